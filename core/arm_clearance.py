@@ -1,0 +1,52 @@
+"""Finds how far out each arm must be held to swing past the hips and thighs."""
+
+import numpy as np
+
+from . import human
+from . import quaternions as quat
+from .arrays import Floats
+from .body import Body
+from .signals import smoothstep
+
+SPREADS = np.radians([6.5, 9, 11.5, 14, 18, 23, 29, 36, 44, 53])
+GAP = 0.035  # left between the skins, for the pelvis to roll and the thigh to swing in
+RUNNING_GAP = 0.04
+PHASES = np.arange(8) / 8
+TURNED_IN = np.radians(5)  # the elbows point a little outwards
+RUNNING_TURNED_IN = np.radians(24)  # and a runner's hand comes towards the breastbone
+
+
+def turn_in(forward: Floats, running: Floats) -> Floats:
+    return TURNED_IN + running * (RUNNING_TURNED_IN * smoothstep(forward, -0.7, 0.2) - TURNED_IN)
+
+
+def hold(spread: Floats, turn: Floats) -> Floats:
+    """The left upper arm's rotation from hanging, before it swings."""
+    return quat.multiply(quat.about(quat.X, spread), quat.about(quat.Z, -turn))
+
+
+def clearing_spreads(body: Body) -> Floats:
+    """(2, paces + 1) the least angle out from the body at each pace, and then at rest."""
+    terms = human.harmonics(PHASES).T
+    arm, elbow, lean = (
+        np.vstack([human.table(name) @ terms, np.full(len(PHASES), resting)])
+        for name, resting in (
+            ("arm", human.RESTING_ARM),
+            ("elbow", human.RESTING_ELBOW),
+            ("lean", 0),
+        )
+    )
+    running = np.repeat([0.0, 1.0, 0.0], [len(human.WALKS), len(human.RUNS), 1])
+    held = hold(SPREADS[:, None, None], turn_in(arm, running[:, None]))
+    upper = quat.multiply(quat.about(quat.Y, -arm - lean), held)  # as the leaning trunk sees it
+    lower = quat.to_matrix(quat.multiply(upper, quat.about(quat.Y, -elbow)))
+    down = quat.rotate(upper, np.array([0, 0, -1.0]))[..., None, :]
+    spreads = []
+    for side in body.silhouettes:
+        points = down * side.upper_arm + side.forearm @ np.swapaxes(lower, -1, -2)
+        gaps = np.maximum.accumulate(side.gap(points).min((2, 3))).T
+        wanted = np.where(running, RUNNING_GAP, GAP)
+        spreads.append(
+            [np.interp(gap, row, SPREADS) for gap, row in zip(wanted, gaps, strict=True)]
+        )
+    return np.array(spreads)

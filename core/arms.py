@@ -1,0 +1,57 @@
+"""Swings the arms, the same from a T-pose as from an A-pose."""
+
+import numpy as np
+
+from . import human
+from . import quaternions as quat
+from .arm_clearance import hold, turn_in
+from .arrays import SIDES, Floats
+from .body import Body
+from .footsteps import Plan
+from .gait import Gait
+from .rhythm import Rhythm
+from .roles import both
+from .settings import ARM_SPREAD, ARM_SWING, ELBOW_BEND, Settings
+from .signals import clamp, lerp
+
+ELBOW_RANGE = np.radians([4, 140])
+SPREAD_WITH_STANCE = 0.55  # radians for each leg length that the feet stand outside the hips
+FOLLOWS_CHEST = 0.5  # of its twist
+COLLAR_DROP = 0.11  # of the angle that the arm comes down from its rest pose
+
+_ARM, _ELBOW = human.table("arm"), human.table("elbow")
+
+
+def swing_arms(
+    body: Body, gait: Gait, plan: Plan, rows: slice, rhythm: Rhythm, settings: Settings
+) -> Floats:
+    """(4, 2, G) each arm's forward swing, spread, inward turn and elbow bend."""
+    times = plan.journey.times[rows]
+    amount = rhythm.onward * settings.at(ARM_SWING, times)
+    swing, bend = (
+        np.array([rhythm.swing(curves), rhythm.swing(human.other_side(curves))]) * amount
+        for curves in (_ARM, _ELBOW)
+    )
+    forward = lerp(human.RESTING_ARM, rhythm.mean(_ARM), rhythm.striding) + swing
+    elbow = lerp(human.RESTING_ELBOW, rhythm.mean(_ELBOW), rhythm.striding) + bend
+    elbow = clamp(elbow + settings.at(ELBOW_BEND, times), *ELBOW_RANGE)
+    spread = lerp(gait.arm_spread[:, -1:], gait.arm_spread[:, :-1] @ rhythm.mix.T, rhythm.striding)
+    spread += settings.at(ARM_SPREAD, times)
+    spread += SPREAD_WITH_STANCE * np.maximum(plan.width[rows] - 0.8 * body.hip_half_width, 0)
+    return np.array([forward, spread, turn_in(forward, rhythm.running), elbow])
+
+
+def pose_arms(body: Body, angles: Floats, heading: Floats, chest: Floats) -> Floats:
+    """(4, 2, T, 4) collarbones, upper arms, forearms and hands, from the rest pose.
+
+    `chest` is its yaw, roll and pitch. The arms hang by gravity, so they take none of its pitch.
+    """
+    forward, spread, turn, elbow = angles
+    drop = quat.about(quat.X, -SIDES * COLLAR_DROP * body.arm_drop)
+    collar = quat.multiply(quat.from_angles(*chest), drop)
+    swung = quat.from_angles(lerp(heading, chest[0], np.array(FOLLOWS_CHEST)), chest[1], -forward)
+    upper = quat.multiply(swung, hold(SIDES * spread, SIDES * turn))
+    lower = quat.multiply(upper, quat.about(quat.Y, -elbow))
+    hang = np.array([body.hang[both(limb)] for limb in ("upper_arm", "lower_arm", "hand")])
+    limbs = quat.multiply(np.array([upper, lower, lower]), hang[:, :, None])
+    return np.concatenate([collar[None], limbs])

@@ -1,0 +1,167 @@
+"""Measures a rig into a body: the same description whatever its units, axes and rest pose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import quaternions as quat
+from .arrays import FORWARD, LEFT, Floats
+from .errors import FootfallError
+from .roles import CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Binding, Roles, both, pair
+from .silhouette import Silhouette, measure_silhouettes
+from .skeleton import Skeleton, Skin
+from .sole import FootSkin, Soles, measure_soles, plain_foot
+
+SNAP_UP = np.cos(np.radians(30))  # rigs stand along an axis, however their rest pose leans
+SNAP_LEFT = np.cos(np.radians(8))
+PLAIN_ANKLE_HEIGHT = 0.09
+FOOT_REGION = 0.05  # skin up to this far above the ankle is read vertex by vertex
+SHORTEST_BONE = 0.02
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where body space lies in armature space."""
+
+    origin: Floats  # (3,)
+    rotation: Floats  # (4,)
+    leg: float  # armature units
+
+    def to_body(self, points: Floats) -> Floats:
+        return (points - self.origin) @ quat.to_matrix(self.rotation) / self.leg
+
+
+@dataclass(frozen=True)
+class Body:
+    """The rest pose in body space."""
+
+    frame: Frame
+    joints: Floats  # (segments, 3); the pelvis turns about the point between the hip joints
+    # Turns each limb segment from rest to hanging straight down, hinged on Y, feet flat.
+    hang: Floats  # (segments, 4)
+    thigh: Floats  # (2, 1) lengths
+    shin: Floats  # (2, 1)
+    soles: Soles
+    arm_drop: Floats  # (2, 1) the angle from the rest pose's upper arm to straight down
+    silhouettes: tuple[Silhouette, ...]
+    height: float
+
+    @property
+    def hips(self) -> Floats:
+        """(2, 3) the hip joints, from the point between them."""
+        return self.joints[both("upper_leg")] - self.joints[PELVIS]
+
+    @property
+    def hip_half_width(self) -> float:
+        return float(self.hips[0, 1])
+
+
+def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
+    """From the bones alone, with the origin between the ankles."""
+    hip, knee, ankle, shoulder = (
+        skeleton.heads[[roles[role] for role in pair(limb)]] for limb in (*LEG[:3], "upper_arm")
+    )
+    up = _snap(quat.unit(shoulder.mean(0) - ankle.mean(0)), SNAP_UP)
+    across = hip[0] - hip[1] + shoulder[0] - shoulder[1]
+    left = _snap(quat.unit(across - up * (across @ up)), SNAP_LEFT)
+    forward = quat.unit(np.cross(left, up))
+    rotation = quat.from_matrix(np.column_stack([forward, np.cross(up, forward), up]))
+    leg = float(np.mean(quat.length(knee - hip) + quat.length(ankle - knee)))
+    if leg <= 0:
+        raise FootfallError("has legs of no length. Move their joints apart in Edit Mode.")
+    return Frame(ankle.mean(0), rotation, leg)
+
+
+def measure_body(skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin) -> Body:
+    frame = find_frame(skeleton, roles)
+    heads, points = frame.to_body(skeleton.heads), frame.to_body(skin.points)
+    joints = _joints(heads, roles)
+    weights = skin.weights @ np.eye(len(SEGMENTS))[binding.lower]
+
+    soles = measure_soles(*(_foot_skin(joints, points, weights, roles, side) for side in (0, 1)))
+    floor = np.mean(joints[both("foot"), 2] - soles.ankle_height)
+    under_hips = np.array([*joints[PELVIS, :2], floor])
+    origin = frame.origin + quat.rotate(frame.rotation, under_hips) * frame.leg
+    joints, points = joints - under_hips, points - under_hips
+    joints[ROOT] = 0
+
+    thigh, shin, upper_arm, forearm = (
+        _bone(joints, *ends)
+        for ends in (LEG[0:2], LEG[1:3], ("upper_arm", "lower_arm"), ("lower_arm", "hand"))
+    )
+    hang = np.tile(quat.IDENTITY, (len(SEGMENTS), 1))
+    hang[both("upper_leg")], hang[both("lower_leg")] = _hang(thigh, LEFT), _hang(shin, LEFT)
+    hang[both("foot")] = hang[both("toes")] = soles.flatten
+    hinge = _elbow_hinge(upper_arm, forearm)
+    hang[both("upper_arm")] = _hang(upper_arm, hinge)
+    hang[both("lower_arm")] = hang[both("hand")] = _hang(forearm, hinge)
+    return Body(
+        Frame(origin, frame.rotation, frame.leg),
+        joints,
+        hang,
+        quat.length(thigh)[:, None],
+        quat.length(shin)[:, None],
+        soles,
+        np.arccos(-quat.unit(upper_arm)[:, 2:]),
+        measure_silhouettes(joints, hang, points, weights),
+        float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + 0.2)),
+    )
+
+
+def _snap(direction: Floats, within: float) -> Floats:
+    axis = np.argmax(np.abs(direction))
+    return (
+        np.eye(3)[axis] * np.sign(direction[axis]) if abs(direction[axis]) > within else direction
+    )
+
+
+def _joints(heads: Floats, roles: Roles) -> Floats:
+    joints = np.array([heads[roles[name]] if name in roles else np.zeros(3) for name in SEGMENTS])
+    joints[PELVIS] = joints[both("upper_leg")].mean(0)
+    joints[CHEST] = joints[both("upper_arm")].mean(0)
+    if "head" not in roles:
+        joints[HEAD] = joints[CHEST]
+    for side in "LR":
+        if f"hand.{side}" not in roles:
+            shoulder, elbow = (
+                heads[roles[f"{limb}.{side}"]] for limb in ("upper_arm", "lower_arm")
+            )
+            joints[SEGMENTS.index(f"hand.{side}")] = 2 * elbow - shoulder
+    return joints
+
+
+def _bone(joints: Floats, upper: str, lower: str) -> Floats:
+    vectors = joints[both(lower)] - joints[both(upper)]
+    if quat.length(vectors).min() < SHORTEST_BONE:
+        raise FootfallError(
+            f"has {'an' if upper[0] == 'u' else 'a'} {upper.replace('_', ' ')} of no length. "
+            "Move its joints apart in Edit Mode."
+        )
+    return vectors
+
+
+def _hang(bones: Floats, hinge: Floats) -> Floats:
+    z = -quat.unit(bones)
+    x = quat.unit(np.cross(hinge, z))
+    return quat.inverse(quat.from_matrix(np.stack([x, np.cross(z, x), z], -1)))
+
+
+def _elbow_hinge(upper_arm: Floats, forearm: Floats) -> Floats:
+    """An elbow that is bent at rest shows its hinge. A straight one is taken to bend forward."""
+    upper_arm = quat.unit(upper_arm)
+    shown, assumed = np.cross(quat.unit(forearm), upper_arm), np.cross(FORWARD, upper_arm)
+    trust = np.interp(quat.dot(shown, quat.unit(assumed)), (0.1, 0.35), (0, 1))[:, None]
+    return quat.unit(quat.unit(shown) * trust + quat.unit(assumed) * (1 - trust))
+
+
+def _foot_skin(
+    joints: Floats, points: Floats, weights: Floats, roles: Roles, side: int
+) -> FootSkin:
+    shin, foot, toes = (both(limb).start + side for limb in LEG[1:])
+    toe_joint = joints[toes] - joints[foot] if SEGMENTS[toes] in roles else None
+    points = points - joints[foot]
+    own = (weights[:, foot] + weights[:, toes] > 0.5) & (points[:, 2] < FOOT_REGION)
+    if own.sum() < 3 or points[own, 2].min() > 0:
+        below_toes = 0 if toe_joint is None else 0.01 - toe_joint[2]
+        return plain_foot(max(PLAIN_ANKLE_HEIGHT, below_toes), toe_joint)
+    return FootSkin(points[own], weights[own, shin], weights[own, toes], toe_joint)

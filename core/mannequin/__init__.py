@@ -1,0 +1,1 @@
+"""A skinned figure, built from a few measurements."""

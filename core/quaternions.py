@@ -1,0 +1,125 @@
+"""Rotations as (..., 4) arrays in Blender's order: w, x, y, z."""
+
+import numpy as np
+
+from .arrays import Amount, Floats
+
+IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+X, Y, Z = range(3)
+
+
+def multiply(a: Floats, b: Floats) -> Floats:
+    """The rotation `b`, then `a`."""
+    # As pairs of complex numbers the product takes four array multiplications, not sixteen.
+    p, q = (np.ascontiguousarray(each, float).view(complex) for each in (a, b))
+    p0, p1, q0, q1 = p[..., 0], p[..., 1], q[..., 0], q[..., 1]
+    return np.stack([p0 * q0 - p1 * q1.conj(), p0 * q1 + p1 * q0.conj()], -1).view(float)
+
+
+def inverse(q: Floats) -> Floats:
+    return q * (1, -1, -1, -1)
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(length(vectors), 1e-12)[..., None]
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...i,...i", a, b)
+
+
+def rotate(q: Floats, vectors: Floats) -> Floats:
+    pure = np.zeros((*vectors.shape[:-1], 4))
+    pure[..., 1:] = vectors
+    return multiply(multiply(q, pure), inverse(q))[..., 1:]
+
+
+def about(axis: int, angle: Amount) -> Floats:
+    half = np.multiply(angle, 0.5)
+    q = np.zeros((*half.shape, 4))
+    q[..., 0], q[..., 1 + axis] = np.cos(half), np.sin(half)
+    return q
+
+
+def from_angles(yaw: Amount, roll: Amount, pitch: Amount) -> Floats:
+    """Pitch about Y (+ nose down), then roll about X (+ left side up), then yaw (+ to the left)."""
+    return multiply(multiply(about(Z, yaw), about(X, roll)), about(Y, pitch))
+
+
+def blend(a: Floats, b: Floats, share: Amount) -> Floats:
+    """From `a` at 0 to `b` at 1, the short way."""
+    towards = np.copysign(share, dot(a, b))[..., None]
+    return unit(a * (1 - np.abs(towards)) + b * towards)
+
+
+def to_matrix(q: Floats) -> Floats:
+    return np.swapaxes(rotate(q[..., None, :], np.eye(3)), -1, -2)
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """The rotation of (..., 3, 3) matrices whose columns are unit axes."""
+    (a, b, c), (d, e, f), (g, h, i) = np.moveaxis(matrix, (-2, -1), (0, 1))
+    # Each row is the quaternion times one of its own parts; the largest part is the most exact.
+    rows = np.array(
+        [
+            [1 + a + e + i, h - f, c - g, d - b],
+            [h - f, 1 + a - e - i, b + d, c + g],
+            [c - g, b + d, 1 - a + e - i, f + h],
+            [d - b, c + g, f + h, 1 - a - e + i],
+        ]
+    )
+    largest = np.argmax(np.diagonal(rows), -1)
+    return unit(np.moveaxis(np.take_along_axis(rows, np.asarray(largest)[None, None], 0)[0], 0, -1))
+
+
+def continuous(q: Floats) -> Floats:
+    """The same rotations, signed so that neighbours along the first axis interpolate well."""
+    signs = np.ones(q.shape[:-1])
+    signs[1:] = np.cumprod(np.copysign(1, dot(q[1:], q[:-1])), axis=0)
+    return q * signs[..., None]
+
+
+def to_euler(q: Floats, order: str) -> Floats:
+    """(T, ..., 3) angles about X, Y and Z, applied in `order`, with no jump from row to row."""
+    i, j, k = ("XYZ".index(axis) for axis in order)
+    parity = 1 if (j - i) % 3 == 1 else -1
+    w, x, y, z = q[..., 0], q[..., 1 + i], q[..., 1 + j] * parity, q[..., 1 + k]
+    total, difference = np.arctan2(z + x, w - y), np.arctan2(z - x, w + y)
+    middle = 2 * np.arctan2(np.hypot(w + y, z - x), np.hypot(w - y, z + x)) - np.pi / 2
+    first, last = total - difference, total + difference
+    # Passing a quarter turn of the middle axis throws both others half a turn; undo that.
+    thrown = sum(np.cos(np.diff(each, axis=0, prepend=each[:1])) for each in (first, last)) < 0
+    other = np.cumsum(thrown, 0) % 2
+    angles = np.empty((*q.shape[:-1], 3))
+    angles[..., i], angles[..., k] = first + np.pi * other, last + np.pi * other
+    angles[..., j] = np.where(other, np.pi - middle, middle) * parity
+    return np.unwrap((angles + np.pi) % (2 * np.pi) - np.pi, axis=0)
+
+
+def to_axis_angle(q: Floats) -> Floats:
+    """(..., 4): the angle, then the axis."""
+    size = length(q[..., 1:])[..., None]
+    axis = np.where(size > 1e-9, unit(q[..., 1:]), (0, 1, 0))
+    return np.concatenate([2 * np.arctan2(size, q[..., :1]), axis], -1)
+
+
+def from_channels(values: Floats, mode: str) -> Floats:
+    """The rotation that Blender makes of a transform's channels, by its rotation mode."""
+    if mode == "QUATERNION":
+        return np.where(length(values)[..., None] > 0, unit(values), IDENTITY)
+    if mode == "AXIS_ANGLE":
+        half = values[..., :1] / 2
+        return unit(np.concatenate([np.cos(half), unit(values[..., 1:]) * np.sin(half)], -1))
+    first, second, third = (about(axis, values[..., axis]) for axis in map("XYZ".index, mode))
+    return multiply(third, multiply(second, first))
+
+
+def to_channels(q: Floats, mode: str) -> Floats:
+    """(T, 3 or 4) channel values for a rotation mode, continuous over time."""
+    if mode == "QUATERNION":
+        return continuous(q)
+    return to_axis_angle(continuous(q)) if mode == "AXIS_ANGLE" else to_euler(q, mode)

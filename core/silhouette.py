@@ -1,0 +1,92 @@
+"""The body's outline and the arms' bulk, for keeping the one clear of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import quaternions as quat
+from .arrays import SIDES, Floats, Ints
+from .roles import ARM, LEG, both
+
+BAND = 0.04  # the height of each slice of the outline
+ROUNDING = 0.07  # how far ahead of and behind the body its width dies away
+THIGH_SWING = 0.6  # how far forward a thigh reaches, for each leg length below the hip
+ARM_POINTS = 96
+# For a rig with no skin: an ordinary trunk around each hip joint, and an ordinary arm.
+PLAIN_DEPTH, PLAIN_WIDTH, PLAIN_ARM = 0.13, 0.09, 0.035
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    """One side, from its shoulder joint, with Y outwards and the limbs hanging straight."""
+
+    heights: Floats  # (slices,)
+    widest: Floats  # (slices,)
+    front: Floats  # (slices,)
+    back: Floats  # (slices,)
+    upper_arm: float  # length
+    forearm: Floats  # (points, 3) the skin of forearm and hand, from the elbow
+
+    def gap(self, points: Floats) -> Floats:
+        """How far each point is outside the body's side."""
+        x, y, z = np.moveaxis(points, -1, 0)
+        front, back = (np.interp(z, self.heights, edge) for edge in (self.front, self.back))
+        along = np.abs(2 * x - front - back) / (front - back + 2 * ROUNDING)
+        return y - np.interp(z, self.heights, self.widest, -1, -1) + 0.25 * (along * along) ** 3
+
+
+def measure_silhouettes(
+    joints: Floats, hang: Floats, points: Floats, weights: Floats
+) -> tuple[Silhouette, ...]:
+    owner = weights.argmax(1)
+    hung = _hang_limbs(joints, hang, points, owner)
+    is_arm = (owner >= both(ARM[0]).start) & (owner < both(ARM[-1]).stop)
+    sides = []
+    for side, sign in enumerate(SIDES[:, 0]):
+        shoulder, elbow, wrist, hip = (both(limb).start + side for limb in (*ARM[1:], LEG[0]))
+        upper, lower = quat.length(np.diff(joints[[shoulder, elbow, wrist]], axis=0))
+        arm, trunk = hung[(owner == elbow) | (owner == wrist)], hung[~is_arm]
+        if not len(arm) or not len(trunk):
+            drop = upper + lower * np.linspace(0, 1.5, 6)
+            arm = joints[shoulder] - np.outer(drop, (0, 0, 1)) - (0, sign * PLAIN_ARM, 0)
+            sides_of_hip = [
+                (x, sign * PLAIN_WIDTH, z) for x in (-PLAIN_DEPTH, PLAIN_DEPTH) for z in (-0.5, 0.4)
+            ]
+            trunk = joints[hip] + sides_of_hip
+        arm, trunk = ((each - joints[shoulder]) * (1, sign, 1) for each in (arm, trunk))
+        heights, widest, front, back = _outline(trunk)
+        below_hip = np.maximum(joints[hip, 2] - joints[shoulder, 2] - heights, 0) * THIGH_SWING
+        forearm = _inner_side(arm) + (0, 0, upper)
+        sides.append(
+            Silhouette(heights, widest, front + below_hip, back - below_hip / 2, upper, forearm)
+        )
+    return tuple(sides)
+
+
+def _hang_limbs(joints: Floats, hang: Floats, points: Floats, owner: Ints) -> Floats:
+    """The skin with its arms and legs straight down from their sockets."""
+    moved = joints.copy()
+    for chain in (ARM[1:], LEG):
+        for upper, lower in zip(map(both, chain), map(both, chain[1:]), strict=False):
+            moved[lower] = moved[upper] + quat.rotate(hang[upper], joints[lower] - joints[upper])
+    return moved[owner] + quat.rotate(hang[owner], points - joints[owner])
+
+
+def _outline(trunk: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    bottom = trunk[:, 2].min() - 2 * BAND
+    bands = ((trunk[:, 2] - bottom) / BAND).astype(int)
+    edges = np.full((3, bands.max() + 3), -np.inf)
+    for edge, values in zip(edges, (trunk[:, 1], trunk[:, 0], -trunk[:, 0]), strict=True):
+        for neighbour in (-1, 0, 1):  # a coarse mesh has no vertex in some bands
+            np.maximum.at(edge, bands + neighbour, values)
+    filled = np.flatnonzero(np.isfinite(edges[0]))
+    widest, front, behind = edges[:, filled]
+    return bottom + (filled + 0.5) * BAND, widest, front, -behind
+
+
+def _inner_side(arm: Floats) -> Floats:
+    """The points nearest the body, one from each small patch of the arm as seen from the side."""
+    arm = arm[np.argsort(arm[:, 1], kind="stable")]
+    size = np.sqrt(np.prod(np.ptp(arm[:, ::2], axis=0) + BAND) / ARM_POINTS)
+    _, first = np.unique(arm[:, ::2] // size, axis=0, return_index=True)
+    return arm[first]

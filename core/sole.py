@@ -1,0 +1,118 @@
+"""How each foot rolls on its own skin.
+
+The sole is skinned at every pitch, and the ankle is moved so that the lowest vertex stays put.
+That table gives exact contact with no solver.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import quaternions as quat
+from .arrays import Floats, Ints
+from .signals import clamp
+
+PITCH_STEP = np.radians(0.25)
+FLAT = 560  # the row of the tables at which the pitch is 0
+PITCHES = (np.arange(FLAT + 281) - FLAT) * PITCH_STEP  # -140 to 70 degrees, + toes up
+TOES_FLAT_UNTIL = np.radians(20)  # of heel rise; then the toes start to peel off too
+TOES_PEEL_OVER = np.radians(52)
+MOST_SETTLE = np.radians(12)  # a sole steeper than this at rest was meant to be so
+OUTLINE = 8  # points that stand in for a sole's hull when the shin pulls on its skin
+
+
+@dataclass(frozen=True)
+class FootSkin:
+    """One foot's vertices in body space, relative to its ankle."""
+
+    points: Floats  # (vertices, 3)
+    shin: Floats  # (vertices,) the share of each that follows the shin
+    toes: Floats  # (vertices,) and the toes; the rest follows the foot
+    toe_joint: Floats | None  # (3,)
+
+
+@dataclass(frozen=True)
+class Soles:
+    """Both feet. Tables are measured from the point on the ground under a flat foot's ankle."""
+
+    flatten: Floats  # (2, 4) turns the rest foot flat and straight ahead
+    ahead: Floats  # (2, pitches) the ankle's place as the foot rolls
+    height: Floats  # (2, pitches)
+    stiff_height: Floats  # (2, pitches) with the toes unbent, as in the air
+    toe_bend: Floats  # (2, pitches)
+    heel: Floats  # (2,) the back of the sole, negative
+    tip: Floats  # (2,) its front
+    half_width: Floats  # (2,)
+    # An outline vertex is the sum of three levers, turned by the foot, the toes and the shin.
+    levers: Floats  # (3, 2, OUTLINE, 3), at rest
+
+    @property
+    def ankle_height(self) -> Floats:
+        return self.height[:, FLAT]
+
+
+def look_up(table: Floats, side: Ints | int, pitch: Floats) -> Floats:
+    place = clamp(pitch / PITCH_STEP + FLAT, 0, len(PITCHES) - 1.001)
+    row = place.astype(int)
+    cell, flat = row + side * len(PITCHES), table.ravel()
+    low = flat[cell]
+    return low + (flat[cell + 1] - low) * (place - row)
+
+
+def measure_soles(left: FootSkin, right: FootSkin) -> Soles:
+    fields = [np.array(field) for field in zip(_measure(left), _measure(right), strict=True)]
+    return Soles(*fields[:-1], levers=np.swapaxes(fields[-1], 0, 1))  # type: ignore[misc]
+
+
+def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
+    """An ordinary sole, for a rig with no skin on its feet."""
+    ball = np.array([0.15, 0, 0]) if toe_joint is None else toe_joint * (1, 1, 0)
+    across = np.array([-ball[1], ball[0], 0]) * 0.3
+    points = np.array(
+        [ball * along + across * side for along in (-0.4, 1, 1.45) for side in (-1, 1)]
+    )
+    points[:, 2] = -ankle_height
+    return FootSkin(points, np.zeros(6), np.repeat([0.0, 0, toe_joint is not None], 2), toe_joint)
+
+
+def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
+    joint = np.zeros(3) if foot.toe_joint is None else foot.toe_joint
+    on_toes = (foot.points - joint) * foot.toes[:, None]
+    flatten = _flatten(foot)
+    points, toes = quat.rotate(flatten, foot.points), quat.rotate(flatten, on_toes)
+
+    rise = np.maximum(-PITCHES, 0) * (foot.toe_joint is not None)
+    peel = clamp(rise - TOES_FLAT_UNTIL, 0, TOES_PEEL_OVER)
+    bend = np.minimum(rise, TOES_FLAT_UNTIL) + peel - peel**2 / (2 * TOES_PEEL_OVER)
+    # In the side view a vertex is a complex number, and turning it is a product.
+    parts = np.array([part[:, 0] + 1j * part[:, 2] for part in (points - toes, toes)])
+    turns = np.exp(1j * np.stack([PITCHES, PITCHES + bend], 1))
+    rolled = turns @ parts
+    lowest, rows = rolled.imag.argmin(1), np.arange(len(PITCHES))
+    moved = [
+        rolled.real[rows[1:], k] - rolled.real[rows[:-1], k] for k in (lowest[1:], lowest[:-1])
+    ]
+    ahead = np.append(0, np.cumsum(-(moved[0] + moved[1]) / 2))
+    stiff = -(turns[:, :1] * parts.sum(0)).imag.min(1)
+
+    outline = lowest[FLAT + np.array([150, 90, 50, 20, 2, -2, -80, -220])]
+    on_shin = foot.points * foot.shin[:, None]
+    levers = np.array([foot.points - on_toes - on_shin, on_toes, on_shin])[:, outline]
+    low = points[points[:, 2] < points[:, 2].min() * 0.5]
+    extent = (low[:, 0].min(), low[:, 0].max(), np.ptp(low[:, 1]) / 2) if len(low) else (0, 0, 0)
+    return flatten, ahead - ahead[FLAT], -rolled.imag[rows, lowest], stiff, bend, *extent, levers
+
+
+def _flatten(foot: FootSkin) -> Floats:
+    """Point the foot ahead and let it settle on heel and forefoot, as it would under weight."""
+    joint = foot.toe_joint
+    points_ahead = joint is not None and joint[0] > max(abs(joint[1]), 0.02)
+    yaw = np.arctan2(joint[1], joint[0]) if joint is not None and points_ahead else 0.0
+    straighten = quat.about(quat.Z, -yaw)
+    x, _, z = quat.rotate(straighten, foot.points).T
+    weight_at = x.min() + 0.4 * np.ptp(x)
+    slopes = np.tan(np.linspace(-MOST_SETTLE, MOST_SETTLE, 481))
+    # The hull's edge under a point is the highest there of the lines that pass below every vertex.
+    best = int(np.argmax((z - np.outer(slopes, x - weight_at)).min(1)))
+    settle = np.arctan(slopes[best]) if 0 < best < len(slopes) - 1 else 0.0
+    return quat.multiply(quat.about(quat.Y, settle), straighten)

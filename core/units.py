@@ -1,0 +1,50 @@
+"""Gait units for one character in one scene."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import quaternions as quat
+from .arrays import Floats
+from .body import Body
+from .journey import Placement
+
+GRAVITY = 9.81  # metres a second squared
+PLAUSIBLE_HEIGHTS = (0.3, 5.0)  # metres; outside these a rig was made in some other unit
+ORDINARY_HEIGHT = 1.75  # metres
+
+
+@dataclass(frozen=True)
+class Units:
+    leg: float  # world units
+    leg_metres: float
+    frame_rate: float
+    start_frame: int
+
+    @property
+    def tick(self) -> float:
+        """Seconds."""
+        return float(np.sqrt(self.leg_metres / GRAVITY))
+
+    def times(self, frames: Floats) -> Floats:
+        return (frames - self.start_frame) / (self.frame_rate * self.tick)
+
+    def frames(self, ticks: float) -> int:
+        """How many frames last at least this long."""
+        return int(ticks * self.tick * self.frame_rate) + 1
+
+
+def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: float) -> float:
+    """A `real_height` of 0 trusts the scene's units unless they make the size implausible."""
+    height = body.height * leg * metres_a_unit
+    if not PLAUSIBLE_HEIGHTS[0] <= height <= PLAUSIBLE_HEIGHTS[1]:
+        height = ORDINARY_HEIGHT
+    return (real_height or height) / body.height
+
+
+def place_body(body: Body, units: Units, frames: Floats, matrices: Floats) -> Placement:
+    """From the armature's world matrices."""
+    axes = matrices[:, :3, :3]
+    origin = (axes @ body.frame.origin + matrices[:, :3, 3]) / units.leg
+    turn = quat.from_matrix(np.swapaxes(quat.unit(np.swapaxes(axes, 1, 2)), 1, 2))
+    return Placement(units.times(frames), origin, quat.multiply(turn, body.frame.rotation))
