@@ -1,0 +1,27 @@
+"""Set Up."""
+
+from typing import Any
+
+from bpy.types import Context, Object, Operator
+
+from ..scene import live
+from ..scene.setup import set_up
+from .selection import for_each
+
+
+class FOOTFALL_OT_setup(Operator):
+    """Find the bones of the selected characters, measure them and start them walking"""
+
+    bl_idname = "footfall.setup"
+    bl_label = "Set Up"
+    bl_options = {"REGISTER", "UNDO"}
+
+    def execute(self, context: Context) -> set[Any]:
+        def work(obj: Object) -> str:
+            set_up(obj, context.scene)
+            return f'"{obj.name}" is set up'
+
+        context.view_layer.update()
+        result = for_each(self, context, work)
+        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        return result

@@ -1,0 +1,90 @@
+"""A character's switch, role map and saved pose, and its groups of settings."""
+
+from typing import Any
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Context, PropertyGroup
+
+from ..core.settings import WEIGHT
+from ..scene import live
+from ..scene.channels import SIZES
+from .settings import GROUP_CLASSES, OVERRIDABLE, edited, slider
+
+_STORED: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}  # not to be keyed
+_LISTED: dict[str, Any] = {"options": set(), "override": {*OVERRIDABLE, "USE_INSERTION"}}
+FACINGS = (
+    ("AUTO", "Automatic", "Face the travel, unless something animates the object's rotation"),
+    ("TRAVEL", "Travel", "Face the way that the character travels"),
+    ("OBJECT", "Object", "Face the way that the object faces"),
+)
+
+
+def _switched(group: Any, _context: Context) -> None:
+    live.switched(group.id_data)
+
+
+class FootfallRole(PropertyGroup):
+    __annotations__ = {
+        "bone": StringProperty(
+            name="Bone", description="The bone that stands at this joint", update=edited, **_STORED
+        )
+    }
+
+
+class FootfallFoundBone(PropertyGroup):
+    __annotations__ = {
+        name: FloatVectorProperty(size=size, **_STORED) for name, size in SIZES.items()
+    }
+
+
+class FootfallCharacter(PropertyGroup):
+    __annotations__ = {
+        "enabled": BoolProperty(
+            name="Live",
+            description="Pose this character on every frame. Off gives back the pose that it had",
+            update=_switched,
+            **_STORED,
+        ),
+        "weight": slider(WEIGHT),
+        "start_frame": IntProperty(
+            name="Start Frame",
+            description="Where the footsteps are planned from. Before it, the pose holds still",
+            default=1,
+            update=edited,
+            **_STORED,
+        ),
+        "facing": EnumProperty(
+            name="Facing",
+            description="Which way the body faces",
+            items=FACINGS,
+            update=edited,
+            **_STORED,
+        ),
+        "real_height": FloatProperty(
+            name="Real Height",
+            description=(
+                "How tall the character is meant to be, in metres, which sets its cadence. "
+                "0 takes its size in the scene, or an adult's if that is implausible"
+            ),
+            min=0,
+            max=100,
+            soft_max=3,
+            update=edited,
+            **_STORED,
+        ),
+        "roles": CollectionProperty(type=FootfallRole, **_LISTED),
+        "found_pose": CollectionProperty(type=FootfallFoundBone, **_LISTED),
+        "format": IntProperty(description="The version of this data; 0 before Set Up", **_STORED),
+    } | {
+        group: PointerProperty(type=kind, override=OVERRIDABLE)
+        for group, kind in GROUP_CLASSES.items()
+    }

@@ -1,0 +1,1 @@
+"""The bridge between Blender and the core: it reads the scene, keeps caches and writes poses."""

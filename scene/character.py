@@ -1,0 +1,103 @@
+"""One live character: it watches its inputs, and starts its performance afresh when they change."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from ..core.errors import FootfallError
+from .channels import Layout, carry_over, take_over
+from .fingerprint import Fingerprint
+from .inputs import Animation, read_animation, read_options, read_still_settings
+from .measure import Measures, check_free, measure
+from .performance import Performance
+from .stored import stored_roles
+from .terrain import Terrain
+
+
+class Character:
+    layout: Layout
+    animation: Animation
+
+    def __init__(self, obj: Object, scene: Scene, terrain: Terrain) -> None:
+        self.obj, self._scene, self._terrain = obj, scene, terrain
+        self.error = ""  # completes a sentence that starts with its name
+        self.settings_edited = True
+        self.performance: Performance | None = None
+        self._measures: Measures | None = None
+        self._fingerprint = Fingerprint()
+        self._motion: list[Any] = []
+
+    def read_rig(self, meshes: list[Object]) -> None:
+        obj = self.obj
+        try:
+            measures = measure(obj, stored_roles(obj), meshes, self._scene)
+            names = measures.fitting.names
+            check_free(obj, names)
+        except FootfallError as error:
+            self.error, self._measures, self.performance = str(error), None, None
+            return
+        take_over(obj, names)
+        if measures is not self._measures or not self.layout.fits(obj):
+            self._measures, self.layout, self._motion = measures, Layout(obj, names), []
+
+    def read_motion(self, graph: Depsgraph) -> bool:
+        """Drop what edits have made stale, and say whether there were any."""
+        obj, scene, edited = self.obj, self._scene, self.settings_edited
+        self.settings_edited = False
+        if not self._measures:
+            return False
+        motion = self._fingerprint.take(obj, graph)
+        motion += scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length
+        if motion != self._motion:
+            self._motion, self.performance = motion, None
+            self.animation = read_animation(obj, self.layout.channels)
+        elif not edited:
+            return False
+        still = read_still_settings(obj, self.animation)
+        options = read_options(obj, scene, self.animation, still)
+        if not self.performance or options != self.performance.options:
+            self.performance = Performance(
+                obj,
+                scene,
+                self._terrain,
+                self._measures,
+                self.layout,
+                options,
+                self.animation.on_the_spot,
+            )
+        self.performance.change_settings(still)
+        return True
+
+    def pose_early(self, frame: int) -> None:
+        """Before Blender evaluates the frame: the cheap way, which loses to keys on the bones."""
+        if not (self.settings_edited or (self.performance and self.animation.contested)):
+            self._attempt(lambda acting: self.layout.write(self.obj, *acting.pose_at(frame)))
+
+    def pose_late(self, frame: float, graph: Depsgraph) -> None:
+        """After Blender has evaluated the frame, and only if it came out wrong."""
+
+        def correct(acting: Performance) -> None:
+            evaluated = self.obj.evaluated_get(graph)
+            if frame % 1:
+                pose = acting.pose_between(frame, np.array(evaluated.matrix_world, float))
+            else:
+                pose = acting.pose_at(int(frame))
+            if self.layout.differs(evaluated, *pose):
+                if graph.mode == "RENDER":
+                    carry_over(self.obj, evaluated, {path for path, _ in self.animation.channels})
+                self.layout.write(self.obj, *pose)
+            if graph.mode != "RENDER":
+                acting.prepare_for_render()
+
+        self._attempt(correct)
+
+    def _attempt(self, work: Callable[[Performance], None]) -> None:
+        """A broken character keeps its message for the panel, and does not stop the others."""
+        if self.performance and self.obj.mode != "EDIT":
+            try:
+                work(self.performance)
+                self.error = ""
+            except FootfallError as error:
+                self.error = str(error)

@@ -1,0 +1,108 @@
+"""The handlers that pose every live character, and the one place that registers them."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Object, Scene
+
+from . import measure
+from .cast import Cast
+from .channels import take_over
+from .character import Character
+from .fingerprint import revisions
+from .scratch import Scratch
+from .stored import stored
+
+_casts: dict[int, Cast] = {}
+
+
+def character_of(obj: Object, scene: Scene) -> Character | None:
+    """As the handlers last saw it."""
+    cast = _casts.get(scene.session_uid)
+    return cast.characters.get(obj.session_uid) if cast else None
+
+
+def refresh(scene: Scene, graph: Depsgraph) -> None:
+    """Take in any edits, and show the pose that they lead to."""
+    _after_evaluation(scene, graph, playing=False)
+
+
+def settings_edited(obj: Object) -> None:
+    for cast in _casts.values():
+        if character := cast.characters.get(obj.session_uid):
+            character.settings_edited = True
+
+
+def switched(obj: Object) -> None:
+    for cast in _casts.values():
+        cast.outdated = True
+        cast.characters.pop(obj.session_uid, None)
+    if obj.pose and not stored(obj).enabled:
+        take_over(obj, ())
+
+
+def _before_frame(scene: Scene, _graph: Any) -> None:
+    cast, frame = _casts.get(scene.session_uid), scene.frame_current_final
+    if cast and not (Scratch.active or frame % 1):
+        # A script may just have deleted something. That is noticed after this evaluation.
+        with suppress(ReferenceError):
+            for character in cast.characters.values():
+                character.pose_early(int(frame))
+
+
+def _after_frame(scene: Scene, graph: Depsgraph) -> None:
+    _after_evaluation(scene, graph, playing=True)
+
+
+def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
+    if Scratch.active:
+        return
+    scene = scene.original
+    cast = _casts.get(scene.session_uid) or _casts.setdefault(scene.session_uid, Cast(scene))
+    # Nothing is edited during a render, and its meshes are subdivided differently.
+    affected = cast.notice(graph, playing) if cast.outdated or graph.mode != "RENDER" else set()
+    frame = scene.frame_current_final
+    posed_early = playing and not frame % 1
+    for character in cast.characters.values():
+        if character.performance and (
+            not posed_early or character.animation.contested or character in affected
+        ):
+            character.pose_late(frame, graph)
+
+
+def _forget(*_: Any) -> None:
+    """Undo and loading replace every data-block, so nothing that we hold is valid after them."""
+    _casts.clear()
+    revisions.clear()
+    measure.forget()
+
+
+def _after_load(*_: Any) -> None:
+    _forget()
+    scene = bpy.context.scene
+    if any(obj.type == "ARMATURE" and stored(obj).enabled for obj in scene.objects):
+        refresh(scene, bpy.context.evaluated_depsgraph_get())
+
+
+_HANDLERS = {
+    "frame_change_pre": _before_frame,
+    "frame_change_post": _after_frame,
+    "depsgraph_update_post": refresh,
+    "load_post": _after_load,
+} | dict.fromkeys(("load_pre", "undo_pre", "undo_post", "redo_pre", "redo_post"), _forget)
+
+
+def register() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(persistent(handler))
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).remove(handler)
+    for character in (each for cast in _casts.values() for each in cast.characters.values()):
+        with suppress(ReferenceError):
+            take_over(character.obj, ())
+    _forget()

@@ -1,0 +1,44 @@
+"""A throwaway scene in which copies of objects are evaluated without touching the user's."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+from bpy.types import ID, Depsgraph, Object
+
+from ..core.errors import FootfallError
+
+
+class Scratch:
+    active = False  # stepping the scene fires every handler, and ours must sit that out
+
+    def __init__(self, like: bpy.types.Scene) -> None:
+        self.scene = bpy.data.scenes.new("Footfall Scratch")
+        self.scene.render.fps, self.scene.render.fps_base = like.render.fps, like.render.fps_base
+        self.made: list[ID] = [self.scene]
+
+    def copy(self, obj: Object) -> Object:
+        """Its parents and targets are evaluated with it, though they are not in this scene."""
+        copy = obj.copy()
+        copy.hide_viewport = False
+        self.made.append(copy)
+        self.scene.collection.objects.link(copy)
+        return copy
+
+    def evaluate(self, frame: int) -> Depsgraph:
+        self.scene.frame_set(frame)
+        return self.scene.view_layers[0].depsgraph
+
+
+@contextmanager
+def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
+    if threading.current_thread() is not threading.main_thread():
+        raise FootfallError("changed during a render. Show a frame of it, then render again.")
+    scratch = Scratch(like)
+    Scratch.active = True
+    try:
+        yield scratch
+    finally:
+        bpy.data.batch_remove(scratch.made)
+        Scratch.active = False
