@@ -11,7 +11,7 @@ from .body import Body
 from .footsteps import Plan
 from .gait import Gait, rise_time
 from .ground import Ground, lay_soles
-from .settings import FOOT_ROLL, Settings
+from .settings import HEEL_STRIKE, Settings
 from .signals import clamp
 from .sole import Soles, look_up
 
@@ -103,8 +103,8 @@ def stand_feet(
         yaw,
         slope,
         lie_on(slope, yaw),
-        land_pitch * settings.at(FOOT_ROLL, land),
-        lift_pitch * settings.at(FOOT_ROLL, lift),
+        land_pitch * settings.at(HEEL_STRIKE, land),
+        lift_pitch,
         usual[0] * (mix[0] @ gait.heel_time),
         usual[1] * rise_time(duty[1]),
         mix[1] @ gait.rise_power,

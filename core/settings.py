@@ -85,13 +85,8 @@ TOE_OUT = Setting(
     "How far the feet point outwards",
     Stage.STEPS,
 )
-FOOT_ROLL = Setting(
-    "legs.foot_roll",
-    1,
-    0,
-    1.3,
-    Unit.FACTOR,
-    "How much each foot rolls from heel to toe. 0 walks flat-footed",
+HEEL_STRIKE = Setting(
+    "legs.heel_strike", 1, 0, 1.6, Unit.FACTOR, "How high the toes are as the heel lands"
 )
 BOB = Setting("pelvis.bob", 1, 0, 3, Unit.FACTOR, "How far the hips rise and fall with each step")
 SWAY = Setting("pelvis.sway", 1, 0, 3, Unit.FACTOR, "How far the hips shift over the standing foot")

@@ -61,7 +61,7 @@ def shape_swings(
         lerp(SHORT_STEP_LIFT * _ARCH, over, full),
     )
     amount = np.reshape(settings.at(STEP_HEIGHT, middle), (-1, 1))
-    over = over * np.minimum(amount, 1) + np.maximum(amount - 1, 0) * NATURAL_LIFT * _ARCH
+    over = over * np.minimum(amount, 1) + np.maximum(amount - 1, 0) * NATURAL_LIFT * _ARCH**2.5
 
     shapers = lerp(lifted[..., None], landed[..., None], way[:, None])
     shapers[:, :2] += _bow(plan, stances, chord, middle)[..., None] * (4 * way * (1 - way))[:, None]

@@ -1,13 +1,12 @@
 """One live character: it watches its inputs, and starts its performance afresh when they change."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ..core.errors import FootfallError
-from .channels import Layout, carry_over, take_over
+from .channels import Layout, Values, carry_over, take_over
 from .fingerprint import Fingerprint
 from .inputs import Animation, read_animation, read_options, read_still_settings
 from .measure import Measures, check_free, measure
@@ -72,32 +71,30 @@ class Character:
 
     def pose_early(self, frame: int) -> None:
         """Before Blender evaluates the frame: the cheap way, which loses to keys on the bones."""
-        if not (self.settings_edited or (self.performance and self.animation.contested)):
-            self._attempt(lambda acting: self.layout.write(self.obj, *acting.pose_at(frame)))
+        waits = self.settings_edited or not self.performance or self.animation.contested
+        if not waits and (pose := self.pose_for(frame)):
+            self.layout.write(self.obj, *pose)
 
-    def pose_late(self, frame: float, graph: Depsgraph) -> None:
-        """After Blender has evaluated the frame, and only if it came out wrong."""
-
-        def correct(acting: Performance) -> None:
-            evaluated = self.obj.evaluated_get(graph)
-            if frame % 1:
-                pose = acting.pose_between(frame, np.array(evaluated.matrix_world, float))
-            else:
-                pose = acting.pose_at(int(frame))
-            if self.layout.differs(evaluated, *pose):
-                if graph.mode == "RENDER":
-                    carry_over(self.obj, evaluated, {path for path, _ in self.animation.channels})
-                self.layout.write(self.obj, *pose)
-            if graph.mode != "RENDER":
-                acting.prepare_for_render()
-
-        self._attempt(correct)
-
-    def _attempt(self, work: Callable[[Performance], None]) -> None:
+    def pose_for(self, frame: float, graph: Depsgraph | None = None) -> tuple[Values, int] | None:
         """A broken character keeps its message for the panel, and does not stop the others."""
-        if self.performance and self.obj.mode != "EDIT":
-            try:
-                work(self.performance)
-                self.error = ""
-            except FootfallError as error:
-                self.error = str(error)
+        if not self.performance or self.obj.mode == "EDIT":
+            return None
+        self.error = ""
+        try:
+            if graph and graph.mode != "RENDER":
+                self.performance.prepare_for_render()
+            if frame % 1:
+                matrix = np.array(self.obj.evaluated_get(graph).matrix_world, float)
+                return self.performance.pose_between(frame, matrix)
+            return self.performance.pose_at(int(frame))
+        except FootfallError as error:
+            self.error = str(error)
+            return None
+
+    def pose_late(self, pose: tuple[Values, int], graph: Depsgraph) -> None:
+        """After Blender has evaluated the frame, and only if it came out wrong."""
+        evaluated = self.obj.evaluated_get(graph)
+        if self.layout.differs(evaluated, *pose):
+            if graph.mode == "RENDER":
+                carry_over(self.obj, evaluated, {path for path, _ in self.animation.channels})
+            self.layout.write(self.obj, *pose)

@@ -12,7 +12,7 @@ from .cast import Cast
 from .channels import take_over
 from .character import Character
 from .fingerprint import revisions
-from .scratch import Scratch
+from .scratch import Scratch, settle
 from .stored import stored
 
 _casts: dict[int, Cast] = {}
@@ -65,11 +65,16 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
     affected = cast.notice(graph, playing) if cast.outdated or graph.mode != "RENDER" else set()
     frame = scene.frame_current_final
     posed_early = playing and not frame % 1
-    for character in cast.characters.values():
-        if character.performance and (
-            not posed_early or character.animation.contested or character in affected
-        ):
-            character.pose_late(frame, graph)
+    poses = {
+        character: character.pose_for(frame, graph)
+        for character in cast.characters.values()
+        if character.performance
+        and (not posed_early or character.animation.contested or character in affected)
+    }
+    settle(graph)
+    for character, pose in poses.items():
+        if pose:
+            character.pose_late(pose, graph)
 
 
 def _forget(*_: Any) -> None:

@@ -89,6 +89,9 @@ def _step_a_copy(
     obj: Object, scene: Scene, frames: range, channels: Collection[Channel]
 ) -> Samples:
     matrices, rows = [], []
+    for each in scene.objects:
+        if each.mode == "EDIT" and each.type == "CURVE":
+            each.update_from_editmode()  # only the user's own scene sees a path being edited
     with scratch_scene(scene) as scratch:
         copy = scratch.copy(obj)
         if not any(path.startswith("pose.") for path, _ in (*channels, *driven_channels(obj))):

@@ -12,6 +12,7 @@ from ..core.errors import FootfallError
 
 class Scratch:
     active = False  # stepping the scene fires every handler, and ours must sit that out
+    unsettled = False
 
     def __init__(self, like: bpy.types.Scene) -> None:
         self.scene = bpy.data.scenes.new("Footfall Scratch")
@@ -36,9 +37,22 @@ def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
     if threading.current_thread() is not threading.main_thread():
         raise FootfallError("changed during a render. Show a frame of it, then render again.")
     scratch = Scratch(like)
-    Scratch.active = True
+    Scratch.active = Scratch.unsettled = True
     try:
         yield scratch
     finally:
         bpy.data.batch_remove(scratch.made)
         Scratch.active = False
+
+
+def settle(graph: Depsgraph) -> None:
+    """Have Blender take in that a scratch scene has come and gone.
+
+    It rebuilds its graph and plays keys again, which would undo a pose written beforehand.
+    """
+    if Scratch.unsettled and graph.mode != "RENDER":
+        Scratch.active, Scratch.unsettled = True, False
+        try:
+            graph.update()
+        finally:
+            Scratch.active = False

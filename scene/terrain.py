@@ -206,7 +206,8 @@ def _read(owners: dict[Object, int], graph: Depsgraph) -> Iterator[tuple[int, li
     for obj in owners:
         if obj.type == "MESH" and (obj.show_instancer_for_render or not obj.is_instancer):
             evaluated = obj.evaluated_get(graph)
-            add(obj, evaluated.data, np.array(evaluated.matrix_world, float))
+            mesh = evaluated.to_mesh() if obj.mode == "EDIT" else evaluated.data
+            add(obj, mesh, np.array(evaluated.matrix_world, float))
     for instance in graph.object_instances if any(map(_instances, owners)) else ():
         if instance.is_instance and instance.object.type == "MESH":
             owner = instance.parent.original

@@ -1,0 +1,11 @@
+"""Sets up, sends the mannequin over a hill, and leaves a .blend, a .glb and a picture."""
+
+from pathlib import Path
+
+from environment import ROOT, parser, run, with_bpy
+
+if __name__ == "__main__":
+    arguments = parser(__doc__)
+    arguments.add_argument("--output", type=Path, default=ROOT / "build" / "demo", help="a folder")
+    options = arguments.parse_args()
+    run(with_bpy(options.python), ROOT / "scripts" / "demo_scene.py", options.output.resolve())

@@ -1,0 +1,90 @@
+"""Makes the Python environments that the other scripts run in. It needs only Python itself."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HOME = ROOT / ".venv"
+LOCK = ROOT / "scripts" / "requirements.txt"
+UV = "uv==0.14.0"
+PYTHONS = ("3.11", "3.13")  # for bpy 4.5 and 5.2
+LIBRARIES = (
+    "libx11-6 libxrender1 libxxf86vm1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
+)
+
+
+def parser(description: str) -> argparse.ArgumentParser:
+    running = "{}.{}".format(*sys.version_info)
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument(
+        "--python",
+        choices=PYTHONS,
+        default=running if running in PYTHONS else PYTHONS[-1],
+        help="3.11 runs Blender 4.5 and 3.13 runs Blender 5.2 (default: %(default)s)",
+    )
+    return options
+
+
+def run(*command: object, cure: str = "") -> None:
+    """Stop with the command's own exit code if it fails."""
+    if code := subprocess.run(list(map(str, command)), cwd=ROOT, check=False).returncode:
+        print(cure, file=sys.stderr, end="\n" if cure else "")
+        sys.exit(code)
+
+
+def with_bpy(version: str) -> Path:
+    """The interpreter of an environment that has the locked packages and can load Blender."""
+    folder = HOME / version
+    python, installed = _program(folder, "python"), folder / LOCK.name
+    if not installed.exists() or installed.read_bytes() != LOCK.read_bytes():
+        print(f"Setting up Python {version} with bpy in {folder}", flush=True)
+        wanted = sys.executable if "{}.{}".format(*sys.version_info) == version else version
+        run(_uv(), "venv", "--quiet", "--clear", "--no-project", "--python", wanted, folder,
+            cure=f"Install Python {version}, then run this again.")  # fmt: skip
+        run(_uv(), "pip", "sync", "--quiet", "--python", python, LOCK)
+        installed.write_bytes(LOCK.read_bytes())
+    trial = subprocess.run(
+        [python, "-c", "import bpy"], capture_output=True, text=True, check=False
+    )
+    if trial.returncode:
+        sys.exit(explain(trial.stderr))
+    return python
+
+
+def explain(failure: str) -> str:
+    """Why `import bpy` failed, and what to do."""
+    last = failure.strip().rpartition("\n")[2]
+    if "cannot open shared object file" not in last:
+        return f"Blender did not load:\n{failure}\nDelete {HOME} and run this again."
+    return (
+        f"Blender needs a system library that is missing ({last.split(':')[1].strip()}).\n"
+        f"On Debian or Ubuntu, install all that it needs with:\n\n"
+        f"    sudo apt-get install {LIBRARIES}"
+    )
+
+
+def test_tools(version: str) -> Path:
+    """The folder that holds pytest and Hypothesis for a Blender executable with this Python."""
+    return HOME / f"blender-{version}"
+
+
+def install_test_tools(version: str) -> None:
+    run(_uv(), "pip", "install", "--quiet", "--python", sys.executable, "--python-version", version,
+        "--target", test_tools(version), "--constraints", LOCK, "--group", "test")  # fmt: skip
+
+
+def _uv() -> Path:
+    """It finds or fetches the Python that bpy needs, whichever one is running this."""
+    uv = _program(HOME / "uv", "uv")
+    if not uv.exists():
+        run(sys.executable, "-m", "venv", HOME / "uv",
+            cure="On Debian or Ubuntu: sudo apt-get install python3-venv")  # fmt: skip
+        run(_program(HOME / "uv", "python"), "-m", "pip", "install", "--quiet", UV)
+    return uv
+
+
+def _program(folder: Path, name: str) -> Path:
+    return folder / "Scripts" / f"{name}.exe" if os.name == "nt" else folder / "bin" / name

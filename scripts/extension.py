@@ -1,0 +1,52 @@
+"""Builds this checkout with Blender's own tool, and loads the result into the running Blender."""
+
+import atexit
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from environment import ROOT
+
+REPOSITORY = "footfall_checkout"
+MODULE = f"bl_ext.{REPOSITORY}.footfall"
+
+
+def isolate() -> None:
+    """Call before importing bpy, to keep it away from the user's preferences and extensions."""
+    os.environ["BLENDER_USER_RESOURCES"] = str(_temporary_folder())
+
+
+def build(archive: Path) -> None:
+    import bpy
+
+    tool = Path(bpy.utils.system_resource("SCRIPTS"), "addons_core/bl_pkg/cli/blender_ext.py")
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    commands = ("build", "--source-dir", ROOT, "--output-filepath", archive), ("validate", archive)
+    for command in commands:
+        subprocess.run([sys.executable, tool, *command], check=True, stdout=subprocess.DEVNULL)
+
+
+def enable() -> None:
+    import bpy
+
+    folder = _temporary_folder()
+    build(folder / "footfall.zip")
+    shutil.unpack_archive(folder / "footfall.zip", folder / "footfall")
+    bpy.context.preferences.use_preferences_save = False
+    repositories = bpy.context.preferences.extensions.repos
+    repositories.new(name=REPOSITORY, module=REPOSITORY, custom_directory=str(folder))
+    bpy.ops.preferences.addon_enable(module=MODULE)
+
+
+def _temporary_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="footfall-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+if __name__ == "__main__":
+    isolate()
+    build(Path(sys.argv[1]))

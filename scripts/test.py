@@ -1,0 +1,24 @@
+"""Sets up and runs the tests. Other arguments go to pytest."""
+
+import re
+import subprocess
+
+from environment import ROOT, install_test_tools, parser, run, with_bpy
+
+
+def python_of(blender: str) -> str:
+    question = "import sys; print('Python %d.%d' % sys.version_info[:2])"
+    answer = subprocess.check_output([blender, "-b", "--python-expr", question], text=True)
+    return re.findall(r"^Python (\S+)", answer, re.MULTILINE)[-1]
+
+
+if __name__ == "__main__":
+    arguments = parser(__doc__)
+    arguments.add_argument("--blender", help="run them inside this Blender executable")
+    options, for_pytest = arguments.parse_known_args()
+    if options.blender:
+        install_test_tools(python_of(options.blender))
+        script = ROOT / "scripts" / "test_in_blender.py"
+        run(options.blender, "-b", "--factory-startup", "--python", script, "--", *for_pytest)
+    else:
+        run(with_bpy(options.python), "-m", "pytest", *for_pytest)
