@@ -6,18 +6,23 @@ from . import human
 from . import quaternions as quat
 from .arrays import Floats
 from .body import Body
-from .signals import smoothstep
+from .signals import lerp, smoothstep
 
-SPREADS = np.radians([6.5, 9, 11.5, 14, 18, 23, 29, 36, 44, 53])
+SPREADS = np.radians([6.5, 9, 11.5, 14, 18, 23, 29, 36, 46])
 GAP = 0.035  # left between the skins, for the pelvis to roll and the thigh to swing in
 RUNNING_GAP = 0.04
+WORTH_SPREADING = 0.15  # the least gap gained a radian; some bodies cannot be cleared at all
 PHASES = np.arange(8) / 8
 TURNED_IN = np.radians(5)  # the elbows point a little outwards
-RUNNING_TURNED_IN = np.radians(24)  # and a runner's hand comes towards the breastbone
+RUNNING_TURNED_IN = np.radians(28)  # and a runner's hand comes towards the breastbone
+TURNS_OUT = 0.8  # for each degree of spread
+MOST_TURNED_OUT = np.radians(-4)
 
 
-def turn_in(forward: Floats, running: Floats) -> Floats:
-    return TURNED_IN + running * (RUNNING_TURNED_IN * smoothstep(forward, -0.7, 0.2) - TURNED_IN)
+def turn_in(forward: Floats, spread: Floats, running: Floats) -> Floats:
+    """With the elbow well bent, turning the forearm out clears the hip sooner than spreading."""
+    turn = RUNNING_TURNED_IN * smoothstep(forward, -0.6, 0.3) - TURNS_OUT * (spread - SPREADS[0])
+    return lerp(TURNED_IN, np.maximum(turn, MOST_TURNED_OUT), running)
 
 
 def hold(spread: Floats, turn: Floats) -> Floats:
@@ -37,16 +42,17 @@ def clearing_spreads(body: Body) -> Floats:
         )
     )
     running = np.repeat([0.0, 1.0, 0.0], [len(human.WALKS), len(human.RUNS), 1])
-    held = hold(SPREADS[:, None, None], turn_in(arm, running[:, None]))
+    held = hold(SPREADS[:, None, None], turn_in(arm, SPREADS[:, None, None], running[:, None]))
     upper = quat.multiply(quat.about(quat.Y, -arm - lean), held)  # as the leaning trunk sees it
     lower = quat.to_matrix(quat.multiply(upper, quat.about(quat.Y, -elbow)))
     down = quat.rotate(upper, np.array([0, 0, -1.0]))[..., None, :]
     spreads = []
     for side in body.silhouettes:
         points = down * side.upper_arm + side.forearm @ np.swapaxes(lower, -1, -2)
-        gaps = np.maximum.accumulate(side.gap(points).min((2, 3))).T
-        wanted = np.where(running, RUNNING_GAP, GAP)
+        gaps = np.maximum.accumulate(side.gap(points).min((2, 3)))
+        worthwhile = gaps[(gaps - WORTH_SPREADING * SPREADS[:, None]).argmax(0), range(len(arm))]
+        wanted = np.minimum(np.where(running, RUNNING_GAP, GAP), worthwhile - 1e-6)
         spreads.append(
-            [np.interp(gap, row, SPREADS) for gap, row in zip(wanted, gaps, strict=True)]
+            [np.interp(gap, row, SPREADS) for gap, row in zip(wanted, gaps.T, strict=True)]
         )
     return np.array(spreads)

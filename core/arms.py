@@ -15,7 +15,10 @@ from .settings import ARM_SPREAD, ARM_SWING, ELBOW_BEND, Settings
 from .signals import clamp, lerp
 
 ELBOW_RANGE = np.radians([4, 140])
-SPREAD_WITH_STANCE = 0.55  # radians for each leg length that the feet stand outside the hips
+SPREAD_WITH_STANCE = (
+    0.45  # radians for each leg length that the feet stand outside their walking lanes
+)
+SPREAD_IN_A_CURVE = 0.35  # radians for each g, since the chest banks further than the hips
 FOLLOWS_CHEST = 0.5  # of its twist
 COLLAR_DROP = 0.11  # of the angle that the arm comes down from its rest pose
 
@@ -37,8 +40,9 @@ def swing_arms(
     elbow = clamp(elbow + settings.at(ELBOW_BEND, times), *ELBOW_RANGE)
     spread = lerp(gait.arm_spread[:, -1:], gait.arm_spread[:, :-1] @ rhythm.mix.T, rhythm.striding)
     spread += settings.at(ARM_SPREAD, times)
-    spread += SPREAD_WITH_STANCE * np.maximum(plan.width[rows] - 0.8 * body.hip_half_width, 0)
-    return np.array([forward, spread, turn_in(forward, rhythm.running), elbow])
+    spread += SPREAD_WITH_STANCE * np.maximum(plan.width[rows] - gait.width[0], 0)
+    spread += SPREAD_IN_A_CURVE * np.minimum(np.abs(plan.journey.acceleration[1, rows]), 0.3)
+    return np.array([forward, spread, turn_in(forward, spread, rhythm.running), elbow])
 
 
 def pose_arms(body: Body, angles: Floats, heading: Floats, chest: Floats) -> Floats:
@@ -49,7 +53,7 @@ def pose_arms(body: Body, angles: Floats, heading: Floats, chest: Floats) -> Flo
     forward, spread, turn, elbow = angles
     drop = quat.about(quat.X, -SIDES * COLLAR_DROP * body.arm_drop)
     collar = quat.multiply(quat.from_angles(*chest), drop)
-    swung = quat.from_angles(lerp(heading, chest[0], np.array(FOLLOWS_CHEST)), chest[1], -forward)
+    swung = quat.from_angles(lerp(heading, chest[0], FOLLOWS_CHEST), chest[1], -forward)
     upper = quat.multiply(swung, hold(SIDES * spread, SIDES * turn))
     lower = quat.multiply(upper, quat.about(quat.Y, -elbow))
     hang = np.array([body.hang[both(limb)] for limb in ("upper_arm", "lower_arm", "hand")])

@@ -1,13 +1,13 @@
 """Measures a rig into a body: the same description whatever its units, axes and rest pose."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from . import quaternions as quat
 from .arrays import FORWARD, LEFT, Floats
-from .errors import FootfallError
-from .roles import CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Binding, Roles, both, pair
+from .roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Binding, Roles, both, pair
 from .silhouette import Silhouette, measure_silhouettes
 from .skeleton import Skeleton, Skin
 from .sole import FootSkin, Soles, measure_soles, plain_foot
@@ -16,7 +16,6 @@ SNAP_UP = np.cos(np.radians(30))  # rigs stand along an axis, however their rest
 SNAP_LEFT = np.cos(np.radians(8))
 PLAIN_ANKLE_HEIGHT = 0.09
 FOOT_REGION = 0.05  # skin up to this far above the ankle is read vertex by vertex
-SHORTEST_BONE = 0.02
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,19 @@ class Body:
     def hip_half_width(self) -> float:
         return float(self.hips[0, 1])
 
+    def paired_lengths(self) -> dict[str, Floats]:
+        """Left and right, by the name that the panel shows."""
+        arms = np.array([self.joints[both(limb)] for limb in ARM[1:]])
+        upper_arm, forearm = quat.length(np.diff(arms, axis=0))
+        return {
+            "Thigh": self.thigh[:, 0],
+            "Shin": self.shin[:, 0],
+            "Ankle Height": self.soles.ankle_height,
+            "Sole": self.soles.tip - self.soles.heel,
+            "Upper Arm": upper_arm,
+            "Forearm": forearm,
+        }
+
 
 def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
     """From the bones alone, with the origin between the ankles."""
@@ -67,16 +79,16 @@ def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
     forward = quat.unit(np.cross(left, up))
     rotation = quat.from_matrix(np.column_stack([forward, np.cross(up, forward), up]))
     leg = float(np.mean(quat.length(knee - hip) + quat.length(ankle - knee)))
-    if leg <= 0:
-        raise FootfallError("has legs of no length. Move their joints apart in Edit Mode.")
     return Frame(ankle.mean(0), rotation, leg)
 
 
-def measure_body(skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin) -> Body:
+def measure_body(
+    skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin, hinges: Mapping[str, Floats]
+) -> Body:
     frame = find_frame(skeleton, roles)
     heads, points = frame.to_body(skeleton.heads), frame.to_body(skin.points)
-    joints = _joints(heads, roles)
-    weights = skin.weights @ np.eye(len(SEGMENTS))[binding.lower]
+    weights = skin.weights @ np.eye(len(SEGMENTS))[[follow.lower for follow in binding.follows]]
+    joints = _joints(heads, roles, points, weights)
 
     soles = measure_soles(*(_foot_skin(joints, points, weights, roles, side) for side in (0, 1)))
     floor = np.mean(joints[both("foot"), 2] - soles.ankle_height)
@@ -86,13 +98,14 @@ def measure_body(skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin)
     joints[ROOT] = 0
 
     thigh, shin, upper_arm, forearm = (
-        _bone(joints, *ends)
-        for ends in (LEG[0:2], LEG[1:3], ("upper_arm", "lower_arm"), ("lower_arm", "hand"))
+        joints[both(lower)] - joints[both(upper)]
+        for upper, lower in (LEG[0:2], LEG[1:3], ("upper_arm", "lower_arm"), ("lower_arm", "hand"))
     )
     hang = np.tile(quat.IDENTITY, (len(SEGMENTS), 1))
-    hang[both("upper_leg")], hang[both("lower_leg")] = _hang(thigh, LEFT), _hang(shin, LEFT)
+    knee = _own_hinges(hinges, "lower_leg", frame, np.array([LEFT, LEFT]))
+    hang[both("upper_leg")], hang[both("lower_leg")] = _hang(thigh, knee), _hang(shin, knee)
     hang[both("foot")] = hang[both("toes")] = soles.flatten
-    hinge = _elbow_hinge(upper_arm, forearm)
+    hinge = _own_hinges(hinges, "lower_arm", frame, _elbow_hinge(upper_arm, forearm))
     hang[both("upper_arm")] = _hang(upper_arm, hinge)
     hang[both("lower_arm")] = hang[both("hand")] = _hang(forearm, hinge)
     return Body(
@@ -115,35 +128,41 @@ def _snap(direction: Floats, within: float) -> Floats:
     )
 
 
-def _joints(heads: Floats, roles: Roles) -> Floats:
+def _joints(heads: Floats, roles: Roles, points: Floats, weights: Floats) -> Floats:
     joints = np.array([heads[roles[name]] if name in roles else np.zeros(3) for name in SEGMENTS])
     joints[PELVIS] = joints[both("upper_leg")].mean(0)
     joints[CHEST] = joints[both("upper_arm")].mean(0)
     if "head" not in roles:
         joints[HEAD] = joints[CHEST]
-    for side in "LR":
-        if f"hand.{side}" not in roles:
-            shoulder, elbow = (
-                heads[roles[f"{limb}.{side}"]] for limb in ("upper_arm", "lower_arm")
+    for side in (0, 1):
+        shoulder, elbow, wrist = (both(limb).start + side for limb in ARM[1:])
+        if SEGMENTS[wrist] not in roles:  # then the forearm's skin shows which way it points
+            skin = points[weights[:, elbow] > 0.5]
+            middle = (
+                (skin.min(0) + skin.max(0)) / 2
+                if len(skin)
+                else 1.5 * joints[elbow] - joints[shoulder] / 2
             )
-            joints[SEGMENTS.index(f"hand.{side}")] = 2 * elbow - shoulder
+            joints[wrist] = 2 * middle - joints[elbow]
     return joints
-
-
-def _bone(joints: Floats, upper: str, lower: str) -> Floats:
-    vectors = joints[both(lower)] - joints[both(upper)]
-    if quat.length(vectors).min() < SHORTEST_BONE:
-        raise FootfallError(
-            f"has {'an' if upper[0] == 'u' else 'a'} {upper.replace('_', ' ')} of no length. "
-            "Move its joints apart in Edit Mode."
-        )
-    return vectors
 
 
 def _hang(bones: Floats, hinge: Floats) -> Floats:
     z = -quat.unit(bones)
     x = quat.unit(np.cross(hinge, z))
     return quat.inverse(quat.from_matrix(np.stack([x, np.cross(z, x), z], -1)))
+
+
+def _own_hinges(hinges: Mapping[str, Floats], limb: str, frame: Frame, usual: Floats) -> Floats:
+    """Where a rig's IK can bend a joint about one axis only, the pose must use that axis."""
+    to_body = quat.inverse(frame.rotation)
+    axes = np.array(
+        [
+            quat.rotate(to_body, hinges[r]) if r in hinges else u
+            for r, u in zip(pair(limb), usual, strict=True)
+        ]
+    )
+    return axes * np.copysign(1, quat.dot(axes, usual))[:, None]
 
 
 def _elbow_hinge(upper_arm: Floats, forearm: Floats) -> Floats:
@@ -157,11 +176,19 @@ def _elbow_hinge(upper_arm: Floats, forearm: Floats) -> Floats:
 def _foot_skin(
     joints: Floats, points: Floats, weights: Floats, roles: Roles, side: int
 ) -> FootSkin:
-    shin, foot, toes = (both(limb).start + side for limb in LEG[1:])
+    thigh, shin, foot, toes = (both(limb).start + side for limb in LEG)
     toe_joint = joints[toes] - joints[foot] if SEGMENTS[toes] in roles else None
     points = points - joints[foot]
-    own = (weights[:, foot] + weights[:, toes] > 0.5) & (points[:, 2] < FOOT_REGION)
+    own = (weights[:, [shin, foot, toes]].sum(1) > 0.5) & (points[:, 2] < FOOT_REGION)
     if own.sum() < 3 or points[own, 2].min() > 0:
         below_toes = 0 if toe_joint is None else 0.01 - toe_joint[2]
         return plain_foot(max(PLAIN_ANKLE_HEIGHT, below_toes), toe_joint)
-    return FootSkin(points[own], weights[own, shin], weights[own, toes], toe_joint)
+    points, weights = points[own], weights[own]
+    knee, hip = joints[[shin, thigh]] - joints[foot]
+    on_shin, on_thigh, on_pelvis = weights[:, [shin, thigh, PELVIS]].T[..., None]
+    leg = [
+        on_shin * points + (on_thigh + on_pelvis) * knee,
+        on_thigh * (points - knee) + on_pelvis * (hip - knee),
+        on_pelvis * (points - hip),
+    ]
+    return FootSkin(points, weights[:, toes], np.array(leg), toe_joint)

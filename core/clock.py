@@ -32,13 +32,14 @@ class Clock:
     duty: Floats
 
 
-def run_clock(journey: Journey, settings: Settings) -> Clock:
+def run_clock(journey: Journey, half_width: float, settings: Settings) -> Clock:
     speed = np.maximum(journey.speed, 1e-9)
     decided = (speed > RUN_ABOVE) | (speed < WALK_BELOW)
     last_decided = np.maximum.accumulate(np.where(decided, np.arange(len(speed)), 0))
     running = smooth((speed[last_decided] > RUN_ABOVE) * 1.0, CHANGE_OVER)
 
-    brisk = envelope(speed, KEEP_CADENCE)
+    # On a curve the outer leg has further to go, and it sets the pace.
+    brisk = envelope(speed + half_width * np.abs(journey.turning), KEEP_CADENCE)
     natural = lerp(human.walking_stride(brisk), human.running_stride(brisk), running)
     natural *= lerp(1, BACKWARD_STRIDE, smoothstep(-journey.velocity[0] / speed))
     cadence = brisk / natural / settings.at(STEP_LENGTH, journey.times)

@@ -1,46 +1,42 @@
 """Fits the pose to one rig's own bone channels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from . import quaternions as quat
 from .arrays import Floats, Ints
 from .body import Body
+from .errors import FootfallError
 from .journey import Placement
-from .pose import Pose
-from .roles import CHEST, LIMBS, PELVIS, ROOT, Binding, Roles
+from .rigging.controls import Rigging
+from .rigging.mechanism import Machine, Mechanism
+from .roles import SEGMENTS
 from .skeleton import Skeleton
 
-# The segment that carries each limb's joint.
-CARRIERS = {
-    "shoulder": "chest",
-    "upper_arm": "shoulder",
-    "lower_arm": "upper_arm",
-    "hand": "lower_arm",
-    "upper_leg": "hips",
-    "lower_leg": "upper_leg",
-    "foot": "lower_leg",
-    "toes": "foot",
-}
+FOOT_TO_TOES = SEGMENTS.index("toes.L") - SEGMENTS.index("foot.L")
 
 
 @dataclass(frozen=True)
 class Fitting:
-    """The driven bones, parents first. Bones are numbered by their place in `names`."""
+    rigging: Rigging
+    machine: Machine
+    leg: float  # armature units
+    # The controls that are written, then the bones between them, which are held at rest.
+    bones: list[int]
+    turned: int  # how many of `bones` are controls
+    follows: tuple[Ints, Ints, Floats]  # of every control, in the rigging's order
+    realigned: dict[int, Floats]  # by place in that order
+    unbent: dict[int, Floats]
+    location_axes: dict[int, Floats]  # of each bone that is moved, in body space
 
-    names: tuple[str, ...]
-    parents: Ints  # -1 for the armature
-    turns_with: Ints  # the parent, or -1 for a bone that does not inherit rotation
-    lower: Ints  # the segments that each follows
-    upper: Ints
-    share: Floats
-    heads: Floats  # (bones, 3) in body space
-    axes: Floats  # (bones, 4) in body space
-    location_axes: Floats  # (bones, 4) the axes that its location channels move along
-    # Bones that their parents do not bring to the right place, each with the bone that it must
-    # stay fixed to, or -1 for the pelvis itself.
-    moved: dict[int, int]
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.machine.skeleton.names[bone] for bone in self.bones)
+
+    @property
+    def root_control(self) -> str:
+        return self.machine.skeleton.names[self.rigging.root] if self.rigging.root >= 0 else ""
 
 
 @dataclass(frozen=True)
@@ -49,69 +45,114 @@ class Channels:
     locations: Floats  # (T, bones, 3) in armature units
 
 
-def plan_fitting(skeleton: Skeleton, roles: Roles, binding: Binding, body: Body) -> Fitting:
-    driven = binding.driven
-    place = {int(bone): index for index, bone in enumerate(driven)} | {-1: -1}
-    parents = np.array([place[skeleton.parents[bone]] for bone in driven])
-    lower, upper, share = binding.lower[driven], binding.upper[driven], binding.share[driven]
-    carried_by = np.append(np.where(share > 0, -1, lower), ROOT)[parents]
+def plan_fitting(skeleton: Skeleton, rigging: Rigging, body: Body) -> Fitting:
+    frame, controls = body.frame, rigging.controls
+    to_body = quat.inverse(frame.rotation)
+    axes = quat.multiply(to_body, skeleton.axes)
+    anchors = {
+        bone: replace(control.anchor, point=frame.to_body(control.anchor.point))
+        for bone, control in controls.items()
+        if control.anchor and not skeleton.connected[bone]
+    }
+    in_body = replace(skeleton, heads=frame.to_body(skeleton.heads), axes=axes)
+    outer = np.vstack([axes, to_body])[list(skeleton.parents)]
+    location_axes = np.where(skeleton.local_location[:, None], axes, outer)
+    written = [bone for bone, control in controls.items() if control.written]
+    lower, upper, share = map(
+        np.array, zip(*(each.follows for each in controls.values()), strict=True)
+    )
+    fitting = Fitting(
+        rigging,
+        Machine(in_body, rigging.wiring, anchors, rigging.root),
+        frame.leg,
+        written,
+        len(written),
+        (lower, upper, share),
+        {
+            place: quat.multiply(axes[control.like], quat.inverse(axes[bone]))
+            for place, (bone, control) in enumerate(controls.items())
+            if control.like not in (-1, bone)
+        },
+        {
+            place: quat.rotate(to_body, control.unbent_about)
+            for place, control in enumerate(controls.values())
+            if control.unbent_about is not None
+        },
+        {bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
+    )
+    return _prune(fitting)
 
-    moved = {int(bone): -1 for bone in np.flatnonzero((lower == PELVIS) & (carried_by == ROOT))}
-    chest = int(np.argmax(lower == CHEST)) if CHEST in lower else place[roles["hips"]]
-    holders = {role: place[roles[role]] for role in ("hips", *LIMBS) if role in roles}
-    holders["chest"] = chest
-    for role in LIMBS:
-        limb, side = role.split(".")
-        while (
-            holder := holders.get(CARRIERS[limb], holders.get(f"{CARRIERS[limb]}.{side}"))
-        ) is None:
-            limb = CARRIERS[limb]
-        if role in roles and carried_by[holders[role]] != lower[holder]:
-            moved[holders[role]] = holder
 
-    axes = quat.multiply(quat.inverse(body.frame.rotation), skeleton.axes[driven])
-    outer = np.vstack([axes, quat.inverse(body.frame.rotation)])[parents]
-    return Fitting(
-        tuple(skeleton.names[bone] for bone in driven),
-        parents,
-        np.where(skeleton.inherits_rotation[driven], parents, -1),
-        lower,
-        upper,
-        share,
-        body.frame.to_body(skeleton.heads[driven]),
-        axes,
-        np.where(skeleton.local_location[driven, None], axes, outer),
-        moved,
+def fit_pose(
+    fitting: Fitting, rotations: Floats, centre: Floats, root: Placement, armature: Placement
+) -> Channels:
+    """`rotations` and `centre` are a pose's. The placements differ only by a root control."""
+    return _channels(fitting, _drive(fitting, rotations, centre, root, armature))
+
+
+def _prune(fitting: Fitting) -> Fitting:
+    """An arbitrary pose shows which bones matter, and which are in place without being moved."""
+    random = np.random.default_rng(0)
+    still = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
+    rotations = quat.unit(random.normal(size=(len(SEGMENTS) - 1, 1, 4)))
+    try:
+        mechanism = _drive(fitting, rotations, np.ones((1, 3)), still, still)
+        moved = quat.length(_channels(fitting, mechanism).locations[0]) > 1e-4 * fitting.leg
+        for bone in fitting.bones:
+            mechanism.head(bone)
+    except RecursionError:
+        raise FootfallError(
+            "has bones that are parented in a different order from their roles. "
+            "Correct the roles in the Rig panel."
+        ) from None
+    rigging, machine = fitting.rigging, fitting.machine
+    keep = {bone for bone, is_moved in zip(fitting.bones, moved, strict=True) if is_moved}
+    between = mechanism.visited - rigging.controls.keys() - rigging.mechanical
+    return replace(
+        fitting,
+        machine=replace(machine, anchors={b: a for b, a in machine.anchors.items() if b in keep}),
+        bones=fitting.bones + sorted(bone for bone in between if not rigging.wiring.on(bone)),
+        location_axes={bone: axes for bone, axes in fitting.location_axes.items() if bone in keep},
     )
 
 
-def fit_pose(fitting: Fitting, body: Body, pose: Pose, placement: Placement) -> Channels:
-    segments = np.concatenate([placement.rotation[None], pose.rotations])
-    turns = segments[np.append(fitting.lower, ROOT)]  # the armature is last, so -1 finds it
-    shared = np.flatnonzero(fitting.share)
-    turns[shared] = quat.blend(
-        turns[shared], segments[fitting.upper[shared]], fitting.share[shared, None]
+def _drive(
+    fitting: Fitting, rotations: Floats, centre: Floats, root: Placement, armature: Placement
+) -> Mechanism:
+    segments = np.concatenate([root.rotation[None], rotations])
+    lower, upper, share = fitting.follows
+    turns, shared = segments[lower], np.flatnonzero(share)
+    turns[shared] = quat.blend(turns[shared], segments[upper[shared]], share[shared, None])
+    for place, offset in fitting.realigned.items():
+        turns[place] = quat.multiply(turns[place], offset)
+    for place, axis in fitting.unbent.items():
+        cosine = np.minimum(
+            np.abs(quat.dot(turns[place], segments[lower[place] + FOOT_TO_TOES])), 1
+        )
+        unbend = np.column_stack([cosine, np.outer(-np.sqrt(1 - cosine**2), axis)])
+        turns[place] = quat.multiply(turns[place], unbend)
+    rigging = fitting.rigging
+    mechanism = Mechanism(
+        fitting.machine, dict(zip(rigging.controls, turns, strict=True)), armature, root
     )
-    local = quat.multiply(quat.inverse(turns[fitting.turns_with]), turns[:-1])
-    local[..., 1:] = local[..., 1:] @ quat.to_matrix(fitting.axes)
-    local *= np.copysign(1, local[..., :1])
+    mechanism.carry(rigging.mover, rigging.thighs, centre)
+    return mechanism
 
-    def carried(bone: int, point: Floats) -> Floats:
-        """Where a point of the rest pose goes when it is fixed to a bone."""
-        if bone < 0:
-            return placement.origin + quat.rotate(turns[-1], point)
-        return head(bone) + quat.rotate(turns[bone], point - fitting.heads[bone])
 
-    def head(bone: int) -> Floats:
-        holder = fitting.moved.get(bone, fitting.parents[bone])
-        if holder < 0 and bone in fitting.moved:
-            return pose.centre + quat.rotate(turns[bone], fitting.heads[bone] - body.joints[PELVIS])
-        return carried(holder, fitting.heads[bone])
+def _channels(fitting: Fitting, mechanism: Mechanism) -> Channels:
+    skeleton, turned = fitting.machine.skeleton, fitting.bones[: fitting.turned]
+    inherited, own = (
+        np.array(list(map(read, turned))) for read in (mechanism.inherited, mechanism.turn)
+    )
+    local = quat.multiply(quat.inverse(inherited), own)
+    local[..., 1:] = local[..., 1:] @ quat.to_matrix(skeleton.axes[turned])
+    rotations = np.tile(quat.IDENTITY, (local.shape[1], len(fitting.bones), 1))
+    rotations[:, : fitting.turned] = np.swapaxes(local * np.copysign(1, local[..., :1]), 0, 1)
 
-    locations = np.zeros((*local.shape[:2], 3))
-    for bone in fitting.moved:
-        parent = fitting.parents[bone]
-        axes = quat.multiply(turns[parent], fitting.location_axes[bone])
-        offset = head(bone) - carried(parent, fitting.heads[bone])
-        locations[bone] = quat.rotate(quat.inverse(axes), offset) * body.frame.leg
-    return Channels(np.swapaxes(local, 0, 1), np.swapaxes(locations, 0, 1))
+    locations = np.zeros((*rotations.shape[:2], 3))
+    for bone, rest_axes in fitting.location_axes.items():
+        # A bone that does not inherit rotation still moves along its parent's axes.
+        axes = quat.multiply(mechanism.turn(skeleton.parents[bone]), rest_axes)
+        offset = mechanism.head(bone) - mechanism.unmoved(bone)
+        locations[:, turned.index(bone)] = quat.rotate(quat.inverse(axes), offset) * fitting.leg
+    return Channels(rotations, locations)

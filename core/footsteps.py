@@ -51,7 +51,7 @@ class Plan:
 
 
 def plan_footsteps(body: Body, gait: Gait, journey: Journey, settings: Settings) -> Plan:
-    clock = run_clock(journey, settings)
+    clock = run_clock(journey, body.hip_half_width, settings)
     lanes, width = _lay_lanes(body, gait, journey, clock, settings)
     centres = np.interp(clock.phase + clock.duty / 2, clock.phase, journey.times)
     side, phase = _take_steps(journey, clock, journey.at(lanes, centres), centres)

@@ -24,6 +24,7 @@ NUDGE = 1e-4
 WOBBLE = np.radians(0.7)
 STRAIGHTEST = np.radians(6)
 FEET_GAP = 0.035  # the least room between the two soles
+WIDEST_HIPS = 0.16  # half; the legs of wider hips slant inwards no more than those of these
 LONGEST_FOOT = 0.34  # from ankle to tip; a longer foot is rolled less, or it would be a stilt
 
 # The misfit that costs one unit in each curve, walking; runners differ about twice as much.
@@ -56,9 +57,8 @@ class Gait:
 
 
 def fit_gait(body: Body) -> Gait:
-    width = np.maximum(
-        human.table("width") * body.hip_half_width, body.soles.half_width.mean() + FEET_GAP / 2
-    )
+    inset = (1 - human.table("width")) * min(body.hip_half_width, WIDEST_HIPS)
+    width = np.maximum(body.hip_half_width - inset, body.soles.half_width.mean() + FEET_GAP / 2)
     cycle = _Cycle(body, width)
     x, scale = cycle.first_guess()
     identity = np.eye(x.shape[1])
@@ -165,7 +165,7 @@ class _Cycle:
                 (x[..., SURGE] * (1, 1, 4, 4)) @ self.step_terms / SURGE_SPREAD,
                 wobble / (WOBBLE * self.slack),
                 np.minimum(knee - STRAIGHTEST, 0) / np.radians(1),
-                np.minimum(gap - stride.least_gap(self.progress), 0) / 0.001,
+                np.minimum(gap - stride.least_gap(self.progress, self.soles.size), 0) / 0.001,
                 np.sum(reach * self.rate_at_start, -1, keepdims=True) / 0.05,
             ],
             -1,

@@ -26,13 +26,6 @@ class Placement:
     def __getitem__(self, rows: slice | Ints) -> "Placement":
         return Placement(self.times[rows], self.origin[rows], self.rotation[rows])
 
-    def walking(self, speed: Amount) -> "Placement":
-        """As it would be if it went straight ahead at this speed."""
-        speeds = speed + np.zeros(len(self.times))
-        distance = np.append(0, np.cumsum((speeds[1:] + speeds[:-1]) / 2 * np.diff(self.times)))
-        forward = quat.unit(quat.rotate(self.rotation[0], FORWARD) * (1, 1, 0))
-        return Placement(self.times, self.origin + np.outer(distance, forward), self.rotation)
-
 
 @dataclass(frozen=True)
 class Journey:
@@ -51,6 +44,13 @@ class Journey:
         if signal.ndim > 1:
             return np.array([self.at(row, times) for row in signal])
         return np.interp(times, self.times, signal)
+
+
+def straight_ahead(rotation: Floats, times: Floats, speed: Amount) -> Floats:
+    """(T, 3) how far a body that stands turned like this goes at this speed."""
+    speeds = speed + np.zeros(len(times))
+    distance = np.append(0, np.cumsum((speeds[1:] + speeds[:-1]) / 2 * np.diff(times)))
+    return np.outer(distance, quat.unit(quat.rotate(rotation, FORWARD) * (1, 1, 0)))
 
 
 def trace_journey(placement: Placement, face_travel: bool) -> Journey:

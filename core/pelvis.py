@@ -60,7 +60,7 @@ def carry_pelvis(
 
     twist = rhythm.swing(_TWIST) * rhythm.onward * settings.at(PELVIS_TWIST, times)
     roll = rhythm.swing(_ROLL) * lerp(0.5 * rhythm.stepping, 1, rhythm.striding)
-    roll = roll * settings.at(PELVIS_ROLL, times) + shift + lean[0]
+    roll = roll * settings.at(PELVIS_ROLL, times) + shift + lean[0] * LEANS_WITH_TRUNK
     angles = np.array([heading - twist, roll, lean[1] * LEANS_WITH_TRUNK])
 
     standing = np.min(

@@ -14,15 +14,16 @@ from .feet import Feet, place_feet
 from .footsteps import Plan
 from .gait import Gait
 from .ground import Ground
-from .pelvis import carry_pelvis, keep_in_reach
+from .pelvis import Pelvis, carry_pelvis, keep_in_reach
 from .rhythm import find_rhythm
 from .settings import Settings
-from .signals import read
+from .signals import lerp, read
+from .skin_pull import SkinPull, passes_needed
 from .swings import shape_swings
 from .trunk import lean_trunk, turn_trunk
 
-MARGIN = 2.5  # ticks either side of a passage: the reach of all its filters together
-RIGID_SKIN = 1e-4  # a shin that pulls the sole by less than this is not worth allowing for
+MARGIN = 4  # ticks either side of a passage: the reach of all its filters together
+SETTLING = 0.6  # the share of each pass's answer that is taken, lest a straight knee overshoot
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,7 @@ def prepare_passage(
     rhythm = find_rhythm(plan, rows)
     lean = lean_trunk(body, journey, rows, rhythm, settings)
     pelvis = carry_pelvis(body, gait, plan, rows, rhythm, feet, lean, settings)
-    shift = np.zeros((2, 3, len(times)))
-    if np.abs(body.soles.levers[2]).max() > RIGID_SKIN:
-        hips = legs.hip_joints(body, pelvis.centre.T, quat.from_angles(*pelvis.angles))
-        shins = legs.solve_legs(body, hips, feet.ankle, feet, heading)[1]
-        shift = legs.undo_shin_pull(body, feet, shins)
-    pelvis = keep_in_reach(body, pelvis, feet.ankle + np.swapaxes(shift, 1, 2), rhythm.running)
+    pelvis, shift = _settle(body, pelvis, feet, heading, rhythm.running)
     return Passage(
         stances,
         swings,
@@ -75,8 +71,27 @@ def prepare_passage(
         np.array([pelvis.centre, pelvis.angles]),
         turn_trunk(journey, rows, rhythm, pelvis, lean, settings),
         swing_arms(body, gait, plan, rows, rhythm, settings),
-        shift,
+        np.swapaxes(shift, 1, 2),
     )
+
+
+def _settle(
+    body: Body, wanted: Pelvis, feet: Feet, heading: Floats, running: Floats
+) -> tuple[Pelvis, Floats]:
+    """The pelvis within reach of the feet, and the ankles' shifts (2, G, 3) for their skin."""
+    shift = np.zeros_like(feet.ankle)
+    pelvis = keep_in_reach(body, wanted, feet.ankle, running)
+    if passes := passes_needed(body.soles):
+        pull, turned = SkinPull(body.soles, feet), quat.from_angles(*pelvis.angles)
+        for done in range(1, passes + 1):
+            hips = legs.hip_joints(body, pelvis.centre.T, turned)
+            thighs, shins = legs.solve_legs(body, hips, feet.ankle + shift, feet, heading)
+            shift = lerp(shift, pull.undo(shins, thighs, turned), 1 if passes < 3 else SETTLING)
+            if done in (passes // 4, passes // 2):
+                pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
+        # Reading a track smooths it a little, which would leave some of the pull in.
+        shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
+    return pelvis, shift
 
 
 def pose_body(body: Body, passage: Passage, times: Floats) -> Pose:

@@ -1,5 +1,7 @@
 """Rotations as (..., 4) arrays in Blender's order: w, x, y, z."""
 
+from functools import reduce
+
 import numpy as np
 
 from .arrays import Amount, Floats
@@ -14,6 +16,10 @@ def multiply(a: Floats, b: Floats) -> Floats:
     p, q = (np.ascontiguousarray(each, float).view(complex) for each in (a, b))
     p0, p1, q0, q1 = p[..., 0], p[..., 1], q[..., 0], q[..., 1]
     return np.stack([p0 * q0 - p1 * q1.conj(), p0 * q1 + p1 * q0.conj()], -1).view(float)
+
+
+def chain(*rotations: Floats) -> Floats:
+    return reduce(multiply, rotations)
 
 
 def inverse(q: Floats) -> Floats:
@@ -56,8 +62,24 @@ def blend(a: Floats, b: Floats, share: Amount) -> Floats:
     return unit(a * (1 - np.abs(towards)) + b * towards)
 
 
+def slerp(a: Floats, b: Floats, share: float) -> Floats:
+    """As `blend`, but at an even rate, as Blender applies a constraint's influence."""
+    if share == 1:
+        return b
+    angle = np.arccos(np.minimum(np.abs(dot(a, b)), 1)) + 1e-9
+    near, far = np.sin(angle * (1 - share)), np.sin(angle * share)
+    return blend(a, b, far / (near + far))
+
+
+def arc(start: Floats, end: Floats) -> Floats:
+    """The least rotation from one direction to another."""
+    start, end = unit(start), unit(end)
+    return unit(np.concatenate([1 + dot(start, end)[..., None], np.cross(start, end)], -1))
+
+
 def to_matrix(q: Floats) -> Floats:
-    return np.swapaxes(rotate(q[..., None, :], np.eye(3)), -1, -2)
+    products = (q[..., :, None] * q[..., None, :]).reshape(*q.shape[:-1], 16)
+    return (products @ _PRODUCTS_TO_MATRIX).reshape(*q.shape[:-1], 3, 3)
 
 
 def from_matrix(matrix: Floats) -> Floats:
@@ -123,3 +145,12 @@ def to_channels(q: Floats, mode: str) -> Floats:
     if mode == "QUATERNION":
         return continuous(q)
     return to_axis_angle(continuous(q)) if mode == "AXIS_ANGLE" else to_euler(q, mode)
+
+
+# A matrix is linear in the sixteen products of its quaternion's parts.
+_PARTS = np.eye(4)
+_PRODUCTS_TO_MATRIX = (
+    chain(_PARTS[:, None, None], _PARTS[1:], inverse(_PARTS)[:, None])[..., 1:]
+    .swapaxes(2, 3)
+    .reshape(16, 9)
+)

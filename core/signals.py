@@ -22,8 +22,8 @@ def clamp(x: Amount, low: Amount, high: Amount) -> Floats:
     return np.minimum(np.maximum(x, low), high)
 
 
-def lerp(a: Amount, b: Amount, share: Floats) -> Floats:
-    return a + (b - a) * share
+def lerp(a: Amount, b: Amount, share: Amount) -> Floats:
+    return np.add(a, np.multiply(b - a, share))
 
 
 def smooth(signal: Floats, radius: float) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import quaternions as quat
 from .arrays import SIDES, Floats, Ints
-from .roles import ARM, LEG, both
+from .roles import ARM, HEAD, LEG, both
 
 BAND = 0.04  # the height of each slice of the outline
 ROUNDING = 0.07  # how far ahead of and behind the body its width dies away
@@ -45,7 +45,7 @@ def measure_silhouettes(
     for side, sign in enumerate(SIDES[:, 0]):
         shoulder, elbow, wrist, hip = (both(limb).start + side for limb in (*ARM[1:], LEG[0]))
         upper, lower = quat.length(np.diff(joints[[shoulder, elbow, wrist]], axis=0))
-        arm, trunk = hung[(owner == elbow) | (owner == wrist)], hung[~is_arm]
+        arm, trunk = hung[(owner == elbow) | (owner == wrist)], hung[~is_arm & (owner != HEAD)]
         if not len(arm) or not len(trunk):
             drop = upper + lower * np.linspace(0, 1.5, 6)
             arm = joints[shoulder] - np.outer(drop, (0, 0, 1)) - (0, sign * PLAIN_ARM, 0)
@@ -57,6 +57,8 @@ def measure_silhouettes(
         heights, widest, front, back = _outline(trunk)
         below_hip = np.maximum(joints[hip, 2] - joints[shoulder, 2] - heights, 0) * THIGH_SWING
         forearm = _inner_side(arm) + (0, 0, upper)
+        # The elbow may brush the ribs, as it does on people.
+        forearm = forearm[forearm[:, 2] <= max(-lower / 3, forearm[:, 2].min())]
         sides.append(
             Silhouette(heights, widest, front + below_hip, back - below_hip / 2, upper, forearm)
         )

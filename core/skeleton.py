@@ -55,3 +55,8 @@ class Skin:
 
     points: Floats  # (vertices, 3)
     weights: Floats  # (vertices, bones), each row summing to 1
+
+    @property
+    def skinned(self) -> Bools:
+        """(bones,) those that have a real say over some vertex."""
+        return self.weights.max(0, initial=0) > 0.1

@@ -18,7 +18,14 @@ PITCHES = (np.arange(FLAT + 281) - FLAT) * PITCH_STEP  # -140 to 70 degrees, + t
 TOES_FLAT_UNTIL = np.radians(20)  # of heel rise; then the toes start to peel off too
 TOES_PEEL_OVER = np.radians(52)
 MOST_SETTLE = np.radians(12)  # a sole steeper than this at rest was meant to be so
-OUTLINE = 8  # points that stand in for a sole's hull when the shin pulls on its skin
+ORDINARY_LENGTH = 0.36
+TREAD = 0.05  # skin this near the ground gives the sole its length and width
+OUTLINE_PITCHES = np.array(
+    [-260, -200, -140, -80, -30, -4, 0, 4, 20, 50, 90, 130]
+)  # rows from flat
+SHIN_LEANS = np.radians([-75, -55, -40, -28, -18, -10, -4, 0, 4, 10, 20, 35])
+SHIN_ROLLS = np.radians([-14, -7, 0, 7, 14])
+OUTLINE = 48  # points that stand in for a sole's hull when the leg pulls on its skin
 
 
 @dataclass(frozen=True)
@@ -26,8 +33,8 @@ class FootSkin:
     """One foot's vertices in body space, relative to its ankle."""
 
     points: Floats  # (vertices, 3)
-    shin: Floats  # (vertices,) the share of each that follows the shin
-    toes: Floats  # (vertices,) and the toes; the rest follows the foot
+    toes: Floats  # (vertices,) the share of each that follows the toes
+    leg: Floats  # (3, vertices, 3) the part of each that the shin, the thigh and the pelvis turn
     toe_joint: Floats | None  # (3,)
 
 
@@ -43,8 +50,13 @@ class Soles:
     heel: Floats  # (2,) the back of the sole, negative
     tip: Floats  # (2,) its front
     half_width: Floats  # (2,)
-    # An outline vertex is the sum of three levers, turned by the foot, the toes and the shin.
-    levers: Floats  # (3, 2, OUTLINE, 3), at rest
+    # An outline vertex is the sum of five levers: the foot's, the toes', and `FootSkin.leg`.
+    levers: Floats  # (5, 2, OUTLINE, 3), at rest
+
+    @property
+    def size(self) -> float:
+        """1 for an ordinary foot, and more for a longer one."""
+        return max(float(np.mean(self.tip - self.heel)) / ORDINARY_LENGTH, 1)
 
     @property
     def ankle_height(self) -> Floats:
@@ -72,7 +84,9 @@ def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
         [ball * along + across * side for along in (-0.4, 1, 1.45) for side in (-1, 1)]
     )
     points[:, 2] = -ankle_height
-    return FootSkin(points, np.zeros(6), np.repeat([0.0, 0, toe_joint is not None], 2), toe_joint)
+    return FootSkin(
+        points, np.repeat([0.0, 0, toe_joint is not None], 2), np.zeros((3, 6, 3)), toe_joint
+    )
 
 
 def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
@@ -95,12 +109,23 @@ def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
     ahead = np.append(0, np.cumsum(-(moved[0] + moved[1]) / 2))
     stiff = -(turns[:, :1] * parts.sum(0)).imag.min(1)
 
-    outline = lowest[FLAT + np.array([150, 90, 50, 20, 2, -2, -80, -220])]
-    on_shin = foot.points * foot.shin[:, None]
-    levers = np.array([foot.points - on_toes - on_shin, on_toes, on_shin])[:, outline]
-    low = points[points[:, 2] < points[:, 2].min() * 0.5]
-    extent = (low[:, 0].min(), low[:, 0].max(), np.ptp(low[:, 1]) / 2) if len(low) else (0, 0, 0)
+    levers = np.array([foot.points - on_toes - foot.leg.sum(0), on_toes, *foot.leg])
+    levers = levers[:, _outline(quat.rotate(flatten, levers), turns)]
+    low = points[points[:, 2] < points[:, 2].min() + TREAD]
+    extent = low[:, 0].min(), low[:, 0].max(), np.ptp(low[:, 1]) / 2
     return flatten, ahead - ahead[FLAT], -rolled.imag[rows, lowest], stiff, bend, *extent, levers
+
+
+def _outline(levers: Floats, turns: Floats) -> Ints:
+    """The vertices that are most often lowest, as the foot rolls and the shin leans over it."""
+    levers = np.array([*levers[:2], levers[2:].sum(0)])
+    foot, toes, shin = levers[..., 0] + 1j * levers[..., 2]
+    rolled = turns[FLAT + OUTLINE_PITCHES, :, None]
+    heights = (rolled[:, 0] * foot + rolled[:, 1] * toes).imag
+    leaning = (rolled[:, 0] * np.exp(1j * SHIN_LEANS)[:, None, None] * shin).imag
+    lowest = [(heights + leaning + roll * levers[2, :, 1]).argmin(-1) for roll in SHIN_ROLLS]
+    vertices, counts = np.unique(lowest, return_counts=True)
+    return np.resize(vertices[np.argsort(-counts, kind="stable")], OUTLINE)
 
 
 def _flatten(foot: FootSkin) -> Floats:

@@ -7,7 +7,7 @@ from .signals import clamp, smoothstep
 
 HEEL_POWER = 2.2  # above 2, so that the sole meets the ground with no jolt
 TOES_RELAX = 0.4  # the share of the swing over which bent toes straighten
-CLEARANCE = 0.012  # the least gap under a swinging foot
+CLEARANCE = 0.012  # the least gap under a swinging foot of ordinary size
 # The shares of the swing in which that gap opens and closes. A straight leg cannot drop its heel
 # at the last moment without the knee snapping, so the heel glides in.
 OPENS_IN, CLOSES_IN = 0.12, 0.25
@@ -45,8 +45,12 @@ def toes_pressed(progress: Floats) -> Floats:
     return 1 - smoothstep(np.minimum(progress, 1 - progress), 0, TOES_RELAX)
 
 
-def least_gap(progress: Floats) -> Floats:
-    return CLEARANCE * smoothstep(np.minimum(progress / OPENS_IN, (1 - progress) / CLOSES_IN))
+def least_gap(progress: Floats, foot_size: float) -> Floats:
+    return (
+        CLEARANCE
+        * foot_size**1.5
+        * smoothstep(np.minimum(progress / OPENS_IN, (1 - progress) / CLOSES_IN))
+    )
 
 
 def _powers(x: Floats) -> Floats:

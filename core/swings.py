@@ -112,5 +112,10 @@ def _raise_over(
     near = lerp(stances.position[:, 2:], stances.position[following, 2:], turned)
     found = ground.heights(x + ends * forward[0], y + ends * forward[1], near, reach[:, None])
     surface = np.fmax.reduce(found - ends * rise)
-    short = np.where(np.isnan(surface), near, surface) + depth + stride.least_gap(CHECKS) * 0.75 - z
+    short = (
+        np.where(np.isnan(surface), near, surface)
+        + depth
+        + stride.least_gap(CHECKS, soles.size) * 0.75
+        - z
+    )
     return clamp((short[..., None] * _RAISES).max(1), 0, MOST_RAISE)

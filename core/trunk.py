@@ -6,7 +6,7 @@ from . import human
 from .arrays import Floats
 from .body import Body
 from .journey import Journey
-from .pelvis import Pelvis
+from .pelvis import LEANS_WITH_TRUNK, Pelvis
 from .rhythm import Rhythm
 from .roles import CHEST, PELVIS
 from .settings import LEAN, STEADINESS, TORSO_TWIST, Settings
@@ -49,9 +49,9 @@ def turn_trunk(
     chest = np.array(
         [
             heading - twist + look / 4,
-            lean[0] + COUNTER_ROLL * (pelvis.angles[1] - lean[0]),
+            lean[0] + COUNTER_ROLL * (pelvis.angles[1] - lean[0] * LEANS_WITH_TRUNK),
             lean[1] + rhythm.swing(_LEAN) * rhythm.striding + breath,
         ]
     )
     level = np.array([heading + look, 0 * heading, 0 * heading])
-    return np.array([chest, lerp(chest, level, np.asarray(settings.at(STEADINESS, times)))])
+    return np.array([chest, lerp(chest, level, settings.at(STEADINESS, times))])

@@ -7,10 +7,12 @@ import numpy as np
 from . import quaternions as quat
 from .arrays import Floats
 from .body import Body
+from .errors import FootfallError
 from .journey import Placement
 
 GRAVITY = 9.81  # metres a second squared
 PLAUSIBLE_HEIGHTS = (0.3, 5.0)  # metres; outside these a rig was made in some other unit
+EVEN = 1e-3  # the share by which the axes of a scale may differ
 ORDINARY_HEIGHT = 1.75  # metres
 
 
@@ -32,6 +34,18 @@ class Units:
     def frames(self, ticks: float) -> int:
         """How many frames last at least this long."""
         return int(ticks * self.tick * self.frame_rate) + 1
+
+
+def even_scale(matrix: Floats) -> float:
+    axes = matrix[:3, :3]
+    scales, flipped = np.linalg.svd(axes, compute_uv=False), np.linalg.det(axes) <= 0
+    if flipped or np.ptp(scales) > EVEN * scales.max():
+        shown = ", ".join(f"{scale:.4g}" for scale in np.linalg.norm(axes, axis=0))
+        raise FootfallError(
+            f"has a scale that is {'mirrored or flat' if flipped else 'uneven'} ({shown}). "
+            "Apply its scale, and that of any parent, with Ctrl+A."
+        )
+    return float(scales.mean())
 
 
 def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: float) -> float:

@@ -4,10 +4,18 @@ import bpy
 
 from .bake import FOOTFALL_OT_bake
 from .mannequin import FOOTFALL_OT_add_mannequin, add_to_menu
+from .roles import FOOTFALL_OT_load_roles, FOOTFALL_OT_pick_roles, FOOTFALL_OT_save_roles
 from .setup import FOOTFALL_OT_setup
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    (FOOTFALL_OT_setup, FOOTFALL_OT_bake, FOOTFALL_OT_add_mannequin)
+    (
+        FOOTFALL_OT_setup,
+        FOOTFALL_OT_bake,
+        FOOTFALL_OT_add_mannequin,
+        FOOTFALL_OT_pick_roles,
+        FOOTFALL_OT_save_roles,
+        FOOTFALL_OT_load_roles,
+    )
 )
 
 

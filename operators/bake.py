@@ -47,7 +47,7 @@ class FOOTFALL_OT_bake(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         self._default_range(context)
-        first, last = self.properties.frame_start, self.properties.frame_end  # type: ignore[attr-defined]
+        first, last = self.properties.frame_start, self.properties.frame_end
         if last < first:
             self.report(
                 {"ERROR"}, f"End Frame ({last}) is before Start Frame ({first}). Swap them."

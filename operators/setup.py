@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bpy.props import BoolProperty
 from bpy.types import Context, Object, Operator
 
 from ..scene import live
@@ -16,9 +17,18 @@ class FOOTFALL_OT_setup(Operator):
     bl_label = "Set Up"
     bl_options = {"REGISTER", "UNDO"}
 
+    __annotations__ = {
+        "keep_corrections": BoolProperty(
+            name="Keep Corrections",
+            description="Keep the roles that were picked by hand or loaded from a file",
+            default=True,
+            options={"SKIP_SAVE"},
+        )
+    }
+
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            set_up(obj, context.scene)
+            set_up(obj, context.scene, self.properties.keep_corrections)
             return f'"{obj.name}" is set up'
 
         context.view_layer.update()

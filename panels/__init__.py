@@ -3,6 +3,9 @@
 import bpy
 
 from .main import FOOTFALL_PT_main
+from .rig import FOOTFALL_PT_measurements, FOOTFALL_PT_rig
 from .sections import SECTIONS
 
-register, unregister = bpy.utils.register_classes_factory((FOOTFALL_PT_main, *SECTIONS))
+register, unregister = bpy.utils.register_classes_factory(
+    (FOOTFALL_PT_main, *SECTIONS, FOOTFALL_PT_rig, FOOTFALL_PT_measurements)
+)

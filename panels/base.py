@@ -17,6 +17,15 @@ class SidebarPanel(Panel):
     bl_category = "Footfall"
 
 
+class SubPanel(SidebarPanel):
+    bl_parent_id = "FOOTFALL_PT_main"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool(shown_character(context))
+
+
 def shown_character(context: Context) -> Object | None:
     """The active armature, if it has been set up."""
     obj = armature_of(context.active_object)

@@ -4,20 +4,14 @@ from bpy.types import Context
 
 from ..core.settings import GROUPS, SIMULATED_SPEED
 from ..scene.stored import stored
-from .base import SidebarPanel, shown_character
+from .base import SubPanel, shown_character
 
 # Properties of the character itself that are shown with a group.
-EXTRAS = {"movement": ("facing", "start_frame", "real_height")}
+EXTRAS = {"movement": ("facing", "start_frame")}
 
 
-class Section(SidebarPanel):
-    bl_parent_id = "FOOTFALL_PT_main"
-    bl_options = {"DEFAULT_CLOSED"}
+class Section(SubPanel):
     group: str
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return bool(shown_character(context))
 
     def draw(self, context: Context) -> None:
         own = stored(shown_character(context))

@@ -3,11 +3,11 @@
 import bpy
 from bpy.props import PointerProperty
 
-from .character import FootfallCharacter, FootfallFoundBone, FootfallRole
+from .character import FootfallCharacter, FootfallRole
 from .settings import GROUP_CLASSES
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    (*GROUP_CLASSES.values(), FootfallRole, FootfallFoundBone, FootfallCharacter)
+    (*GROUP_CLASSES.values(), FootfallRole, FootfallCharacter)
 )
 
 

@@ -7,7 +7,6 @@ from bpy.props import (
     CollectionProperty,
     EnumProperty,
     FloatProperty,
-    FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -16,7 +15,6 @@ from bpy.types import Context, PropertyGroup
 
 from ..core.settings import WEIGHT
 from ..scene import live
-from ..scene.channels import SIZES
 from .settings import GROUP_CLASSES, OVERRIDABLE, edited, slider
 
 _STORED: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}  # not to be keyed
@@ -32,17 +30,17 @@ def _switched(group: Any, _context: Context) -> None:
     live.switched(group.id_data)
 
 
+def _picked(role: Any, context: Context) -> None:
+    role.by_hand = True
+    edited(role, context)
+
+
 class FootfallRole(PropertyGroup):
     __annotations__ = {
+        "by_hand": BoolProperty(description="Set Up keeps this choice of bone", **_STORED),
         "bone": StringProperty(
-            name="Bone", description="The bone that stands at this joint", update=edited, **_STORED
-        )
-    }
-
-
-class FootfallFoundBone(PropertyGroup):
-    __annotations__ = {
-        name: FloatVectorProperty(size=size, **_STORED) for name, size in SIZES.items()
+            name="Bone", description="The bone that stands at this joint", update=_picked, **_STORED
+        ),
     }
 
 
@@ -82,7 +80,9 @@ class FootfallCharacter(PropertyGroup):
             **_STORED,
         ),
         "roles": CollectionProperty(type=FootfallRole, **_LISTED),
-        "found_pose": CollectionProperty(type=FootfallFoundBone, **_LISTED),
+        # JSON, since a library override cannot remove items from a collection that it inherits.
+        "found_pose": StringProperty(description="The driven bones' own channels", **_STORED),
+        "holds": StringProperty(description="Rig settings that are held off", **_STORED),
         "format": IntProperty(description="The version of this data; 0 before Set Up", **_STORED),
     } | {
         group: PointerProperty(type=kind, override=OVERRIDABLE)

@@ -1,5 +1,7 @@
 """Writes a character's pose into a new action."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 from bpy.types import Action, ActionChannelbag, Object
@@ -8,6 +10,7 @@ from bpy_extras.anim_utils import action_get_channelbag_for_slot
 from ..core.errors import FootfallError
 from .channels import Layout, Values
 from .character import Character
+from .holds import DRIVER, muted_by_us, target_of
 from .performance import MOST_FRAMES
 from .stored import stored
 
@@ -21,6 +24,7 @@ def bake(character: Character, first: int, last: int) -> Action:
     obj, layout = character.obj, character.layout
     _check(obj, last - first)
     values = character.performance.pose_frames(first, last)
+    holds = character.measures.holds(obj)
     stored(obj).enabled = False
     action, bag = _new_action(obj)
     for curve in [
@@ -28,6 +32,11 @@ def bake(character: Character, first: int, last: int) -> Action:
     ]:
         bag.fcurves.remove(curve)
     _write_keys(bag, layout, values, first)
+    for struct, name, value in (target_of(obj, hold) for hold in holds):
+        path = struct.path_from_id(name)
+        curve = bag.fcurves.find(path) or bag.fcurves.new(path)
+        curve.keyframe_points.clear()
+        curve.keyframe_points.insert(first, value)
     return action
 
 
@@ -35,6 +44,10 @@ def _check(obj: Object, frames: int) -> None:
     if frames > MOST_FRAMES:
         raise FootfallError(
             f"cannot bake more than {MOST_FRAMES:,} frames at once. Shorten the range."
+        )
+    for bone, _ in muted_by_us(obj, DRIVER):
+        raise FootfallError(
+            f'has a driver on "{bone}", which would overrule baked keys. Remove it.'
         )
     data = obj.animation_data
     if data and data.use_tweak_mode:
@@ -63,7 +76,7 @@ def _new_action(obj: Object) -> tuple[Action, ActionChannelbag]:
     data.action, data.action_slot = action, action.slots[0]
     if not (bag := action_get_channelbag_for_slot(action, data.action_slot)):
         layer = action.layers[0] if action.layers else action.layers.new("Layer")
-        strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+        strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
         bag = strip.channelbag(data.action_slot, ensure=True)
     return action, bag
 

@@ -85,10 +85,10 @@ class Cast:
         if not self.characters:
             return {}
         shapes = {bone.custom_shape for rig in rigs.values() if rig.pose for bone in rig.pose.bones}
-        rendered = (
-            obj for each in _rendered(graph.view_layer.layer_collection) for obj in each.objects
-        )
-        self._rendered = {obj.session_uid for obj in rendered if obj not in shapes}
+        # A collection that is mostly bone shapes is a rig's store of them, spare ones included.
+        top, *others = (set(each.objects) for each in _rendered(graph.view_layer.layer_collection))
+        scenery = top.union(*(group for group in others if 2 * len(group & shapes) <= len(group)))
+        self._rendered = {obj.session_uid for obj in scenery - shapes}
         self._parts = {uid: self._part(obj) for uid, obj in objects.items()}
         for uid, part in self._parts.items():
             self._worn[part].append(objects[uid])

@@ -14,7 +14,7 @@ from ..core.fit import Channels
 from ..core.signals import lerp
 from .animation import ROTATIONS, Channel, rotation_property
 from .bulk import frozen
-from .stored import stored
+from .stored import read_json, write_json
 
 SIZES = {"location": 3, "scale": 3} | dict(zip(ROTATIONS, (3, 4, 4), strict=True))
 
@@ -88,9 +88,9 @@ class Layout:
 
     def found(self, obj: Object, frames: int, animated: dict[Channel, Floats]) -> Values:
         """The pose without Footfall: as it was found, but for the channels that are animated."""
-        saved, values = stored(obj).found_pose, []
+        saved, values = read_json(obj, "found_pose", {}), []
         for column in self.columns:
-            still = [getattr(saved[self.names[bone]], column.name)[:] for bone in column.bones]
+            still = [saved[self.names[bone]][column.name] for bone in column.bones]
             values.append(np.tile(np.ravel(still), (frames, 1)))
             for place, key in enumerate(column.channels):
                 if key in animated:
@@ -113,20 +113,19 @@ class Layout:
         obj.update_tag(refresh={"DATA"})
 
 
-def take_over(obj: Object, names: Iterable[str]) -> None:
+def take_over(obj: Object, names: tuple[str, ...]) -> None:
     """Save the pose of these bones, unless it is saved, and give back that of any others."""
-    saved, bones, wanted = stored(obj).found_pose, obj.pose.bones, dict.fromkeys(names)
-    for place in reversed([k for k, entry in enumerate(saved) if entry.name not in wanted]):
-        if bone := bones.get(saved[place].name):
-            for name in SIZES:
-                setattr(bone, name, getattr(saved[place], name))
-        saved.remove(place)
+    saved, bones = read_json(obj, "found_pose", {}), obj.pose.bones
+    for name in saved.keys() - set(names):
+        for channel, value in saved[name].items() if name in bones else ():
+            setattr(bones[name], channel, value)
         obj.update_tag(refresh={"TIME"})  # so that keyed bones go back to their keys
-    for bone in (bones[name] for name in wanted if name not in saved):
-        entry = saved.add()
-        entry.name = bone.name
-        for name in SIZES:
-            setattr(entry, name, getattr(bone, name))
+    found = {
+        name: saved.get(name) or {channel: getattr(bones[name], channel)[:] for channel in SIZES}
+        for name in names
+    }
+    if found.keys() != saved.keys():
+        write_json(obj, "found_pose", found)
 
 
 def carry_over(original: Any, evaluated: Object, paths: Iterable[str]) -> None:

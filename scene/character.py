@@ -2,14 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ..core.errors import FootfallError
 from .channels import Layout, Values, carry_over, take_over
 from .fingerprint import Fingerprint
+from .holds import hold
 from .inputs import Animation, read_animation, read_options, read_still_settings
-from .measure import Measures, check_free, measure
+from .measure import Measures, measure
 from .performance import Performance
 from .stored import stored_roles
 from .terrain import Terrain
@@ -24,7 +24,7 @@ class Character:
         self.error = ""  # completes a sentence that starts with its name
         self.settings_edited = True
         self.performance: Performance | None = None
-        self._measures: Measures | None = None
+        self.measures: Measures | None = None
         self._fingerprint = Fingerprint()
         self._motion: list[Any] = []
 
@@ -32,26 +32,28 @@ class Character:
         obj = self.obj
         try:
             measures = measure(obj, stored_roles(obj), meshes, self._scene)
-            names = measures.fitting.names
-            check_free(obj, names)
         except FootfallError as error:
-            self.error, self._measures, self.performance = str(error), None, None
+            self.error, self.measures, self.performance = str(error), None, None
             return
+        names = measures.fitting.names
         take_over(obj, names)
-        if measures is not self._measures or not self.layout.fits(obj):
-            self._measures, self.layout, self._motion = measures, Layout(obj, names), []
+        hold(obj, measures.holds(obj))
+        if measures is not self.measures or not self.layout.fits(obj):
+            self.measures, self.layout, self._motion = measures, Layout(obj, names), []
 
     def read_motion(self, graph: Depsgraph) -> bool:
         """Drop what edits have made stale, and say whether there were any."""
         obj, scene, edited = self.obj, self._scene, self.settings_edited
         self.settings_edited = False
-        if not self._measures:
+        if not self.measures:
             return False
-        motion = self._fingerprint.take(obj, graph)
+        motion = self._fingerprint.take(obj, self.measures.fitting.root_control, graph)
         motion += scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length
         if motion != self._motion:
             self._motion, self.performance = motion, None
-            self.animation = read_animation(obj, self.layout.channels)
+            self.animation = read_animation(
+                obj, self.measures.fitting.root_control, self.layout.channels
+            )
         elif not edited:
             return False
         still = read_still_settings(obj, self.animation)
@@ -61,7 +63,7 @@ class Character:
                 obj,
                 scene,
                 self._terrain,
-                self._measures,
+                self.measures,
                 self.layout,
                 options,
                 self.animation.on_the_spot,
@@ -84,8 +86,7 @@ class Character:
             if graph and graph.mode != "RENDER":
                 self.performance.prepare_for_render()
             if frame % 1:
-                matrix = np.array(self.obj.evaluated_get(graph).matrix_world, float)
-                return self.performance.pose_between(frame, matrix)
+                return self.performance.pose_between(frame, self.obj.evaluated_get(graph))
             return self.performance.pose_at(int(frame))
         except FootfallError as error:
             self.error = str(error)

@@ -12,6 +12,7 @@ from bpy.types import ID, Curve, Depsgraph, Object
 
 from .animation import TRANSFORMS, Channel, animated_channels, playing_strips
 from .bulk import frozen, gather
+from .movement import prefix_of
 from .stored import stored
 
 SEEN = "footfall_seen"
@@ -33,9 +34,9 @@ class Fingerprint:
         self._known: dict[int, tuple[list[Any], set[Channel], list[tuple[str, slice]]]] = {}
         self._pending: list[Any] = []
 
-    def take(self, obj: Object, graph: Depsgraph) -> list[Any]:
+    def take(self, obj: Object, root_control: str, graph: Depsgraph) -> list[Any]:
         self._graph, self._pending = graph, [obj]
-        parts: list[Any] = []
+        parts = self._root(obj, root_control) if root_control else []
         for each in self._pending:  # which grows as parents, targets and paths are met
             keys, animated, still = self._animation(each)
             parts += keys, [getattr(each, path)[rows] for path, rows in still]
@@ -72,6 +73,14 @@ class Fingerprint:
             elif obj.pose and not animated and not stored(obj).enabled:
                 parts.append(gather(obj.pose.bones, "matrix_basis", 16).tobytes())
         return parts
+
+    def _root(self, obj: Object, name: str) -> list[Any]:
+        root, animated = obj.pose.bones[name], self._animation(obj)[1]
+        parts = [
+            root.rotation_mode,
+            *(getattr(root, path)[rows] for path, rows in _still(root, animated)),
+        ]
+        return parts + [self._describe(each, animated) for each in root.constraints]
 
     def _curve(self, curve: Curve, animated: set[Channel]) -> list[Any]:
         parts: list[Any] = [self._describe(curve, animated)]
@@ -162,10 +171,10 @@ def _keys(curve: Any) -> list[Any]:
     return [gather(curve.keyframe_points, "co", 2).tobytes(), *map(describe, curve.modifiers)]
 
 
-def _still(obj: Object, animated: set[Channel]) -> list[tuple[str, slice]]:
-    still = []
+def _still(carrier: Any, animated: set[Channel]) -> list[tuple[str, slice]]:
+    still, prefix = [], prefix_of(carrier)
     for path in sorted(TRANSFORMS):
-        size = len(getattr(obj, path))
-        free = [slice(k, k + 1) for k in range(size) if (path, k) not in animated]
-        still += [(path, rows) for rows in ([slice(size)] if len(free) == size else free)]
+        size = len(getattr(carrier, path, ()))
+        free = [slice(k, k + 1) for k in range(size) if (prefix + path, k) not in animated]
+        still += [(path, rows) for rows in ([slice(size)] if 0 < len(free) == size else free)]
     return still

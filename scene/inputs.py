@@ -37,10 +37,16 @@ def channel_of(setting: Setting) -> Channel:
     return f"footfall.{setting.path}", 0
 
 
-def read_animation(obj: Object, ours: frozenset[Channel]) -> Animation:
+def read_animation(obj: Object, root_control: str, ours: frozenset[Channel]) -> Animation:
     channels = frozenset(animated_channels(obj))
     actions = {action.name for key, action in keyed_channels(obj).items() if key in ours}
-    return Animation(channels, channels & ours, sorted(actions), not moves(obj), turns(obj))
+    return Animation(
+        channels,
+        channels & ours,
+        sorted(actions),
+        not moves(obj, root_control),
+        turns(obj, root_control),
+    )
 
 
 def read_still_settings(obj: Object, animation: Animation) -> dict[Setting, float]:

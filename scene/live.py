@@ -12,8 +12,9 @@ from .cast import Cast
 from .channels import take_over
 from .character import Character
 from .fingerprint import revisions
+from .holds import hold
 from .scratch import Scratch, settle
-from .stored import stored
+from .stored import match_library, stored
 
 _casts: dict[int, Cast] = {}
 
@@ -30,6 +31,7 @@ def refresh(scene: Scene, graph: Depsgraph) -> None:
 
 
 def settings_edited(obj: Object) -> None:
+    match_library(obj)
     for cast in _casts.values():
         if character := cast.characters.get(obj.session_uid):
             character.settings_edited = True
@@ -40,7 +42,12 @@ def switched(obj: Object) -> None:
         cast.outdated = True
         cast.characters.pop(obj.session_uid, None)
     if obj.pose and not stored(obj).enabled:
-        take_over(obj, ())
+        _give_back(obj)
+
+
+def _give_back(obj: Object) -> None:
+    take_over(obj, ())
+    hold(obj, ())
 
 
 def _before_frame(scene: Scene, _graph: Any) -> None:
@@ -109,5 +116,5 @@ def unregister() -> None:
         getattr(bpy.app.handlers, event).remove(handler)
     for character in (each for cast in _casts.values() for each in cast.characters.values()):
         with suppress(ReferenceError):
-            take_over(character.obj, ())
+            _give_back(character.obj)
     _forget()

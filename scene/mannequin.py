@@ -1,5 +1,7 @@
 """Builds the mannequin's armature and mesh in the scene."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 from bpy.types import Context, Material, Object
@@ -27,7 +29,8 @@ def add_mannequin(context: Context, shape: Proportions) -> Object:
     armature = _armature(context, figure, to_local)
     skin = _skin(figure, to_local)
     context.collection.objects.link(skin)
-    skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = armature
+    deform: Any = skin.modifiers.new("Armature", "ARMATURE")
+    skin.parent = deform.object = armature
     armature.location = context.scene.cursor.location
     return armature
 

@@ -1,29 +1,35 @@
 """Measures an armature once, and shares the result among all that are alike."""
 
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from bpy.types import ID, Object, Scene
 
-from ..core.arrays import Floats
 from ..core.body import Body, measure_body
 from ..core.errors import FootfallError
 from ..core.fit import Fitting, plan_fitting
 from ..core.gait import Gait, fit_gait
-from ..core.mapping.anatomy import check_anatomy, true_sides
-from ..core.mapping.search import find_roles
+from ..core.mapping.anatomy import check_anatomy
+from ..core.rehearsal import rehearse, went_well
+from ..core.rigging.controls import Rigging, drive_bones
+from ..core.rigging.rigify import rigify_controls
+from ..core.rigging.tracing import trace_controls
+from ..core.rigging.wiring import Kind, Wiring
 from ..core.roles import Roles, bind
 from ..core.skeleton import Skeleton
 from .animation import animated_channels, driven_channels
-from .channels import Layout
+from .channels import SIZES
 from .fingerprint import describe, revisions
+from .holds import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
 from .rig import read_skeleton, read_skin, to_armature
+from .trial import try_out
+from .wiring import read_wiring
 
-MOST_BONES = 10_000
 MOST_KEPT = 256
-EVEN = 1e-3  # the share by which the axes of a scale may differ
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,16 @@ class Measures:
     body: Body
     gait: Gait
     fitting: Fitting
+
+    def holds(self, obj: Object) -> list[Hold]:
+        skeleton, rigging = self.fitting.machine.skeleton, self.fitting.rigging
+        holds = [Hold(CONSTRAINT, skeleton.names[link.bone], link.name) for link in rigging.muted]
+        # IK may lengthen a leg that has any stretch at all, whatever the rig's own slider says.
+        for link in rigging.wiring.links:
+            if link.kind is Kind.IK and link.bone in rigging.controls:
+                bones = list(skeleton.lineage(link.bone))[:2]
+                holds += (Hold(STRETCH, skeleton.names[bone]) for bone in bones)
+        return [*holds, *_drivers_on(obj, self.fitting.names)]
 
 
 _kept: OrderedDict[Any, Measures] = OrderedDict()
@@ -40,77 +56,77 @@ def forget() -> None:
     _kept.clear()
 
 
-def map_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, str]:
-    """Role -> bone name."""
-    skeleton = _skeleton(obj)
-    roles = find_roles(skeleton, _up(obj))
-    roles = true_sides(skeleton, roles, read_skin(obj, meshes, scene, skeleton, roles))
-    return {role: skeleton.names[bone] for role, bone in roles.items()}
-
-
 def measure(obj: Object, names: dict[str, str], meshes: list[Object], scene: Scene) -> Measures:
-    skeleton = _skeleton(obj)
+    """`names` maps roles to bones."""
+    skeleton = read_skeleton(obj)
+    wiring = read_wiring(obj, skeleton)
     shape = (
-        part.tobytes() if isinstance(part, np.ndarray) else part for part in vars(skeleton).values()
+        each.tobytes() if isinstance(each, np.ndarray) else each
+        for each in vars(skeleton).values()
+        if not isinstance(each, dict)
     )
-    key = *shape, *names.items(), *(_skin_key(mesh, obj) for mesh in meshes)
+    key = *shape, wiring, *names.items(), *(_skin_key(mesh, obj) for mesh in meshes)
     if key not in _kept:
-        roles = _resolve(skeleton, names)
-        binding = bind(skeleton, roles)
-        body = measure_body(
-            skeleton, roles, binding, read_skin(obj, meshes, scene, skeleton, roles)
-        )
-        _kept[key] = Measures(body, fit_gait(body), plan_fitting(skeleton, roles, binding, body))
+        _kept[key] = _measure(obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes)
         if len(_kept) > MOST_KEPT:
             _kept.popitem(last=False)
     _kept.move_to_end(key)
     return _kept[key]
 
 
-def even_scale(matrix: Floats) -> float:
-    scales = np.linalg.norm(matrix[:3, :3], axis=0)
-    if np.linalg.det(matrix[:3, :3]) <= 0 or np.ptp(scales) > EVEN * scales.max():
-        how = "mirrored or flat" if np.linalg.det(matrix[:3, :3]) <= 0 else "uneven"
-        shown = ", ".join(f"{scale:.4g}" for scale in scales)
-        raise FootfallError(f"has a scale that is {how} ({shown}). Apply its scale with Ctrl+A.")
-    return float(scales.mean())
+def _measure(
+    obj: Object,
+    scene: Scene,
+    skeleton: Skeleton,
+    roles: Roles,
+    wiring: Wiring,
+    meshes: list[Object],
+) -> Measures:
+    skin = read_skin(obj, meshes, scene, skeleton, roles)
+    binding = bind(skeleton, roles, skin.skinned)
 
+    def measured(rigging: Rigging) -> Measures:
+        body = measure_body(skeleton, roles, binding, skin, rigging.hinges)
+        return Measures(body, fit_gait(body), plan_fitting(skeleton, rigging, body))
 
-def check_free(obj: Object, names: tuple[str, ...]) -> None:
-    drivers = driven_channels(obj)
-    if overruled := drivers and sorted(Layout(obj, names).channels & drivers):
-        raise FootfallError(
-            f"has a driver on {overruled[0][0]}, which would overrule the walk. Mute or remove it."
+    direct = drive_bones(skeleton, roles, binding, wiring)
+    if direct.muted:
+        # The animator's own controls are better to bake and polish, if they do what is asked.
+        rigging = rigify_controls(skeleton, roles, wiring) or trace_controls(
+            skeleton, roles, binding, wiring
         )
-    for name in names:
-        for constraint in obj.pose.bones[name].constraints:
-            if constraint.enabled and constraint.influence > 0:
-                raise FootfallError(
-                    f'has a constraint, "{constraint.name}" on "{name}", that would overrule the '
-                    "walk. Disable the constraints on its trunk and limb bones."
-                )
-
-
-def _skeleton(obj: Object) -> Skeleton:
-    if not 0 < len(obj.data.bones) <= MOST_BONES:
-        raise FootfallError(
-            f"has {len(obj.data.bones):,} bones. Select a humanoid with 1 to {MOST_BONES:,}."
-        )
-    return read_skeleton(obj)
-
-
-def _up(obj: Object) -> Floats:
-    matrix = np.array(obj.matrix_world, float)
-    return matrix[2, :3] / even_scale(matrix)
+        with suppress(FootfallError):
+            traced = measured(rigging)
+            rehearsal = rehearse(traced.body, traced.gait, traced.fitting)
+            posed = try_out(obj, scene, traced.fitting, traced.holds(obj), rehearsal.channels)
+            if went_well(rehearsal, traced.body, skeleton, roles, posed):
+                return traced
+    return measured(direct)
 
 
 def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:
     for role, name in names.items():
         if name not in skeleton.index:
-            raise FootfallError(f'has lost "{name}", its {role}. Press Set Up to map it again.')
+            raise FootfallError(
+                f'has no bone called "{name}" for its {role}. '
+                "Pick one in the Rig panel, or press Set Up."
+            )
     roles = {role: skeleton.index[name] for role, name in names.items()}
     check_anatomy(skeleton, roles)
     return roles
+
+
+def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[Hold]:
+    drivers, ours = driven_channels(obj), muted_by_us(obj, DRIVER)
+    for name in names if drivers or ours else ():
+        path = obj.pose.bones[name].path_from_id()
+        for channel, size in SIZES.items():
+            for index in range(size):
+                hold = Hold(DRIVER, name, f"{channel} {index}")
+                if (f"{path}.{channel}", index) in drivers or (
+                    hold[1:] in ours and target_of(obj, hold)[0]
+                ):
+                    yield hold
 
 
 def _skin_key(mesh: Object, armature: Object) -> tuple[Any, ...]:
@@ -120,5 +136,5 @@ def _skin_key(mesh: Object, armature: Object) -> tuple[Any, ...]:
         for modifier in mesh.modifiers
     )
     data = mesh.data.session_uid
-    place = to_armature(mesh, armature).round(4).tobytes()
+    place = (to_armature(mesh, armature).round(4) + 0).tobytes()
     return data, revisions[data], mesh.parent_bone, place, *mesh.vertex_groups.keys(), *modifiers

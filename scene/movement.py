@@ -1,10 +1,13 @@
 """Whether anything moves or turns an object over time."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from bpy.types import Constraint, FollowPathConstraint, Object
+from bpy.types import Constraint, FollowPathConstraint, Object, PoseBone
 
 from .animation import TRANSFORMS, TURNS, animated_channels
+
+Carrier = Object | PoseBone
 
 NEVER_TURN = frozenset(
     (
@@ -20,11 +23,21 @@ def lineage(obj: Object | None) -> Iterator[Object]:
         obj = obj.parent
 
 
-def constraints_of(obj: Object) -> list[Constraint]:
-    return [each for each in obj.constraints if each.enabled]
+def carriers(obj: Object, root_control: str = "") -> list[Carrier]:
+    """All whose transforms make up its journey."""
+    return [*lineage(obj), *([obj.pose.bones[root_control]] if root_control else [])]
 
 
-def rides_parent(obj: Object) -> bool:
+def prefix_of(carrier: Carrier) -> str:
+    """What the data paths of its channels start with."""
+    return f"{carrier.path_from_id()}." if isinstance(carrier, PoseBone) else ""
+
+
+def constraints_of(carrier: Carrier) -> list[Constraint]:
+    return [each for each in carrier.constraints if each.enabled]
+
+
+def rides_parent(obj: Any) -> bool:
     """Whether it follows a bone, a vertex or a path of its parent, and not just its transform."""
     parent = obj.parent
     if parent and parent.type == "CURVE" and parent.data.use_path:
@@ -32,22 +45,24 @@ def rides_parent(obj: Object) -> bool:
     return bool(parent) and obj.parent_type not in ("OBJECT", "ARMATURE")
 
 
-def moves(obj: Object) -> bool:
-    return any(
-        constraints_of(each) or rides_parent(each) or _animates(each, TRANSFORMS)
-        for each in lineage(obj)
-    )
+def carrier_moves(carrier: Carrier) -> bool:
+    return bool(constraints_of(carrier)) or rides_parent(carrier) or _animates(carrier, TRANSFORMS)
 
 
-def turns(obj: Object) -> bool:
+def moves(obj: Object, root_control: str = "") -> bool:
+    return any(map(carrier_moves, carriers(obj, root_control)))
+
+
+def turns(obj: Object, root_control: str = "") -> bool:
     return any(
         any(map(_turning, constraints_of(each))) or rides_parent(each) or _animates(each, TURNS)
-        for each in lineage(obj)
+        for each in carriers(obj, root_control)
     )
 
 
-def _animates(obj: Object, paths: frozenset[str]) -> bool:
-    return any(path in paths for path, _ in animated_channels(obj))
+def _animates(carrier: Any, names: frozenset[str]) -> bool:
+    paths = {prefix_of(carrier) + name for name in names}
+    return any(path in paths for path, _ in animated_channels(carrier.id_data))
 
 
 def _turning(constraint: Constraint) -> bool:

@@ -12,15 +12,15 @@ from ..core.errors import FootfallError
 from ..core.fit import fit_pose
 from ..core.footsteps import Plan, plan_footsteps
 from ..core.ground import Ground, find_ground
-from ..core.journey import LOOK_AHEAD, Journey, Placement, trace_journey
+from ..core.journey import LOOK_AHEAD, Journey, Placement, straight_ahead, trace_journey
 from ..core.pose import pose_body, prepare_passage
 from ..core.settings import SETTINGS, SIMULATED_SPEED, WEIGHT, Setting, Settings, Stage
 from ..core.signals import clamp
-from ..core.units import Units, leg_in_metres, place_body
+from ..core.units import Units, even_scale, leg_in_metres, place_body
 from .channels import Layout, Values
 from .inputs import Options, channel_of
-from .measure import Measures, even_scale
-from .sampling import Samples, needs_scratch, sample
+from .measure import Measures
+from .sampling import Samples, needs_scratch, sample, world_matrices
 from .terrain import Terrain, Tile
 
 BLOCK = 128  # frames that are posed together
@@ -28,7 +28,7 @@ MOST_BLOCKS = 32
 MOST_FRAMES = 200_000  # after the Start Frame
 MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 
-_STAGES = ("placement", "journey", "ground", "plan")
+_STAGES = ("imagined", "journey", "ground", "plan")
 _FIRST_READ_BY = {Stage.JOURNEY: 0, Stage.STEPS: 2, Stage.POSE: 4}
 
 
@@ -63,7 +63,7 @@ class Performance:
         """Before the Start Frame the character holds the pose that it starts in."""
         self._sample_through(last)
         rows = np.maximum(np.arange(first, last + 1) - self.options.start_frame, 0)
-        return self._pose(self.placement[rows], rows.astype(float))
+        return self._pose(rows.astype(float), self.samples.matrices[rows])
 
     def pose_at(self, frame: int) -> tuple[Values, int]:
         """The block that holds this frame, and its row there."""
@@ -75,20 +75,17 @@ class Performance:
                 del self._blocks[next(iter(self._blocks))]
         return self._blocks[index], row
 
-    def pose_between(self, frame: float, matrix: Floats) -> tuple[Values, int]:
+    def pose_between(self, frame: float, evaluated: Object) -> tuple[Values, int]:
         """A subframe, where the armature's true matrix is not on a line between two samples."""
         if frame < self.options.start_frame:
             return self.pose_at(floor(frame))
         self._sample_through(ceil(frame))
-        rows = np.array([frame - self.options.start_frame])
-        placed = place_body(self._measures.body, self.units, np.array([frame]), matrix[None])
-        if self._on_the_spot:
-            placed = replace(placed, origin=_between(self.placement.origin, rows))
-        return self._pose(placed, rows), 0
+        matrices = np.array([world_matrices(evaluated, self._measures.fitting.root_control)])
+        return self._pose(np.array([frame - self.options.start_frame]), matrices), 0
 
     def prepare_for_render(self) -> None:
         """A render from a window runs on a thread that may not make the scratch scene."""
-        if needs_scratch(self._obj, self.options.sampled):
+        if needs_scratch(self._obj, self._measures.fitting.root_control, self.options.sampled):
             last = self.options.start_frame + self._most_frames
             self._sample_through(min(self._scene.frame_end, last) + BLOCK)
 
@@ -99,7 +96,7 @@ class Performance:
     @cached_property
     def units(self) -> Units:
         body, options = self._measures.body, self.options
-        leg = body.frame.leg * even_scale(self.samples.matrices[0])
+        leg = body.frame.leg * even_scale(self.samples.matrices[0, 0])
         metres = leg_in_metres(body, leg, options.metres_a_unit, options.real_height)
         return Units(leg, metres, options.frame_rate, options.start_frame)
 
@@ -114,17 +111,19 @@ class Performance:
         return Settings(values, self.units.times(self._frames))
 
     @cached_property
-    def placement(self) -> Placement:
-        """On the spot, the body is carried along a journey that the armature only imagines."""
-        placed = place_body(self._measures.body, self.units, self._frames, self.samples.matrices)
-        if not self._on_the_spot:
-            return placed
-        speed = self.settings.at(SIMULATED_SPEED, placed.times)
-        return placed.walking(speed * self.units.tick / self.units.leg_metres)
+    def imagined(self) -> Floats:
+        """(frames, 3) How far along an imagined journey a character on the spot has gone."""
+        times = self.settings.times
+        speed = self.settings.at(SIMULATED_SPEED, times) * self.units.tick / self.units.leg_metres
+        first = place_body(self._measures.body, self.units, times[:1], self.samples.matrices[:1, 0])
+        return straight_ahead(first.rotation[0], times, speed * self._on_the_spot)
 
     @cached_property
     def journey(self) -> Journey:
-        return trace_journey(self.placement, self.options.face_travel)
+        placement = self._place(
+            self._frames - self.options.start_frame, self.samples.matrices[:, 0]
+        )
+        return trace_journey(placement, self.options.face_travel)
 
     @cached_property
     def ground(self) -> Ground:
@@ -136,12 +135,24 @@ class Performance:
     def plan(self) -> Plan:
         return plan_footsteps(self._measures.body, self._measures.gait, self.journey, self.settings)
 
-    def _pose(self, placed: Placement, rows: Floats) -> Values:
-        body, gait, times = self._measures.body, self._measures.gait, placed.times
+    def _place(self, rows: Floats, matrices: Floats) -> Placement:
+        frames = self.options.start_frame + rows
+        placed = place_body(self._measures.body, self.units, frames, matrices)
+        return replace(placed, origin=placed.origin + _between(self.imagined, rows))
+
+    def _pose(self, rows: Floats, matrices: Floats) -> Values:
+        """`rows` counts frames from the Start Frame."""
+        body, gait = self._measures.body, self._measures.gait
+        root = self._place(rows, matrices[:, 0])
+        armature = (
+            self._place(rows, matrices[:, 1]) if self._measures.fitting.root_control else root
+        )
+        times = root.times
         passage = prepare_passage(
             body, gait, self.plan, self.ground, self.settings, times[0], times[-1]
         )
-        ours = fit_pose(self._measures.fitting, body, pose_body(body, passage, times), placed)
+        pose = pose_body(body, passage, times)
+        ours = fit_pose(self._measures.fitting, pose.rotations, pose.centre, root, armature)
         under = None
         if self._still.get(WEIGHT) != 1:
             keyed = {key: _between(each, rows) for key, each in self.samples.values.items()}
@@ -175,7 +186,13 @@ class Performance:
 
     def _sample(self, first: int, stop: int) -> Samples:
         frames = range(self.options.start_frame + first, self.options.start_frame + stop)
-        samples = sample(self._obj, self._scene, frames, self.options.sampled)
+        samples = sample(
+            self._obj,
+            self._measures.fitting.root_control,
+            self._scene,
+            frames,
+            self.options.sampled,
+        )
         for each in (samples.matrices, *samples.values.values()):
             if (bad := ~np.isfinite(each.reshape(len(frames), -1)).all(1)).any():
                 raise FootfallError(
@@ -186,5 +203,5 @@ class Performance:
 
 
 def _between(values: Floats, rows: Floats) -> Floats:
-    whole = rows.astype(int)
+    whole = np.minimum(rows.astype(int), len(values) - 2)
     return values[whole] + ((values[whole + 1] - values[whole]).T * (rows - whole)).T

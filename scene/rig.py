@@ -10,12 +10,14 @@ from mathutils import Matrix
 from ..core import quaternions as quat
 from ..core.arrays import Floats
 from ..core.body import FOOT_REGION, find_frame
+from ..core.errors import FootfallError
 from ..core.roles import Roles, pair
 from ..core.skeleton import Skeleton, Skin
 from .bulk import gather, positions, transform
 from .movement import lineage
 from .scratch import scratch_scene
 
+MOST_BONES = 10_000
 BODY_SAMPLES = 5000  # of each mesh's vertices; reading weights takes a Python call for each
 
 
@@ -28,6 +30,10 @@ def armature_of(obj: Object | None) -> Object | None:
 
 def read_skeleton(armature: Object) -> Skeleton:
     bones = armature.data.bones  # Blender lists parents first
+    if not 0 < len(bones) <= MOST_BONES:
+        raise FootfallError(
+            f"has {len(bones):,} bones. Select a humanoid with 1 to {MOST_BONES:,}."
+        )
     names = tuple(bones.keys())
     index = {name: place for place, name in enumerate(names)}
     rest = gather(bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
@@ -67,7 +73,8 @@ def read_skin(
     skins = [Skin(np.empty((0, 3)), np.empty((0, len(skeleton.names)), np.float32))]
     for obj, mesh in _at_rest(meshes, scene):
         points = transform(to_armature(obj, armature), positions(mesh))
-        wanted = frame.to_body(points)[:, 2] < FOOT_REGION
+        heights = frame.to_body(points)[:, 2]
+        wanted = (heights < FOOT_REGION) | (heights == heights.max(initial=0))
         wanted[:: len(points) // BODY_SAMPLES + 1] = True
         weights = _weights(obj, mesh, np.flatnonzero(wanted).tolist(), skeleton)
         total = weights.sum(1)

@@ -18,13 +18,13 @@ from .animation import (
     plays_one_action,
     rotation_property,
 )
-from .movement import constraints_of, lineage, rides_parent
+from .movement import carrier_moves, carriers, constraints_of, lineage, prefix_of, rides_parent
 from .scratch import scratch_scene
 
 
 @dataclass(frozen=True)
 class Samples:
-    matrices: Floats  # (frames, 4, 4)
+    matrices: Floats  # (frames, 2, 4, 4), as `world_matrices` gives them
     values: dict[Channel, Floats]  # (frames,)
 
     def then(self, later: "Samples") -> "Samples":
@@ -32,26 +32,43 @@ class Samples:
         return Samples(np.concatenate([self.matrices, later.matrices]), values)
 
 
-def needs_scratch(obj: Object, channels: Collection[Channel]) -> bool:
+def world_matrices(evaluated: Object, root_control: str) -> list[Any]:
+    """From armature space to the world: as the root control carries it, and as the object does."""
+    both: list[Any] = [evaluated.matrix_world] * 2
+    if root_control:
+        root = evaluated.pose.bones[root_control]
+        both[0] = both[0] @ root.matrix @ root.bone.matrix_local.inverted()
+    return [[row[:] for row in matrix] for matrix in both]
+
+
+def needs_scratch(obj: Object, root_control: str, channels: Collection[Channel]) -> bool:
     """Plain keys can be read from their curves. Anything else takes Blender's own evaluation."""
-    for each in lineage(obj):
-        data = each.animation_data
+    for each in carriers(obj, root_control):
+        owner: Any = each.id_data
+        data, paths = owner.animation_data, {prefix_of(each) + name for name in TRANSFORMS}
         if constraints_of(each) or rides_parent(each) or (data and not plays_one_action(data)):
             return True
-        if any(key[0] in TRANSFORMS or key in channels for key in driven_channels(each)):
+        if any(key[0] in paths or key in channels for key in driven_channels(owner)):
             return True
     return False
 
 
-def sample(obj: Object, scene: Scene, frames: range, channels: Collection[Channel]) -> Samples:
-    if needs_scratch(obj, channels):
-        return _step_a_copy(obj, scene, frames, channels)
-    matrices = np.eye(4)
+def sample(
+    obj: Object, root_control: str, scene: Scene, frames: range, channels: Collection[Channel]
+) -> Samples:
+    if needs_scratch(obj, root_control, channels):
+        return _step_a_copy(obj, root_control, scene, frames, channels)
+    carried = matrices = np.eye(4)
     for each in lineage(obj):
         inverse = np.array(each.matrix_parent_inverse) if each.parent else np.eye(4)
-        matrices = inverse @ _basis(each, frames) @ matrices
+        carried = matrices = inverse @ _basis(each, frames) @ matrices
+    if root_control:
+        root = obj.pose.bones[root_control]
+        rest = np.array(root.bone.matrix_local, float)
+        carried = matrices @ rest @ _basis(root, frames) @ np.linalg.inv(rest)
     curves = _curves(obj)
-    return Samples(matrices, {key: _evaluate(curves[key], frames) for key in channels})
+    values = {key: _evaluate(curves[key], frames) for key in channels}
+    return Samples(np.stack([carried, matrices], 1), values)
 
 
 def _curves(obj: Object) -> dict[Channel, FCurve]:
@@ -64,29 +81,32 @@ def _evaluate(curve: FCurve, frames: range) -> Floats:
     return np.fromiter(map(curve.evaluate, frames), float, len(frames))
 
 
-def _basis(obj: Object, frames: range) -> Floats:
-    curves = _curves(obj)
+def _basis(carrier: Any, frames: range) -> Floats:
+    curves, prefix = _curves(carrier.id_data), prefix_of(carrier)
 
-    def read(path: str) -> Floats:
-        values = np.tile(tuple(getattr(obj, path)), (len(frames), 1))
+    def read(name: str) -> Floats:
+        values = np.tile(tuple(getattr(carrier, name)), (len(frames), 1))
         for index in range(values.shape[1]):
-            if curve := curves.get((path, index)):
+            if curve := curves.get((prefix + name, index)):
                 values[:, index] = _evaluate(curve, frames)
         return values
 
-    mode = obj.rotation_mode
+    mode = carrier.rotation_mode
     rotation = quat.from_channels(read(rotation_property(mode)), mode)
-    if mode != "AXIS_ANGLE":
-        delta = quat.from_channels(read(f"delta_{rotation_property(mode)}"), mode)
-        rotation = quat.multiply(delta, rotation)
+    location, scale = read("location"), read("scale")
+    if isinstance(carrier, Object):
+        location, scale = location + read("delta_location"), scale * read("delta_scale")
+        if mode != "AXIS_ANGLE":
+            delta = quat.from_channels(read(f"delta_{rotation_property(mode)}"), mode)
+            rotation = quat.multiply(delta, rotation)
     basis = np.tile(np.eye(4), (len(frames), 1, 1))
-    basis[:, :3, :3] = quat.to_matrix(rotation) * (read("scale") * read("delta_scale"))[:, None]
-    basis[:, :3, 3] = read("location") + read("delta_location")
+    basis[:, :3, :3] = quat.to_matrix(rotation) * scale[:, None]
+    basis[:, :3, 3] = location
     return basis
 
 
 def _step_a_copy(
-    obj: Object, scene: Scene, frames: range, channels: Collection[Channel]
+    obj: Object, root_control: str, scene: Scene, frames: range, channels: Collection[Channel]
 ) -> Samples:
     matrices, rows = [], []
     for each in scene.objects:
@@ -94,12 +114,18 @@ def _step_a_copy(
             each.update_from_editmode()  # only the user's own scene sees a path being edited
     with scratch_scene(scene) as scratch:
         copy = scratch.copy(obj)
-        if not any(path.startswith("pose.") for path, _ in (*channels, *driven_channels(obj))):
+        root: Any = obj.pose.bones.get(root_control)
+        if root and root.matrix_basis.is_identity and not carrier_moves(root):
+            root_control = ""
+        if not (root_control or any(path.startswith("pose.") for path, _ in channels)):
+            for driver in list(copy.animation_data.drivers if copy.animation_data else ()):
+                if driver.data_path.startswith("pose."):
+                    copy.animation_data.drivers.remove(driver)
             copy.data = bpy.data.armatures.new("Footfall Scratch")  # bones cost far more to step
             scratch.made.append(copy.data)
         for frame in frames:
             evaluated: Any = copy.evaluated_get(scratch.evaluate(frame))
-            matrices.append([row[:] for row in evaluated.matrix_world])
+            matrices.append(world_matrices(evaluated, root_control))
             values = (evaluated.path_resolve(path) for path, _ in channels)
             rows.append(
                 [

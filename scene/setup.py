@@ -1,35 +1,65 @@
 """Makes an armature a live character."""
 
+import numpy as np
 from bpy.types import Object, Scene
 
+from ..core.arrays import Floats
 from ..core.errors import FootfallError
-from ..core.roles import ROLES
+from ..core.mapping.anatomy import true_sides
+from ..core.mapping.search import find_roles
+from ..core.roles import REQUIRED
 from ..core.settings import SETTINGS
-from .measure import check_free, map_roles, measure
-from .rig import meshes_of
-from .stored import FORMAT, stored
+from ..core.units import even_scale
+from .measure import measure
+from .rig import meshes_of, read_skeleton, read_skin
+from .stored import FORMAT, role_entries, stored
 
 
-def set_up(obj: Object, scene: Scene) -> None:
+def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
     """Nothing is changed unless it succeeds."""
-    if not obj.is_editable:
-        raise FootfallError(
-            "is linked from another file. Use Object > Library Override > Make, then press Set Up."
-        )
-    meshes = meshes_of(obj, scene)
-    roles = map_roles(obj, meshes, scene)
-    check_free(obj, measure(obj, roles, meshes, scene).fitting.names)
+    check_editable(obj)
+    own, meshes = stored(obj), meshes_of(obj, scene)
+    matrix = np.array(obj.matrix_world, float)
+    up = matrix[2, :3] / even_scale(matrix)
+    corrected = {
+        role.name: role.bone
+        for role in own.roles
+        if keep_corrections
+        and role.by_hand
+        and (role.bone in obj.data.bones if role.bone else role.name not in REQUIRED)
+    }
+    try:
+        found = _find(obj, meshes, scene, up)
+    except FootfallError:
+        if not corrected:
+            raise
+        found = {role.name: role.bone for role in own.roles if role.bone in obj.data.bones}
+    taken = set(corrected.values())
+    roles = {role: bone for role, bone in found.items() if bone not in taken} | corrected
+    measure(obj, {role: bone for role, bone in roles.items() if bone}, meshes, scene)
 
-    own = stored(obj)
     if not own.format:
         own.format, own.start_frame = FORMAT, scene.frame_start
         # Blender stores only values that were set, and a later default must not change this walk.
         for setting in SETTINGS:
             group = getattr(own, setting.group) if setting.group else own
             setattr(group, setting.name, getattr(group, setting.name))
-    own.roles.clear()
-    for role in ROLES:
-        entry = own.roles.add()
-        entry.name, entry.bone = role, roles.get(role, "")
+    for role in role_entries(obj):
+        role.bone = roles.get(role.name, "")
+        role.by_hand = role.name in corrected
     own.enabled = True
     scene.render.use_lock_interface = True  # a render and the viewport must not both write the pose
+
+
+def check_editable(obj: Object) -> None:
+    if not obj.is_editable or (obj.override_library and obj.override_library.is_system_override):
+        raise FootfallError(
+            "is linked from another file. Use Object > Library Override > Make, then try again."
+        )
+
+
+def _find(obj: Object, meshes: list[Object], scene: Scene, up: Floats) -> dict[str, str]:
+    skeleton = read_skeleton(obj)
+    roles = find_roles(skeleton, up)
+    roles = true_sides(skeleton, roles, read_skin(obj, meshes, scene, skeleton, roles))
+    return {role: skeleton.names[bone] for role, bone in roles.items()}

@@ -51,7 +51,7 @@ def add_camera_and_light() -> None:
     bpy.ops.object.camera_add(location=(0, -22, 4.6), rotation=(np.radians(80.6), 0, 0))
     scene.camera = bpy.context.object
     scene.camera.data.lens = 47
-    bpy.ops.object.light_add(type="SUN", rotation=np.radians((48, 0, 35)))
+    bpy.ops.object.light_add(type="SUN", rotation=np.radians((48, 0, 35)).tolist())
     sun: Any = bpy.context.object.data
     sun.energy, sun.angle = 3.2, 0.12
     scene.world = bpy.data.worlds.new("Sky")
@@ -92,3 +92,4 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    extension.leave(0)

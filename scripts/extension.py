@@ -1,17 +1,19 @@
 """Builds this checkout with Blender's own tool, and loads the result into the running Blender."""
 
-import atexit
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NoReturn
 
 from environment import ROOT
 
 REPOSITORY = "footfall_checkout"
 MODULE = f"bl_ext.{REPOSITORY}.footfall"
+
+_folders: list[Path] = []
 
 
 def isolate() -> None:
@@ -22,7 +24,8 @@ def isolate() -> None:
 def build(archive: Path) -> None:
     import bpy
 
-    tool = Path(bpy.utils.system_resource("SCRIPTS"), "addons_core/bl_pkg/cli/blender_ext.py")
+    scripts = bpy.utils.system_resource("SCRIPTS")  # type: ignore[attr-defined]
+    tool = Path(scripts, "addons_core/bl_pkg/cli/blender_ext.py")
     archive.parent.mkdir(parents=True, exist_ok=True)
     commands = ("build", "--source-dir", ROOT, "--output-filepath", archive), ("validate", archive)
     for command in commands:
@@ -41,12 +44,21 @@ def enable() -> None:
     bpy.ops.preferences.addon_enable(module=MODULE)
 
 
+def leave(code: int) -> NoReturn:
+    """Exit at once. With some add-ons enabled, the bpy module hangs as Python shuts down."""
+    for folder in _folders:
+        shutil.rmtree(folder, ignore_errors=True)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
 def _temporary_folder() -> Path:
-    folder = tempfile.mkdtemp(prefix="footfall-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    _folders.append(Path(tempfile.mkdtemp(prefix="footfall-")))
+    return _folders[-1]
 
 
 if __name__ == "__main__":
     isolate()
     build(Path(sys.argv[1]))
+    leave(0)

@@ -23,6 +23,11 @@ sys.modules["footfall"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["footfall"])
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main():
+    extension.leave(int((yield)))
+
+
 @pytest.fixture(scope="session")
 def _extension():
     extension.enable()

@@ -14,6 +14,8 @@ from footfall.core.journey import LOOK_AHEAD, Placement, trace_journey
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.mapping.search import find_roles
 from footfall.core.pose import pose_body, prepare_passage
+from footfall.core.rigging.controls import drive_bones
+from footfall.core.rigging.wiring import Wiring
 from footfall.core.roles import bind
 from footfall.core.settings import Settings
 from footfall.core.skeleton import Skeleton, Skin
@@ -50,10 +52,12 @@ class Figure:
     def __init__(self, skeleton, skin):
         self.skeleton, self.skin = skeleton, skin
         self.roles = find_roles(skeleton, UP)
-        binding = bind(skeleton, self.roles)
-        self.body = measure_body(skeleton, self.roles, binding, skin)
+        binding = bind(skeleton, self.roles, skin.skinned)
+        self.body = measure_body(skeleton, self.roles, binding, skin, {})
         self.gait = fit_gait(self.body)
-        self.fitting = plan_fitting(skeleton, self.roles, binding, self.body)
+        self.fitting = plan_fitting(
+            skeleton, drive_bones(skeleton, self.roles, binding, Wiring()), self.body
+        )
 
 
 @cache
@@ -114,12 +118,7 @@ class Take:
     turns: np.ndarray
 
     def joint(self, role):
-        return self.heads[self._place(self.figure.roles[role])]
-
-    def _place(self, bone):
-        names, skeleton = self.figure.fitting.names, self.figure.skeleton
-        driven = next(b for b in skeleton.lineage(bone) if skeleton.names[b] in names)
-        return names.index(skeleton.names[driven])
+        return self.heads[self.figure.roles[role]]
 
     def skin(self, chosen):
         figure = self.figure
@@ -129,10 +128,9 @@ class Take:
         )
         posed = 0
         for bone in np.flatnonzero(weights.any(0)):
-            place = self._place(bone)
-            offsets = (points - figure.fitting.heads[place]) * LEG
-            moved = offsets @ quat.to_matrix(self.turns[place]).swapaxes(1, 2)
-            posed = posed + weights[:, bone, None] * (self.heads[place][:, None] + moved)
+            offsets = (points - figure.fitting.machine.skeleton.heads[bone]) * LEG
+            moved = offsets @ quat.to_matrix(self.turns[bone]).swapaxes(1, 2)
+            posed = posed + weights[:, bone, None] * (self.heads[bone][:, None] + moved)
         return posed
 
     def sole(self, side):
@@ -164,16 +162,19 @@ def walk(figure, placement, frames, settings=None, height=level, face_travel=Fal
     plan = plan_footsteps(body, gait, journey, settings)
     placed = placement[frames]
     passage = prepare_passage(body, gait, plan, ground, settings, *placed.times[[0, -1]])
-    channels = fit_pose(fitting, body, pose_body(body, passage, placed.times), placed)
+    pose = pose_body(body, passage, placed.times)
+    channels = fit_pose(fitting, pose.rotations, pose.centre, placed, placed)
 
+    skeleton = fitting.machine.skeleton
     heads, turns = {-1: placed.origin}, {-1: placed.rotation}
-    for bone, parent in enumerate(fitting.parents):
-        axes = fitting.axes[bone]
-        offset = fitting.heads[bone] - (fitting.heads[parent] if parent >= 0 else 0)
-        offset = offset + quat.rotate(axes, channels.locations[:, bone]) / body.frame.leg
-        local = quat.multiply(quat.multiply(axes, channels.rotations[:, bone]), quat.inverse(axes))
-        heads[bone] = heads[parent] + quat.rotate(turns[parent], offset)
-        turns[bone] = quat.multiply(turns[parent], local)
+    for bone, parent in enumerate(skeleton.parents):
+        axes, turn = skeleton.axes[bone], turns[parent]
+        offset = skeleton.heads[bone] - (skeleton.heads[parent] if parent >= 0 else 0)
+        if bone in fitting.bones:
+            place = fitting.bones.index(bone)
+            offset = offset + quat.rotate(axes, channels.locations[:, place]) / body.frame.leg
+            turn = quat.chain(turn, axes, channels.rotations[:, place], quat.inverse(axes))
+        heads[bone], turns[bone] = heads[parent] + quat.rotate(turns[parent], offset), turn
     return Take(
         figure, plan, np.array([*heads.values()][1:]) * LEG, np.array([*turns.values()][1:])
     )

@@ -27,22 +27,27 @@ def find_roles(skeleton: Skeleton, up: Floats) -> dict[str, int]:
         return roles
 
     named = max(names.limbs(), key=lambda limbs: _score(skeleton, limbs))
-    # Where the names vouch for a whole side of a body, shape could only misread what is wrong.
-    if any(all(role in named for role in REQUIRED if role.endswith(side)) for side in (".L", ".R")):
+    if set(REQUIRED[1:]) <= named.keys():
         return complete(named)
-    return complete(shape.find_limbs(skeleton, up))
+    shaped = shape.find_limbs(skeleton, up)
+    # Where the names vouch for a whole side of a body, a shape that disagrees is a misreading.
+    for side in (".L", ".R"):
+        bones = {named.get(role) for role in REQUIRED if role.endswith(side)}
+        if None not in bones and not bones <= set(shaped.values()):
+            return complete(named)
+    return complete(shaped)
 
 
 def _require_limbs(roles: Roles) -> None:
     if not any(role.startswith(LEG) for role in roles):
         raise FootfallError(
             "has no pair of legs under a body, so it cannot walk. "
-            "Select a humanoid armature that stands upright in its rest pose."
+            "Select a humanoid armature that stands upright, or pick its bones in the Rig panel."
         )
     if missing := [role for role in REQUIRED[1:] if role not in roles]:
         raise FootfallError(
             f"has no bone for {', '.join(missing)}. Footfall needs two arms and two legs: "
-            "add the missing bones in Edit Mode."
+            "add the missing bones, or pick them in the Rig panel."
         )
 
 
@@ -84,7 +89,11 @@ def _trunk(skeleton: Skeleton, names: Names, limbs: Roles, up: Floats) -> dict[s
     trunk = {"hips": hips}
 
     across = quat.unit(heads[thighs[0]] - heads[thighs[1]])
-    crown = list(shape.centre_line(skeleton, chest, up, across)) if chest >= 0 else []
+    crown = (
+        list(shape.centre_line(skeleton, chest, up, across, set(limbs.values())))
+        if chest >= 0
+        else []
+    )
     if named_heads or crown:
         trunk["head"] = named_heads[0] if named_heads else _head(skeleton, crown)
     top = trunk.get("head", chest)

@@ -11,15 +11,20 @@ from ..roles import ARM, LEG
 from ..skeleton import Skeleton
 
 STEEP = 0.75  # the least share of a leg bone's length that goes straight down
+HAS_TOES = 1.06  # most legs go on past the ankle
 MOST_ENDS = 24  # chains that are tried against each other
 
 
 def find_limbs(skeleton: Skeleton, up: Floats) -> dict[str, int]:
-    """Left and right are as yet arbitrary, though the same for arms and legs."""
+    """Role -> bone, for as much of the limbs as there is."""
     shape = _Shape(skeleton, up)
     legs = shape.legs()
     if not legs:
         return {}
+    # Knees bend forward, which is all that shows which side is which until the feet are seen.
+    hips, knees, ankles = (skeleton.heads[[leg[joint] for leg in legs]] for joint in range(3))
+    if np.cross(hips[0] - hips[1], up) @ (2 * knees - hips - ankles).sum(0) < 0:
+        legs.reverse()
     found = [(LEG, legs), (ARM, shape.arms(legs))]
     return {
         f"{limb}.{side}": bone
@@ -74,7 +79,8 @@ class _Shape:
                 path = self.heads[chain[chain.index(hip) : chain.index(ankle) + 1]]
                 steps = np.diff(path, axis=0)
                 flat = quat.length(steps)[-steps @ self.up < 0.85 * quat.length(steps)].sum()
-                score = (lengths.sum() - 2 * flat) * (lengths.min() / lengths.max()) ** 0.5
+                score = (lengths.sum() - 2 * flat) * (lengths.min() / lengths.max()) ** 0.7
+                score *= 1 if ankle == chain[-1] else HAS_TOES
                 options.append((round(score / np.ptp(self.height), 3), -hip, -knee, -ankle))
         if not options:
             return []
@@ -100,16 +106,19 @@ class _Shape:
         ends = [end for end in self.ends if in_legs.isdisjoint(self.skeleton.lineage(end))]
         ends.sort(key=out.__getitem__)
         best, found = 0.0, []
-        for left in ends[-MOST_ENDS:]:
+        for left in (end for end in ends[-MOST_ENDS:] if out[end] > 0):
             mirror = self.heads[left] - 2 * out[left] * quat.unit(hips[0] - hips[1])
             right = min(ends, key=lambda end: float(quat.length(self.heads[end] - mirror)))
             chains = self._chains(left, right)
-            if min(map(len, chains)) < 2 or self.height[chains[0][0]] <= self.height[legs[0][0]]:
+            if min(map(len, chains)) < 2:
                 continue
             arms = [self._arm(chain, np.abs(out)) for chain in chains]
             reach = min(self.apart(arm[1], arm[2]) + abs(out[arm[2]]) for arm in arms)
             # Ears and hair can be as long as arms, but they fork off higher up.
             score = reach / (1 + 0.2 * len(list(self.skeleton.lineage(chains[0][0]))))
+            # So can a skirt. Front legs count for as little, and are found only to be refused.
+            raised = self.height[arms[0][1]] - self.height[legs[0][0]]
+            score *= 1 if raised > 0.5 * self.apart(*legs[0][:2]) else 0.01
             if score > best:
                 best, found = score, arms
         return found
@@ -126,8 +135,9 @@ class _Shape:
             upper, lower = self.apart(shoulder, elbow) + 1e-9, self.apart(elbow, wrist) + 1e-9
             on_the_spine = max(0, 0.3 - out[shoulder] / upper)
             score = (
-                np.log(upper + lower) - 1.2 * abs(np.log(upper / lower / 1.05)) - 4 * on_the_spine
+                np.log(upper + lower) - 1.5 * abs(np.log(upper / lower / 1.1)) - 4 * on_the_spine
             )
+            score += 0.1 * (len(self.skeleton.children[wrist]) > 1)
             return round(score, 3), -shoulder, -elbow, -wrist
 
         arm = list(max(combinations(chain[:10], 3), key=fit, default=chain))
@@ -135,10 +145,13 @@ class _Shape:
         return [collar, *arm]
 
 
-def centre_line(skeleton: Skeleton, base: int, up: Floats, across: Floats) -> Iterator[int]:
+def centre_line(
+    skeleton: Skeleton, base: int, up: Floats, across: Floats, arms: set[int]
+) -> Iterator[int]:
     """From above `base` to the top of the middle of the body."""
     offsets = skeleton.heads - skeleton.heads[base]
     rank = offsets @ up - 3 * np.abs(offsets @ across)
-    above = [bone for bone in range(len(rank)) if base in skeleton.lineage(bone) and bone != base]
+    lines = (list(skeleton.lineage(bone)) for bone in range(len(rank)))
+    above = [line[0] for line in lines if base in line[1:] and arms.isdisjoint(line)]
     if above and rank[top := max(above, key=rank.__getitem__)] > 0:
         yield from (*skeleton.between(base, top), top)

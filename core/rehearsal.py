@@ -1,0 +1,80 @@
+"""A few poses of a walk and a run, for trying whether a rig does what it is asked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import quaternions as quat
+from .arrays import Floats
+from .body import Body
+from .fit import Channels, Fitting, fit_pose
+from .footsteps import plan_footsteps
+from .gait import Gait
+from .ground import find_ground, no_ground
+from .journey import LOOK_AHEAD, Placement, straight_ahead, trace_journey
+from .pose import pose_body, prepare_passage
+from .roles import ARM, LEG, PELVIS, SEGMENTS, Roles, both
+from .settings import Settings
+from .skeleton import Skeleton
+
+SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # tick, speed
+POSED_AT = np.array([0, 1, 3, 10, 11])
+# The most that a joint may be off, in legs, and a foot, hand or head be turned, in radians.
+MOST_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
+MOST_TURNED = np.radians(4)
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    channels: Channels
+    joints: Floats  # (segments, T, 3) where the limbs' joints should be, in body space
+    turns: Floats  # (segments, T, 4)
+
+
+def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
+    times, settings = np.arange(POSED_AT[-1] + LOOK_AHEAD, dtype=float), Settings()
+    origin = straight_ahead(quat.IDENTITY, times, np.interp(times, *np.transpose(SPEEDS)))
+    placement = Placement(times, origin, np.tile(quat.IDENTITY, (len(times), 1)))
+    journey = trace_journey(placement, face_travel=False)
+    plan = plan_footsteps(body, gait, journey, settings)
+    ground = find_ground(journey, no_ground, settings, on_the_spot=True)
+    placed = placement[POSED_AT]
+    passage = prepare_passage(body, gait, plan, ground, settings, *placed.times[[0, -1]])
+    pose = pose_body(body, passage, placed.times)
+
+    turns = np.concatenate([placed.rotation[None], pose.rotations])
+    joints = np.zeros((*turns.shape[:2], 3))
+    hips = quat.rotate(turns[PELVIS], body.hips[:, None])
+    joints[both(LEG[0])] = pose.centre - placed.origin + hips
+    for chain in (LEG, ARM[1:]):
+        for upper, lower in zip(map(both, chain), map(both, chain[1:]), strict=False):
+            bone = body.joints[lower] - body.joints[upper]
+            joints[lower] = joints[upper] + quat.rotate(turns[upper], bone[:, None])
+    return Rehearsal(fit_pose(fitting, pose.rotations, pose.centre, placed, placed), joints, turns)
+
+
+def went_well(
+    rehearsal: Rehearsal, body: Body, skeleton: Skeleton, roles: Roles, matrices: Floats
+) -> bool:
+    """`matrices` (T, bones, 4, 4) are what Blender made of its channels, in armature space."""
+    heads = body.frame.to_body(matrices[..., :3, 3])
+    to_body = quat.inverse(body.frame.rotation)
+    for role, bone in roles.items():
+        limb, _, side = role.partition(".")
+        if limb in MOST_OFF:
+            # Rigs bend their spines in different ways, so an arm is measured from its own shoulder.
+            got = heads[:, bone] - (heads[:, roles[f"upper_arm.{side}"]] if limb in ARM else 0)
+            if quat.length(got - rehearsal.joints[SEGMENTS.index(role)]).max() > MOST_OFF[limb]:
+                return False
+        if limb in ("foot", "hand", "head"):
+            posed = quat.from_matrix(
+                quat.unit(matrices[:, bone, :3, :3].swapaxes(1, 2)).swapaxes(1, 2)
+            )
+            turn = quat.chain(
+                to_body, posed, quat.inverse(skeleton.axes[bone]), body.frame.rotation
+            )
+            if np.abs(quat.dot(turn, rehearsal.turns[SEGMENTS.index(role)])).min() < np.cos(
+                MOST_TURNED / 2
+            ):
+                return False
+    return True
