@@ -4,14 +4,18 @@ import numpy as np
 
 from . import human
 from . import quaternions as quat
-from .arrays import Floats
+from .arrays import SIDES, Floats
 from .body import Body
+from .roles import CHEST, PELVIS, both
 from .signals import lerp, smoothstep
 
 SPREADS = np.radians([6.5, 9, 11.5, 14, 18, 23, 29, 36, 46])
-GAP = 0.035  # left between the skins, for the pelvis to roll and the thigh to swing in
+GAP = 0.03  # left between the skins, for the pelvis to roll and the thigh to swing in
 RUNNING_GAP = 0.04
 WORTH_SPREADING = 0.15  # the least gap gained a radian; some bodies cannot be cleared at all
+THIGH_SWING = 0.6  # how far forward a thigh reaches, for each leg length below the hip
+LEAST_GAP = 0.027  # whatever the body is doing
+SEAT = 0.08  # how far below the hip joints the pelvis's own skin goes
 PHASES = np.arange(8) / 8
 TURNED_IN = np.radians(5)  # the elbows point a little outwards
 RUNNING_TURNED_IN = np.radians(28)  # and a runner's hand comes towards the breastbone
@@ -49,10 +53,43 @@ def clearing_spreads(body: Body) -> Floats:
     spreads = []
     for side in body.silhouettes:
         points = down * side.upper_arm + side.forearm @ np.swapaxes(lower, -1, -2)
-        gaps = np.maximum.accumulate(side.gap(points).min((2, 3)))
+        gaps = np.maximum.accumulate(side.gap(points, THIGH_SWING).min((2, 3)))
         worthwhile = gaps[(gaps - WORTH_SPREADING * SPREADS[:, None]).argmax(0), range(len(arm))]
         wanted = np.minimum(np.where(running, RUNNING_GAP, GAP), worthwhile - 1e-6)
         spreads.append(
             [np.interp(gap, row, SPREADS) for gap, row in zip(wanted, gaps.T, strict=True)]
         )
     return np.array(spreads)
+
+
+def spread_short_by(
+    body: Body, arms: Floats, chest: Floats, pelvis: Floats, thighs: Floats
+) -> Floats:
+    """(2, T) how much further out each arm must be, as the body really stands at each time.
+
+    All are rotations from the rest pose; `arms` is as `pose_arms` gives it.
+    """
+    upper, lower, thighs = (
+        quat.to_matrix(quat.multiply(turn, quat.inverse(body.hang[both(limb), None])))
+        for turn, limb in ((arms[1], "upper_arm"), (arms[2], "lower_arm"), (thighs, "upper_leg"))
+    )
+    collar = body.joints[both("upper_arm")] - body.joints[CHEST]
+    spine = quat.rotate(quat.blend(pelvis, chest, 0.6), body.joints[CHEST] - body.joints[PELVIS])
+    shoulders = (
+        spine + quat.rotate(chest, collar[:, None]) - quat.rotate(pelvis, body.hips[:, None])
+    )
+    short = []
+    for k, side in enumerate(body.silhouettes):
+        mirror = np.array([1, SIDES[k, 0], 1])
+        elbow = shoulders[k] - upper[k, :, :, 2] * side.upper_arm  # from the hip joint
+        points = elbow[:, None] + (side.forearm * mirror) @ lower[k].swapaxes(1, 2)
+        on_trunk, on_thigh = (
+            points @ axes * mirror for axes in (quat.to_matrix(pelvis), thighs[k])
+        )
+        gaps = np.minimum(
+            np.where(on_trunk[..., 2] > -SEAT, side.gap(on_trunk + side.hip), 1),
+            np.where(on_thigh[..., 2] < 0, side.gap(on_thigh + side.hip), 1),
+        )
+        lever = np.maximum(quat.length(points - shoulders[k, :, None]), side.upper_arm)
+        short.append(((LEAST_GAP - gaps) / lever).max(1))
+    return np.array(short)

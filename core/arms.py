@@ -12,22 +12,19 @@ from .gait import Gait
 from .rhythm import Rhythm
 from .roles import both
 from .settings import ARM_SPREAD, ARM_SWING, ELBOW_BEND, Settings
-from .signals import clamp, lerp
+from .signals import clamp, envelope, lerp
 
 ELBOW_RANGE = np.radians([4, 140])
-SPREAD_WITH_STANCE = (
-    0.45  # radians for each leg length that the feet stand outside their walking lanes
-)
-SPREAD_IN_A_CURVE = 0.35  # radians for each g, since the chest banks further than the hips
+CHECK_EVERY = 4  # samples of the grid
+MAKES_ROOM = 1.3  # ticks either way over which an arm moves out of the body's way
+WIDEST_SPREAD = np.radians(48)
 FOLLOWS_CHEST = 0.5  # of its twist
 COLLAR_DROP = 0.11  # of the angle that the arm comes down from its rest pose
 
 _ARM, _ELBOW = human.table("arm"), human.table("elbow")
 
 
-def swing_arms(
-    body: Body, gait: Gait, plan: Plan, rows: slice, rhythm: Rhythm, settings: Settings
-) -> Floats:
+def swing_arms(gait: Gait, plan: Plan, rows: slice, rhythm: Rhythm, settings: Settings) -> Floats:
     """(4, 2, G) each arm's forward swing, spread, inward turn and elbow bend."""
     times = plan.journey.times[rows]
     amount = rhythm.onward * settings.at(ARM_SWING, times)
@@ -40,9 +37,15 @@ def swing_arms(
     elbow = clamp(elbow + settings.at(ELBOW_BEND, times), *ELBOW_RANGE)
     spread = lerp(gait.arm_spread[:, -1:], gait.arm_spread[:, :-1] @ rhythm.mix.T, rhythm.striding)
     spread += settings.at(ARM_SPREAD, times)
-    spread += SPREAD_WITH_STANCE * np.maximum(plan.width[rows] - gait.width[0], 0)
-    spread += SPREAD_IN_A_CURVE * np.minimum(np.abs(plan.journey.acceleration[1, rows]), 0.3)
     return np.array([forward, spread, turn_in(forward, spread, rhythm.running), elbow])
+
+
+def make_room(angles: Floats, short_by: Floats) -> Floats:
+    """The arms' angles, spread smoothly by as much as every `CHECK_EVERY`th sample lacks."""
+    lacking = np.repeat(short_by, CHECK_EVERY, 1)[:, : angles.shape[2]]
+    roomier = angles.copy()
+    roomier[1] += envelope(clamp(lacking, 0, np.maximum(WIDEST_SPREAD - angles[1], 0)), MAKES_ROOM)
+    return roomier
 
 
 def pose_arms(body: Body, angles: Floats, heading: Floats, chest: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Turns a stretch of the footstep plan into stances on the ground and the swings between them."""
+"""Turns a stretch of the footstep plan into stances: how each foot lands, rolls and leaves."""
 
 from dataclasses import dataclass
 
@@ -10,14 +10,19 @@ from .arrays import Floats, Ints
 from .body import Body
 from .footsteps import Plan
 from .gait import Gait, rise_time
-from .ground import Ground, lay_soles
 from .settings import HEEL_STRIKE, Settings
-from .signals import clamp
+from .signals import clamp, lerp, smoothstep
 from .sole import Soles, look_up
 
-TOE_FIRST = np.radians(-28)  # the steepest landing of a foot that reaches backwards
+TOE_FIRST = np.radians(-32)  # the steepest landing of a foot that reaches backwards
 HEEL_LAST = np.radians(14)  # and the steepest that it then leaves at
-LEAST_ROLL = np.radians(-9)  # even a step on the spot peels off and lands on the ball
+LEAST_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
+HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
+STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
+UP_A_STAIR, DOWN_A_STAIR = np.radians([-5, -22])  # landing pitches
+OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for one
+LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
+HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that overhangs it
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,18 @@ class Stances:
     lift: Floats
     position: Floats  # (steps, 3) the sole under the ankle
     yaw: Floats
-    slope: Floats  # (steps, 2) the ground's rise along X and Y
+    slope: Floats  # (steps,) the ground's rise along X, plus i times that along Y
     rotation: Floats  # (steps, 4) of the flat foot
+    relief: Floats  # (steps, outline) the ground's height over that plane, under the sole
     land_pitch: Floats
     lift_pitch: Floats
     heel_time: Floats  # ticks
     rise_time: Floats  # ticks
     rise_power: Floats
+
+    @property
+    def place(self) -> Floats:
+        return self.position[:, 0] + 1j * self.position[:, 1]
 
     def roll(self, soles: Soles, step: Ints, times: Floats) -> tuple[Floats, Floats]:
         """The ankle (..., 3) and the foot's pitch at times within these steps."""
@@ -56,13 +66,17 @@ class Stances:
 def lie_on(slope: Floats, yaw: Floats) -> Floats:
     """The rotation of a flat foot on sloping ground."""
     tilt = np.zeros((*yaw.shape, 4))
-    tilt[..., 0] = 1 + np.sqrt(1 + quat.dot(slope, slope))
-    tilt[..., 1], tilt[..., 2] = slope[..., 1], -slope[..., 0]
+    tilt[..., 0] = 1 + np.hypot(1, np.abs(slope))
+    tilt[..., 1], tilt[..., 2] = slope.imag, -slope.real
     return quat.multiply(quat.unit(tilt), quat.about(quat.Z, yaw))
 
 
+def rise_along(slope: Floats, offset: Floats) -> Floats:
+    return (offset * slope.conj()).real
+
+
 def stand_feet(
-    body: Body, gait: Gait, plan: Plan, ground: Ground, settings: Settings, start: float, end: float
+    body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Stances:
     steps, journey, clock = plan.steps, plan.journey, plan.clock
     picked = []
@@ -72,42 +86,55 @@ def stand_feet(
     rows = np.concatenate(picked)
     following = np.arange(len(rows)) + 1
     following[[len(picked[0]) - 1, -1]] -= 1
-    side, land, lift, centre = (
-        each[rows] for each in (steps.side, steps.land, steps.lift, steps.centre)
+    land, lift, place, slope = (
+        each[rows] for each in (steps.land, steps.lift, steps.place, steps.slope)
     )
-    place, yaw = steps.position[rows], steps.yaw[rows]
-
-    extent = np.array([body.soles.heel, body.soles.tip, body.soles.half_width])[:, side]
-    near, reach = journey.at(ground.floor, centre), journey.at(ground.max_step, centre)
-    height, slope = lay_soles(ground, place, yaw, extent, near, reach)
 
     # Each end of a stance takes its own pace: the character may have stood for a while between.
     ends = np.array([land, lift])
     mix = human.mix(journey.at(clock.stride, ends), journey.at(clock.running, ends))
     duty = mix @ human.table("duty")
-    usual = np.minimum(duty / journey.at(clock.cadence, ends), lift - land)
+    usual = np.minimum(
+        duty / journey.at(clock.cadence, ends), np.minimum(lift - land, LONGEST_ROLL)
+    )
     sweep, bias = mix @ (human.table("stride") * human.table("duty")) / 2, mix @ gait.bias
-    x, y = place.T[:, None] - journey.at(journey.path[:2], ends)
-    heading = journey.at(journey.heading, ends)
-    ahead = x * np.cos(heading) + y * np.sin(heading)
+    x, y = journey.at(journey.path[:2], ends)
+    ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
     # A foot rolls by as much as it reaches, so short, sideways and backward steps need no cases.
-    reached = ahead[0] / (sweep + bias)[0], ahead[1] / (bias - sweep)[1]
-    land_pitch = _roll_by(reached[0], mix[0] @ gait.land_pitch, TOE_FIRST)
-    lift_pitch = _roll_by(reached[1], mix[1] @ gait.lift_pitch, HEEL_LAST)
+    land_pitch = _roll_by(ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST)
+    lift_pitch = _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST)
+
+    # What the other foot has last landed on, when this one lands and when it leaves.
+    other = np.array(
+        [np.maximum(rows - 1, 0), np.maximum(np.searchsorted(steps.land, lift) - 1, rows)]
+    )
+    slopes = (slope + steps.slope[other]) / 2
+    above = (
+        steps.height[rows] - steps.height[other] - rise_along(slopes, place - steps.place[other])
+    )
+    stair = smoothstep(np.abs(above), 0.02, STAIR)
+    on_stair = np.where(above[0] > 0, UP_A_STAIR, DOWN_A_STAIR)
+    land_pitch = lerp(land_pitch * settings.at(HEEL_STRIKE, land), on_stair, stair[0])
+    land_pitch = np.maximum(land_pitch, -HOVER / np.maximum(steps.overhang[rows], 1e-6))
+    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / body.soles.size), stair[1])
+
+    position = np.column_stack([place.real, place.imag, steps.height[rows]])
+    rotation = lie_on(slope, steps.yaw[rows])
     return Stances(
-        side,
+        steps.side[rows],
         following,
         land,
         lift,
-        np.column_stack([place, height]),
-        yaw,
+        position,
+        steps.yaw[rows],
         slope,
-        lie_on(slope, yaw),
-        land_pitch * settings.at(HEEL_STRIKE, land),
+        rotation,
+        _relief(body.soles, plan, rows, position, rotation),
+        land_pitch,
         lift_pitch,
-        usual[0] * (mix[0] @ gait.heel_time),
+        usual[0] * lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, LEAST_ROLL)),
         usual[1] * rise_time(duty[1]),
-        mix[1] @ gait.rise_power,
+        lerp(mix[1] @ gait.rise_power, 2.2, stair[1]),
     )
 
 
@@ -115,3 +142,16 @@ def _roll_by(reached: Floats, forward: Floats, backward: float) -> Floats:
     """The pitch at one end of a stance, from how far the foot is on its usual side of the hips."""
     onward, back = clamp(reached, 0, 1), clamp(-reached, 0, 1)
     return forward * onward + backward * back + LEAST_ROLL * (1 - onward - back) ** 2
+
+
+def _relief(soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats) -> Floats:
+    relief = np.zeros((len(rows), soles.levers.shape[2]))
+    if (uneven := plan.steps.bumps[rows] > 0).any():
+        rows = rows[uneven]
+        depth = plan.steps.bumps[rows, None]
+        offsets = quat.rotate(rotation[uneven, None], soles.footprint[plan.steps.side[rows]])
+        x, y, z = np.moveaxis(position[uneven, None] + offsets, -1, 0)
+        found = plan.ground.heights(x + 1j * y, z, depth) - z
+        # Where the sole overhangs an edge it stays on its plane, and does not tip over.
+        relief[uneven] = np.where(np.abs(found) < depth, found, 0)
+    return relief

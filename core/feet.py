@@ -6,7 +6,7 @@ import numpy as np
 
 from . import quaternions as quat
 from . import stride
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .contacts import Stances, lie_on
 from .signals import clamp, lerp, smoothstep
 from .sole import Soles, look_up
@@ -21,6 +21,8 @@ class Feet:
     foot: Floats  # (2, T, 4)
     toes: Floats  # (2, T, 4)
     yaw: Floats  # (2, T)
+    slope: Floats  # (2, T) as in `Stances`
+    step: Ints  # (2, T) the last stance
     swing: Floats  # (2, T) 0 while planted, then up to 1 at the landing
     floor: Floats  # (2, T) the height that the foot stands on, or is on its way to
 
@@ -39,9 +41,10 @@ def place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) ->
 
     turned = smoothstep(swing)
     yaw = lerp(stances.yaw[step], stances.yaw[following], turned)
-    flat = lie_on(lerp(stances.slope[step], stances.slope[following], turned[..., None]), yaw)
+    slope = lerp(stances.slope[step], stances.slope[following], turned)
+    flat = lie_on(slope, yaw)
     bend = look_up(soles.toe_bend, stances.side[step], pitch) * stride.toes_pressed(swing)
     pitched = quat.multiply(flat, quat.about(quat.Y, -np.array([pitch, pitch + bend])))
     foot, toes = quat.multiply(pitched, soles.flatten[:, None])
     floor = lerp(stances.position[step, 2], stances.position[following, 2], turned)
-    return Feet(ankle, foot, toes, yaw, swing, floor)
+    return Feet(ankle, foot, toes, yaw, slope, step, swing, floor)

@@ -1,21 +1,22 @@
-"""What the character stands on: the floor along its journey, and the surface under each foot."""
+"""The floor along a journey, and the surface near it at any point."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import isnan, nan
 
 import numpy as np
 
 from .arrays import Amount, Floats
 from .journey import Journey
-from .settings import MAX_STEP, Settings
+from .settings import LOOK_DOWN, LOOK_UP, MAX_STEP, Settings
 
 # The height of the first surface straight down from (x, y, top) within a depth, or else NaN.
 Probe = Callable[[float, float, float, float], float]
 
 FLOOR_SPACING = 0.2
-FLOOR_BELOW, FLOOR_ABOVE = 3.0, 1.5  # how far from its soles a character looks for its first floor
-STEEPEST = 1.0  # the slope that a sole lies on; anything steeper is an edge
+HEADROOM = 0.9  # a surface with less than this above it is inside or under something
+THIN = 1e-3
 
 
 @dataclass(frozen=True)
@@ -24,27 +25,45 @@ class Ground:
     floor: Floats  # (G,) the height of the surface that the journey follows
     max_step: Floats  # (G,)
 
-    def heights(self, x: Floats, y: Floats, near: Floats, reach: Amount) -> Floats:
-        """The surface within `reach` of the height `near`, or else NaN."""
-        rays = np.broadcast_arrays(x, y, near + reach, 2 * reach)
-        found = map(self.probe, *(part.ravel().tolist() for part in rays))
-        return np.fromiter(found, float, rays[0].size).reshape(rays[0].shape)
+    def heights(self, places: Floats, near: Amount, reach: Amount) -> Floats:
+        """The surface at each place, given as x + iy, or NaN."""
+        rays = (
+            each.ravel().tolist()
+            for each in np.broadcast_arrays(places.real, places.imag, near, reach)
+        )
+        found = map(partial(surface, self.probe), *rays)
+        return np.fromiter(found, float, places.size).reshape(places.shape)
 
 
 def no_ground(_x: float, _y: float, _top: float, _depth: float) -> float:
     return nan
 
 
-def find_ground(journey: Journey, probe: Probe, settings: Settings, on_the_spot: bool) -> Ground:
+def surface(probe: Probe, x: float, y: float, near: float, reach: float) -> float:
+    """The top of whatever is within `reach` of the height `near`, or NaN.
+
+    Under a table, or inside a sofa, it is the surface that goes on at the same level. No normals
+    are read, so flipped ones do no harm.
+    """
+    found, bottom = probe(x, y, near + reach + HEADROOM, 2 * reach + HEADROOM), near - reach
+    if not found > near + reach:
+        return found
+    below = []
+    while found > near and not isnan(found := probe(x, y, found - THIN, found - THIN - bottom)):
+        below.append(found)
+    nearest = min(below, key=lambda height: abs(height - near), default=nan)
+    return nearest if nearest <= near + reach else nan
+
+
+def find_ground(journey: Journey, probe: Probe, settings: Settings, imagined: bool) -> Ground:
     """Follow the surface that continues from the start, so that a roof is never climbed."""
     max_step = settings.at(MAX_STEP, journey.times) + np.zeros_like(journey.times)
-    start = int(np.searchsorted(journey.times, 0))
+    start, moment = journey.start, journey.times[journey.start]
     x, y, z = journey.path[:, start].tolist()
-    heights = (
-        probe(x, y, z + above, above + FLOOR_BELOW) for above in (max_step[start], FLOOR_ABOVE)
-    )
-    first = next((height for height in heights if not isnan(height)), z)
-    if on_the_spot:  # the journey is imagined, so the scene's hills and walls are not on it
+    down, up = (float(settings.at(each, moment)) for each in (LOOK_DOWN, LOOK_UP))
+    looks = surface(probe, x, y, z, max_step[start]), probe(x, y, z, down), probe(x, y, z + up, up)
+    first = next((height for height in looks if not isnan(height)), z)
+    if imagined:  # so the scene's hills and walls are not on it
         return Ground(no_ground, np.full(len(max_step), first), max_step)
     course = np.vstack([journey.path, max_step])
     before, after = (
@@ -53,42 +72,16 @@ def find_ground(journey: Journey, probe: Probe, settings: Settings, on_the_spot:
     return Ground(probe, np.concatenate([before[:0:-1], after]), max_step)
 
 
-def lay_soles(
-    ground: Ground, centre: Floats, yaw: Floats, extent: Floats, near: Floats, reach: Floats
-) -> tuple[Floats, Floats]:
-    """The height (steps,) and slope (steps, 2) of the plane that each sole lies on.
-
-    `extent` is (3, steps): each sole's heel, tip and half width.
-    """
-    heel, tip, half = extent[..., None]
-    along, across = (
-        heel + (tip - heel) * [0.1, 0.1, 0.5, 0.9, 0.9],
-        half * [0.6, -0.6, 0, 0.8, -0.8],
-    )
-    offset = (along + 1j * across) * np.exp(1j * yaw)[:, None]
-    x, y = centre[:, :1] + offset.real, centre[:, 1:] + offset.imag
-    found = ground.heights(x, y, near[:, None], reach[:, None])
-    middle = np.fmax.reduce(found, axis=1)
-    found = np.where(np.isnan(found), np.where(np.isnan(middle), near, middle)[:, None], found)
-
-    a, b, _, c, d = found.T
-    rise = (c + d - a - b) / np.maximum(1.6 * (tip - heel)[:, 0], 1e-6)
-    tilt = (a + c - b - d) / np.maximum(2.8 * half[:, 0], 1e-6)
-    level = found - rise[:, None] * along - tilt[:, None] * across
-    # Across an edge the foot lies flat on the higher side.
-    lies = (np.ptp(level, axis=1) < 0.02) & (np.hypot(rise, tilt) < STEEPEST)
-    slope = (rise + 1j * tilt) * np.exp(1j * yaw) * lies
-    return np.where(lies, level.max(1), found.max(1)), np.stack([slope.real, slope.imag], 1)
-
-
 def _follow(course: Floats, probe: Probe, height: float) -> Floats:
     """Where there is nothing to stand on, the floor rises and falls with the journey."""
     travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(course[:3]), axis=0)))
     stations = np.diff(travelled // FLOOR_SPACING, prepend=-1) > 0
-    offset, offsets = height - course[2, 0], []
+    heights, level = [], course[2, 0]
     for x, y, z, reach in course[:, stations].T.tolist():
-        found = probe(x, y, height + reach, 2 * reach)
-        height = z + offset if isnan(found) else found
-        offset = height - z
-        offsets.append(offset)
-    return course[2] + np.array(offsets)[np.cumsum(stations) - 1]
+        carried = height + z - level
+        height, level = surface(probe, x, y, height, reach), z
+        if isnan(height):  # the object's own height says whether it has come to another floor
+            height = surface(probe, x, y, z, reach)
+        height = carried if isnan(height) else height
+        heights.append(height)
+    return np.interp(travelled, travelled[stations], heights)

@@ -5,7 +5,6 @@ import numpy as np
 from . import quaternions as quat
 from .arrays import Amount, Floats
 from .body import Body
-from .feet import Feet
 from .roles import both
 from .signals import clamp, lerp
 
@@ -22,9 +21,11 @@ def reach(body: Body, knee: Amount) -> Floats:
     return np.sqrt(body.thigh**2 + body.shin**2 + 2 * body.thigh * body.shin * np.cos(knee))
 
 
-def solve_legs(body: Body, hips: Floats, ankles: Floats, feet: Feet, heading: Floats) -> Floats:
+def solve_legs(
+    body: Body, hips: Floats, ankles: Floats, foot_yaw: Floats, heading: Floats
+) -> Floats:
     """(2, 2, T, 4) the rotations of the thighs, then the shins, from the rest pose."""
-    yaw = lerp(heading, feet.yaw, KNEE_FOLLOWS_FOOT)
+    yaw = lerp(heading, foot_yaw, KNEE_FOLLOWS_FOOT)
     x, y, z = np.moveaxis(ankles - hips, -1, 0)
     ahead, left = x * np.cos(yaw) + y * np.sin(yaw), y * np.cos(yaw) - x * np.sin(yaw)
     cosine = (x * x + y * y + z * z - body.thigh**2 - body.shin**2) / (2 * body.thigh * body.shin)

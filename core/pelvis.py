@@ -1,6 +1,6 @@
 """Carries the pelvis along the journey and over the feet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,24 +8,29 @@ from . import human, legs
 from . import quaternions as quat
 from .arrays import Floats
 from .body import Body
+from .contacts import rise_along
 from .feet import Feet
 from .footsteps import Plan
 from .gait import Gait
 from .rhythm import Rhythm
-from .settings import BOB, PELVIS_ROLL, PELVIS_TWIST, SURGE, SWAY, Settings
+from .settings import BOB, HIP_TILT, PELVIS_ROLL, PELVIS_TWIST, SURGE, SWAY, Settings
 from .signals import clamp, envelope, lerp, rate, smooth
 
 STANDING_KNEE = np.radians(8)
 STRAIGHTEST_KNEE = np.radians(4)
-KNEE_ACCELERATION = 16, 24  # radians a tick squared, walking and running; people stay below
-MOST_GUARD = np.radians([17, 30])  # a knee bent further than this is in no danger of snapping
+# The knee accelerations (radians a tick squared) that people stay under when walking and when
+# running, each with the most that the knee is bent to keep to it.
+GUARDS = (16, np.radians(17)), (24, np.radians(38))
 FLOOR_EASE = 0.9  # ticks either way
 DIP_EASE = 0.5  # ticks either way
 DEEPEST_DIP = 0.5
 STEPPING_DIP = 0.006  # the knees unlock to take a step
+TILTS = 0.7  # of the difference between the feet's heights
 LEANS_WITH_TRUNK = 0.5
 
-IDLE_SWAY = 0.018
+IDLE_SWAY = 0.03
+IDLE_HIPS = 0.12  # half; wider hips tilt less, so that the free knee bends no further
+IDLE_SNAP = 3.5  # the weight stays on one leg, then crosses over
 IDLE_PERIODS = np.array([[31.0], [49.7]])  # ticks; unrelated, so that the shifts never repeat
 
 _SWAY, _TWIST, _ROLL = map(human.table, ("sway", "pelvis_twist", "pelvis_roll"))
@@ -53,15 +58,21 @@ def carry_pelvis(
     journey = plan.journey
     times, heading = journey.times[rows], journey.heading[rows]
     full = rhythm.striding**2  # the hips drop as the square of the stride
-    shift = IDLE_SWAY * np.sin(2 * np.pi * times / IDLE_PERIODS).mean(0) * (1 - rhythm.stepping)
+    leaning = np.tanh(IDLE_SNAP * np.sin(2 * np.pi * times / IDLE_PERIODS).mean(0))
+    shift = IDLE_SWAY * leaning * (1 - rhythm.stepping)
     sway = rhythm.swing(_SWAY) * rhythm.stepping * settings.at(SWAY, times) + shift
     surge = rhythm.swing(gait.surge) * rhythm.onward * rhythm.striding * settings.at(SURGE, times)
     offset = (surge + 1j * sway) * np.exp(1j * heading)
 
     twist = rhythm.swing(_TWIST) * rhythm.onward * settings.at(PELVIS_TWIST, times)
     roll = rhythm.swing(_ROLL) * lerp(0.5 * rhythm.stepping, 1, rhythm.striding)
-    roll = roll * settings.at(PELVIS_ROLL, times) + shift + lean[0] * LEANS_WITH_TRUNK
-    angles = np.array([heading - twist, roll, lean[1] * LEANS_WITH_TRUNK])
+    roll = (
+        roll * settings.at(PELVIS_ROLL, times)
+        + shift * min(IDLE_HIPS / body.hip_half_width, 1)
+        + lean[0] * LEANS_WITH_TRUNK
+    )
+    tilt = _tilt_with_ground(body, plan, rows, rhythm, feet, settings)
+    angles = np.array([heading - twist, roll + tilt, lean[1] * LEANS_WITH_TRUNK])
 
     standing = np.min(
         legs.reach(body, STANDING_KNEE)[:, 0] + body.soles.ankle_height - body.hips[:, 2]
@@ -75,17 +86,26 @@ def carry_pelvis(
     return Pelvis(np.array([x + offset.real, y + offset.imag, height]), angles)
 
 
+def _tilt_with_ground(
+    body: Body, plan: Plan, rows: slice, rhythm: Rhythm, feet: Feet, settings: Settings
+) -> Floats:
+    """Standing, the feet's heights tilt the hips. Stepping, only a slope across the path does."""
+    across = 2j * plan.lanes.width[rows] * np.exp(1j * plan.journey.heading[rows])
+    higher = lerp(
+        feet.floor[0] - feet.floor[1], rise_along(feet.slope.mean(0), across), rhythm.stepping
+    )
+    most = settings.at(HIP_TILT, plan.journey.times[rows])
+    return smooth(clamp(TILTS * higher / (2 * body.hip_half_width), -most, most), FLOOR_EASE)
+
+
 def keep_in_reach(body: Body, pelvis: Pelvis, ankles: Floats, running: Floats) -> Pelvis:
     """Lower the pelvis, smoothly and ahead of time, wherever a knee would snap straight."""
     span = legs.hip_joints(body, pelvis.centre.T, quat.from_angles(*pelvis.angles)) - ankles
     # A knee bent by k turns a braking b of the leg's length into an acceleration of 4 b / k.
     braking = -rate(rate(quat.length(span)))
-    knee = clamp(
-        4 * braking / lerp(*KNEE_ACCELERATION, running),
-        STRAIGHTEST_KNEE,
-        np.interp(running, (0, 1), MOST_GUARD),
-    )
+    gentle, hard = (np.minimum(4 * braking / limit, most) for limit, most in GUARDS)
+    knee = np.maximum(np.maximum(gentle * (1 - running), hard), STRAIGHTEST_KNEE)
     x, y, z = np.moveaxis(span, -1, 0)
     highest = np.sqrt(np.maximum(legs.reach(body, knee) ** 2 - x * x - y * y, 0))
     dip = envelope(clamp((z - highest).max(0), 0, DEEPEST_DIP), DIP_EASE)
-    return Pelvis(pelvis.centre - np.outer([0, 0, 1], dip), pelvis.angles)
+    return replace(pelvis, centre=pelvis.centre - np.outer([0, 0, 1], dip))

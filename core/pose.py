@@ -1,28 +1,29 @@
 """The whole body's pose as a pure function of time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from . import legs
 from . import quaternions as quat
-from .arms import pose_arms, swing_arms
-from .arrays import Floats
+from .arm_clearance import spread_short_by
+from .arms import CHECK_EVERY, make_room, pose_arms, swing_arms
+from .arrays import Bools, Floats
 from .body import Body
 from .contacts import Stances, stand_feet
 from .feet import Feet, place_feet
 from .footsteps import Plan
 from .gait import Gait
-from .ground import Ground
 from .pelvis import Pelvis, carry_pelvis, keep_in_reach
 from .rhythm import find_rhythm
 from .settings import Settings
 from .signals import lerp, read
-from .skin_pull import SkinPull, passes_needed
+from .skin_contact import SkinContact, passes_needed
 from .swings import shape_swings
 from .trunk import lean_trunk, turn_trunk
 
-MARGIN = 4  # ticks either side of a passage: the reach of all its filters together
+MARGIN = 5  # ticks either side of a passage: the reach of all its filters together
+STRAIN = 0.001
 SETTLING = 0.6  # the share of each pass's answer that is taken, lest a straight knee overshoot
 
 
@@ -33,7 +34,7 @@ class Passage:
     stances: Stances
     swings: Floats
     start: float  # the time of the first sample of each track
-    heading: Floats  # (G,)
+    heading: Floats  # (2, G) of the hips, then of the arms
     pelvis: Floats  # (2, 3, G) its centre and its angles
     trunk: Floats  # (2, 3, G)
     arms: Floats  # (4, 2, G)
@@ -47,63 +48,90 @@ class Pose:
     rotations: Floats  # (segments but the root, T, 4) each one's turn from the rest pose
     centre: Floats  # (T, 3) between the hip joints
     feet: Feet
+    strained: Bools  # (T,) a leg cannot reach its foot
 
 
 def prepare_passage(
-    body: Body, gait: Gait, plan: Plan, ground: Ground, settings: Settings, start: float, end: float
+    body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Passage:
     journey = plan.journey
-    stances = stand_feet(body, gait, plan, ground, settings, start - MARGIN, end + MARGIN)
-    swings = shape_swings(body, gait, plan, ground, stances, settings)
-    rows = slice(*np.searchsorted(journey.times, (start - MARGIN, end + MARGIN)))
+    stances = stand_feet(body, gait, plan, settings, start - MARGIN, end + MARGIN)
+    swings = shape_swings(body, gait, plan, stances, settings)
+    # From a whole multiple of the samples at which the arms are checked, in every passage alike.
+    first, stop = np.searchsorted(journey.times, (start - MARGIN, end + MARGIN))
+    rows = slice(first - first % CHECK_EVERY, stop)
     times, heading = journey.times[rows], journey.heading[rows]
 
     feet = place_feet(body.soles, stances, swings, times)
     rhythm = find_rhythm(plan, rows)
-    lean = lean_trunk(body, journey, rows, rhythm, settings)
+    lean = lean_trunk(body, plan, rows, rhythm, settings)
     pelvis = carry_pelvis(body, gait, plan, rows, rhythm, feet, lean, settings)
-    pelvis, shift = _settle(body, pelvis, feet, heading, rhythm.running)
-    return Passage(
+    pelvis, shift = _settle(body, pelvis, stances, feet, times, heading, rhythm.running)
+    passage = Passage(
         stances,
         swings,
         float(times[0]),
-        heading,
+        np.array([heading, (heading + journey.facing[rows]) / 2]),
         np.array([pelvis.centre, pelvis.angles]),
         turn_trunk(journey, rows, rhythm, pelvis, lean, settings),
-        swing_arms(body, gait, plan, rows, rhythm, settings),
+        swing_arms(gait, plan, rows, rhythm, settings),
         np.swapaxes(shift, 1, 2),
+    )
+    return replace(passage, arms=make_room(passage.arms, _arms_short_by(body, passage, feet)))
+
+
+def _arms_short_by(body: Body, passage: Passage, feet: Feet) -> Floats:
+    tracks = passage.heading, passage.pelvis, passage.trunk, passage.arms
+    (heading, facing), (centre, angles), (chest, _), arms = (t[..., ::CHECK_EVERY] for t in tracks)
+    pelvis, checked = quat.from_angles(*angles), np.s_[:, ::CHECK_EVERY]
+    hips = legs.hip_joints(body, centre.T, pelvis)
+    thighs = legs.solve_legs(body, hips, feet.ankle[checked], feet.yaw[checked], heading)[0]
+    return spread_short_by(
+        body, pose_arms(body, arms, facing, chest), quat.from_angles(*chest), pelvis, thighs
     )
 
 
 def _settle(
-    body: Body, wanted: Pelvis, feet: Feet, heading: Floats, running: Floats
+    body: Body,
+    wanted: Pelvis,
+    stances: Stances,
+    feet: Feet,
+    times: Floats,
+    heading: Floats,
+    running: Floats,
 ) -> tuple[Pelvis, Floats]:
     """The pelvis within reach of the feet, and the ankles' shifts (2, G, 3) for their skin."""
-    shift = np.zeros_like(feet.ankle)
-    pelvis = keep_in_reach(body, wanted, feet.ankle, running)
-    if passes := passes_needed(body.soles):
-        pull, turned = SkinPull(body.soles, feet), quat.from_angles(*pelvis.angles)
-        for done in range(1, passes + 1):
-            hips = legs.hip_joints(body, pelvis.centre.T, turned)
-            thighs, shins = legs.solve_legs(body, hips, feet.ankle + shift, feet, heading)
-            shift = lerp(shift, pull.undo(shins, thighs, turned), 1 if passes < 3 else SETTLING)
-            if done in (passes // 4, passes // 2):
-                pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
-        # Reading a track smooths it a little, which would leave some of the pull in.
-        shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
+    passes, shift = passes_needed(body.soles), np.zeros_like(feet.ankle)
+    if not (passes or stances.relief.any()):
+        return keep_in_reach(body, wanted, feet.ankle, running), shift
+    contact, turned = (
+        SkinContact(body, stances, feet, times),
+        quat.from_angles(*wanted.angles),
+    )
+    if stances.relief.any():
+        shift = contact.shift()
+    pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
+    for done in range(1, passes + 1):
+        hips = legs.hip_joints(body, pelvis.centre.T, turned)
+        thighs, shins = legs.solve_legs(body, hips, feet.ankle + shift, feet.yaw, heading)
+        shift = lerp(shift, contact.shift((shins, thighs, turned)), 1 if passes < 3 else SETTLING)
+        if done in (passes // 4, passes // 2):
+            pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
+    # Reading a track smooths it a little, which would leave some of the error in.
+    shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
     return pelvis, shift
 
 
 def pose_body(body: Body, passage: Passage, times: Floats) -> Pose:
     tracks = passage.heading, passage.pelvis, passage.trunk, passage.arms, passage.ankle_shift
-    heading, (centre, angles), (chest, head), arms, shift = (
+    (heading, facing), (centre, angles), (chest, head), arms, shift = (
         read(track, passage.start, times) for track in tracks
     )
     feet = place_feet(body.soles, passage.stances, passage.swings, times)
     trunk = quat.from_angles(*np.stack([angles, chest, head], 1))
     hips = legs.hip_joints(body, centre.T, trunk[0])
-    thighs, shins = legs.solve_legs(
-        body, hips, feet.ankle + np.swapaxes(shift, 1, 2), feet, heading
-    )
-    parts = [trunk, *pose_arms(body, arms, heading, chest), thighs, shins, feet.foot, feet.toes]
-    return Pose(np.concatenate(parts), centre.T, feet)
+    ankles = feet.ankle + np.swapaxes(shift, 1, 2)
+    thighs, shins = legs.solve_legs(body, hips, ankles, feet.yaw, heading)
+    strained = (quat.length(ankles - hips) > legs.reach(body, 0) + STRAIN).any(0)
+    parts = [trunk, *pose_arms(body, arms, facing, chest), thighs, shins, feet.foot, feet.toes]
+    return Pose(np.concatenate(parts), centre.T, feet, strained)

@@ -8,13 +8,12 @@ from . import quaternions as quat
 from .arrays import Floats
 from .body import Body
 from .fit import Channels, Fitting, fit_pose
-from .footsteps import plan_footsteps
 from .gait import Gait
-from .ground import find_ground, no_ground
-from .journey import LOOK_AHEAD, Placement, straight_ahead, trace_journey
-from .pose import pose_body, prepare_passage
+from .ground import no_ground
+from .journey import LOOK_AHEAD, Placement, straight_ahead
 from .roles import ARM, LEG, PELVIS, SEGMENTS, Roles, both
 from .settings import Settings
+from .shot import Course, plan_shot, pose_shot
 from .skeleton import Skeleton
 
 SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # tick, speed
@@ -35,12 +34,9 @@ def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
     times, settings = np.arange(POSED_AT[-1] + LOOK_AHEAD, dtype=float), Settings()
     origin = straight_ahead(quat.IDENTITY, times, np.interp(times, *np.transpose(SPEEDS)))
     placement = Placement(times, origin, np.tile(quat.IDENTITY, (len(times), 1)))
-    journey = trace_journey(placement, face_travel=False)
-    plan = plan_footsteps(body, gait, journey, settings)
-    ground = find_ground(journey, no_ground, settings, on_the_spot=True)
+    plan = plan_shot(body, gait, Course(placement, imagined=True), no_ground, settings)
     placed = placement[POSED_AT]
-    passage = prepare_passage(body, gait, plan, ground, settings, *placed.times[[0, -1]])
-    pose = pose_body(body, passage, placed.times)
+    pose = pose_shot(body, gait, plan, settings, placed.times)
 
     turns = np.concatenate([placed.rotation[None], pose.rotations])
     joints = np.zeros((*turns.shape[:2], 3))

@@ -61,6 +61,15 @@ SIMULATED_SPEED = Setting(
     "How fast a character with no journey walks on the spot. 0 stands",
     Stage.JOURNEY,
 )
+MOVE_DIRECTION = Setting(
+    "movement.move_direction",
+    0,
+    radians(-360),
+    radians(360),
+    Unit.ANGLE,
+    "Which way a character on the spot walks: 0 ahead, 90 to its right, 180 backwards",
+    Stage.JOURNEY,
+)
 STEP_LENGTH = Setting(
     "legs.step_length",
     1,
@@ -137,12 +146,38 @@ STEADINESS = Setting(
 )
 MAX_STEP = Setting(
     "ground.max_step",
-    0.5,
+    0.48,
     0.05,
     1,
     Unit.LEGS,
     "The highest ledge that counts as ground, in leg lengths. Higher things are not climbed",
     Stage.STEPS,
+)
+LOOK_DOWN = Setting(
+    "ground.look_down",
+    3,
+    0,
+    20,
+    Unit.LEGS,
+    "How far below its soles the character looks for a floor at the start, in leg lengths",
+    Stage.STEPS,
+)
+LOOK_UP = Setting(
+    "ground.look_up",
+    1.5,
+    0,
+    20,
+    Unit.LEGS,
+    "How far above its soles it then looks, if there is none below, in leg lengths",
+    Stage.STEPS,
+)
+HIP_TILT = Setting(
+    "ground.hip_tilt",
+    radians(6),
+    0,
+    radians(20),
+    Unit.ANGLE,
+    "The most that the hips tilt when one foot stands higher than the other",
 )
 
 SETTINGS = tuple(each for each in globals().values() if isinstance(each, Setting))

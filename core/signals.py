@@ -1,14 +1,14 @@
 """Filters over the planning grid.
 
-Each looks only a stated distance either way, so a stretch of the timeline comes out the same
-whether it is computed alone or with the rest.
+The smoothing ones look only a stated distance either way, so a stretch of the timeline comes out
+the same whether it is computed alone or with the rest.
 """
 
 from functools import cache
 
 import numpy as np
 
-from .arrays import Amount, Floats
+from .arrays import Amount, Bools, Floats
 
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
 
@@ -47,6 +47,12 @@ def widen(signal: Floats, radius: float) -> Floats:
 def envelope(signal: Floats, radius: float) -> Floats:
     """A smooth curve that is nowhere below the signal."""
     return smooth(widen(signal, radius), radius)
+
+
+def latch(signal: Floats, low: float, high: float) -> Bools:
+    """True from where the signal passes `high` until it falls below `low`, so it cannot flicker."""
+    decided = np.where((signal > high) | (signal < low), np.arange(len(signal)), 0)
+    return signal[np.maximum.accumulate(decided)] > high
 
 
 def rate(signal: Floats) -> Floats:

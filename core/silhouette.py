@@ -10,7 +10,6 @@ from .roles import ARM, HEAD, LEG, both
 
 BAND = 0.04  # the height of each slice of the outline
 ROUNDING = 0.07  # how far ahead of and behind the body its width dies away
-THIGH_SWING = 0.6  # how far forward a thigh reaches, for each leg length below the hip
 ARM_POINTS = 96
 # For a rig with no skin: an ordinary trunk around each hip joint, and an ordinary arm.
 PLAIN_DEPTH, PLAIN_WIDTH, PLAIN_ARM = 0.13, 0.09, 0.035
@@ -24,13 +23,16 @@ class Silhouette:
     widest: Floats  # (slices,)
     front: Floats  # (slices,)
     back: Floats  # (slices,)
+    hip: Floats  # (3,) the joint
     upper_arm: float  # length
     forearm: Floats  # (points, 3) the skin of forearm and hand, from the elbow
 
-    def gap(self, points: Floats) -> Floats:
-        """How far each point is outside the body's side."""
+    def gap(self, points: Floats, thigh_swing: float = 0) -> Floats:
+        """How far each point is outside the body's side, and the space that the thigh sweeps."""
         x, y, z = np.moveaxis(points, -1, 0)
         front, back = (np.interp(z, self.heights, edge) for edge in (self.front, self.back))
+        swept = np.maximum(self.hip[2] - z, 0) * thigh_swing
+        front, back = front + swept, back - swept / 2
         along = np.abs(2 * x - front - back) / (front - back + 2 * ROUNDING)
         return y - np.interp(z, self.heights, self.widest, -1, -1) + 0.25 * (along * along) ** 3
 
@@ -54,14 +56,11 @@ def measure_silhouettes(
             ]
             trunk = joints[hip] + sides_of_hip
         arm, trunk = ((each - joints[shoulder]) * (1, sign, 1) for each in (arm, trunk))
-        heights, widest, front, back = _outline(trunk)
-        below_hip = np.maximum(joints[hip, 2] - joints[shoulder, 2] - heights, 0) * THIGH_SWING
         forearm = _inner_side(arm) + (0, 0, upper)
         # The elbow may brush the ribs, as it does on people.
         forearm = forearm[forearm[:, 2] <= max(-lower / 3, forearm[:, 2].min())]
-        sides.append(
-            Silhouette(heights, widest, front + below_hip, back - below_hip / 2, upper, forearm)
-        )
+        socket = (joints[hip] - joints[shoulder]) * (1, sign, 1)
+        sides.append(Silhouette(*_outline(trunk), socket, upper, forearm))
     return tuple(sides)
 
 

@@ -25,7 +25,9 @@ OUTLINE_PITCHES = np.array(
 )  # rows from flat
 SHIN_LEANS = np.radians([-75, -55, -40, -28, -18, -10, -4, 0, 4, 10, 20, 35])
 SHIN_ROLLS = np.radians([-14, -7, 0, 7, 14])
-OUTLINE = 48  # points that stand in for a sole's hull when the leg pulls on its skin
+PROFILE = 12
+ROLLING = 32  # of the outline's points are chosen by rolling the foot, and the rest cover its sole
+OUTLINE = ROLLING + 18  # points that stand in for a sole's hull when the leg pulls on its skin
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,15 @@ class Soles:
     heel: Floats  # (2,) the back of the sole, negative
     tip: Floats  # (2,) its front
     half_width: Floats  # (2,)
+    # Points along the underside, as x + iz: the part that the foot turns, and that the toes turn.
+    profile: Floats  # (2, 2, PROFILE)
     # An outline vertex is the sum of five levers: the foot's, the toes', and `FootSkin.leg`.
     levers: Floats  # (5, 2, OUTLINE, 3), at rest
+
+    @property
+    def footprint(self) -> Floats:
+        """(2, OUTLINE, 3) the ground under each outline vertex of a flat foot."""
+        return quat.rotate(self.flatten[:, None], self.levers.sum(0)) * (1, 1, 0)
 
     @property
     def size(self) -> float:
@@ -110,10 +119,23 @@ def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
     stiff = -(turns[:, :1] * parts.sum(0)).imag.min(1)
 
     levers = np.array([foot.points - on_toes - foot.leg.sum(0), on_toes, *foot.leg])
-    levers = levers[:, _outline(quat.rotate(flatten, levers), turns)]
+    levers = levers[
+        :, np.append(_outline(quat.rotate(flatten, levers), turns), _underside(points, 6, 3))
+    ]
+    extremes = lowest[FLAT + np.array([160, 60, -120, -220, -340, -440])]
+    profile = parts[:, np.append(extremes, _underside(points, PROFILE - len(extremes), 1))]
     low = points[points[:, 2] < points[:, 2].min() + TREAD]
     extent = low[:, 0].min(), low[:, 0].max(), np.ptp(low[:, 1]) / 2
-    return flatten, ahead - ahead[FLAT], -rolled.imag[rows, lowest], stiff, bend, *extent, levers
+    return (
+        flatten,
+        ahead - ahead[FLAT],
+        -rolled.imag[rows, lowest],
+        stiff,
+        bend,
+        *extent,
+        profile,
+        levers,
+    )
 
 
 def _outline(levers: Floats, turns: Floats) -> Ints:
@@ -125,7 +147,18 @@ def _outline(levers: Floats, turns: Floats) -> Ints:
     leaning = (rolled[:, 0] * np.exp(1j * SHIN_LEANS)[:, None, None] * shin).imag
     lowest = [(heights + leaning + roll * levers[2, :, 1]).argmin(-1) for roll in SHIN_ROLLS]
     vertices, counts = np.unique(lowest, return_counts=True)
-    return np.resize(vertices[np.argsort(-counts, kind="stable")], OUTLINE)
+    return np.resize(vertices[np.argsort(-counts, kind="stable")], ROLLING)
+
+
+def _underside(points: Floats, along: int, across: int) -> Ints:
+    """The vertex that best stands for each patch of the sole: low, and near the patch's middle."""
+    low = points[points[:, 2] < points[:, 2].min() + TREAD]
+    x, y = (
+        np.linspace(low[:, k].min(), low[:, k].max(), 2 * n + 1)[1::2]
+        for k, n in enumerate((along, across))
+    )
+    patches = (x[:, None] + 1j * y).reshape(-1, 1)
+    return (np.abs(points[:, 0] + 1j * points[:, 1] - patches) + 8 * points[:, 2]).argmin(1)
 
 
 def _flatten(foot: FootSkin) -> Floats:

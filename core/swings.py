@@ -1,15 +1,14 @@
-"""The curve that carries each foot from one stance to the next, clear of the ground."""
+"""The curve that carries each foot from one stance to the next."""
 
 import numpy as np
 
 from . import human, stride
-from . import quaternions as quat
 from .arrays import Floats
 from .body import Body
-from .contacts import Stances
+from .clearance import pass_other_foot, raise_over_ground
+from .contacts import Stances, rise_along
 from .footsteps import Plan
 from .gait import Gait
-from .ground import Ground
 from .settings import STEP_HEIGHT, Settings
 from .signals import clamp, lerp, smoothstep
 from .sole import Soles, look_up
@@ -18,13 +17,21 @@ INSTANT = 1e-4  # ticks over which a stance's rate is read
 NATURAL_LIFT = 0.06  # what each unit of Step Height adds to the middle of a swing
 SHORT_STEP_LIFT = 0.04
 PASSING_ROOM = 0.018  # how far a foot bows outwards as it passes the other
-CHECKS = np.array([0.05, 0.1, 0.17, 0.25, 0.34, 0.44, 0.54, 0.64, 0.74, 0.83, 0.9, 0.95])
-MOST_RAISE = 0.7
+STAIRS = 0.25  # a swing that climbs or drops this far takes wholly the shape below
+TWO_AT_A_TIME = 0.45, 0.8  # a climb so high goes more directly, or the knee would fold shut
+UP_LEVELLING = np.array([0, 0.1, 0.6, 0.6, 0.15])  # early on, hanging toes keep out of the riser
+STAIRS_PITCH = np.radians(-15)  # in mid-swing, so that the toes do not catch
+# A foot goes up a stair before it goes forward, and forward before it goes down.
+UP_WAY, UP_HEIGHT = np.array([[-0.04, 0.03, 0.42, 0.88, 1.0], [0.12, 0.55, 1.13, 1.18, 1.06]])
+DOWN_WAY, DOWN_HEIGHT = np.array([[0.08, 0.34, 0.78, 1.0, 1.005], [0.0, 0.1, 0.42, 0.82, 0.97]])
+HEMMED_IN = 0.008, 0.06  # how far the ground pushes up a swing's first or last free control point
+# Where along the way those points then go, and how fully.
+LEAVING_LATE = np.array([[-0.05, -0.02, 0.3, 0.8, 1], [1, 1, 0.7, 0, 0]])
+ARRIVING_EARLY = np.array([[0, 0.45, 0.92, 1.04, 1.02], [0, 0.5, 0.8, 1, 1]])
 
-_ARCH = np.sin(np.pi * stride.SHAPERS)
-_AT_CHECKS = stride.swing_basis(CHECKS)
-# The least change of the free control points that raises the curve by 1 at each check.
-_RAISES = _AT_CHECKS[:, 2:-2] / np.sum(_AT_CHECKS[:, 2:-2] ** 2, 1, keepdims=True)
+_S = stride.SHAPERS
+_ARCH, _PLAIN_WAY = np.sin(np.pi * _S), smoothstep(_S, 0.04, 0.96)
+_HERMITE = np.array([1 - smoothstep(_S), _S * (1 - _S) ** 3, -(1 - _S) * _S**3, smoothstep(_S)])
 
 
 def swing_time(stances: Stances) -> Floats:
@@ -32,7 +39,7 @@ def swing_time(stances: Stances) -> Floats:
 
 
 def shape_swings(
-    body: Body, gait: Gait, plan: Plan, ground: Ground, stances: Stances, settings: Settings
+    body: Body, gait: Gait, plan: Plan, stances: Stances, settings: Settings
 ) -> Floats:
     """(steps, 4, controls) the ankle's x, y and z and the foot's pitch, after each stance."""
     journey, soles = plan.journey, body.soles
@@ -44,78 +51,78 @@ def shape_swings(
     lifted, before, landed, after = np.concatenate([ankle, pitch[..., None]], -1)
 
     middle = land - duration / 2
-    chord = stances.position[following, :2] - stances.position[:, :2]
-    distance = quat.length(chord)
+    chord = stances.place[following] - stances.place
     running = journey.at(plan.clock.running, middle)
-    mix = human.mix(distance, running)
+    mix = human.mix(np.abs(chord), running)
     way, over, tilt = np.tensordot(mix, gait.swing, 1).swapaxes(0, 1)
 
-    # The pace's own swing is for a full stride; scale it to how this one leaves and lands.
-    leaves = lifted[:, 3:] / (mix @ gait.lift_pitch)[:, None]
+    # The pace's own swing is for a full forward stride. The less this one is like that, the more
+    # it takes a plain shape that only carries on from one stance and leads into the next.
+    to_rate = duration[:, None] / INSTANT
+    lift_rate, land_rate = (lifted - before) * to_rate, (after - landed) * to_rate
+    ends = np.column_stack([lifted[:, 3], lift_rate[:, 3], land_rate[:, 3], landed[:, 3]])
+    plain_tilt = ends @ _HERMITE
+    leaves = lifted[:, 3:] / np.minimum(mix @ gait.lift_pitch, -0.1)[:, None]
     usual_landing = (mix @ gait.land_pitch)[:, None]
     tilt = tilt * leaves + (landed[:, 3:] - usual_landing * leaves) * stride.SHAPERS**2
-    full = clamp(np.minimum(distance[:, None] / human.SLOW.stride, leaves), 0, 1)
+    full = smoothstep(np.minimum(np.abs(chord)[:, None] / human.SLOW.stride, leaves), 0.1, 0.9)
     full = np.maximum(full, running[:, None])
-    way, over = (
-        lerp(smoothstep(stride.SHAPERS), way, full),
-        lerp(SHORT_STEP_LIFT * _ARCH, over, full),
-    )
+    way, tilt = lerp(_PLAIN_WAY, way, full), lerp(plain_tilt, tilt, full)
+    over = lerp(SHORT_STEP_LIFT * soles.size * _ARCH**1.5, over, full)
     amount = np.reshape(settings.at(STEP_HEIGHT, middle), (-1, 1))
     over = over * np.minimum(amount, 1) + np.maximum(amount - 1, 0) * NATURAL_LIFT * _ARCH**2.5
 
-    shapers = lerp(lifted[..., None], landed[..., None], way[:, None])
-    shapers[:, :2] += _bow(plan, stances, chord, middle)[..., None] * (4 * way * (1 - way))[:, None]
-    under = lerp(stances.position[:, 2:], stances.position[following, 2:], way)
-    shapers[:, 2] = under + over + look_up(soles.height, stances.side[:, None], tilt)
-    shapers[:, 3] = tilt
-    to_rate = duration[:, None] / INSTANT
-    controls = stride.swing_controls(
-        lifted, (lifted - before) * to_rate, shapers, landed, (after - landed) * to_rate
+    climb = stances.position[following, 2:] - stances.position[:, 2:]
+    stairs = climb - rise_along((stances.slope + stances.slope[following]) / 2, chord)[:, None]
+    on_stairs, going_up = smoothstep(np.abs(stairs), 0.03, STAIRS), stairs > 0
+    stepped = on_stairs * (1 - 0.55 * smoothstep(stairs, *TWO_AT_A_TIME))
+    way = lerp(way, np.where(going_up, UP_WAY, DOWN_WAY), stepped)
+    risen = lerp(way, np.where(going_up, UP_HEIGHT, DOWN_HEIGHT), stepped)
+    tilt = lerp(
+        tilt, lerp(plain_tilt, STAIRS_PITCH, np.where(going_up, UP_LEVELLING, _ARCH**2)), on_stairs
     )
-    reach = journey.at(ground.max_step, middle)
-    controls[:, 2, 2:-2] += _raise_over(ground, soles, stances, controls, reach)
+    over = lerp(over, SHORT_STEP_LIFT * _ARCH * amount, on_stairs)
+
+    shapers = lerp(lifted[..., None], landed[..., None], way[:, None])
+    bow = _bow(plan, stances, chord, middle)[:, None] * 4 * way * (1 - way)
+    shapers[:, 0] += bow.real
+    shapers[:, 1] += bow.imag
+    # Between the ankle's two ends, at the height that its pitch there gives it over the ground.
+    rolled = look_up(
+        soles.height, stances.side[:, None], np.column_stack([pitch[0], pitch[2], tilt])
+    )
+    under = lerp(lifted[:, 2:3] - rolled[:, :1], landed[:, 2:3] - rolled[:, 1:2], risen)
+    shapers[:, 2], shapers[:, 3] = under + over + rolled[:, 2:], tilt
+    controls = stride.swing_controls(lifted, lift_rate, shapers, landed, land_rate)
+    _step_aside(soles, plan, stances, controls, duration)
+    higher = raise_over_ground(soles, plan, stances, controls)
+    if (hemmed := smoothstep(higher[:, [0, -1]], *HEMMED_IN) * (1 - running[:, None])).any():
+        # With an edge just beyond one end, the foot travels less there and so need not jump.
+        for share, (waits_at, waiting) in zip(
+            hemmed.T, (LEAVING_LATE, ARRIVING_EARLY), strict=True
+        ):
+            held = lerp(lifted[:, :2, None], landed[:, :2, None], waits_at)
+            controls[:, :2, 2:-2] = lerp(
+                controls[:, :2, 2:-2], held, share[:, None, None] * waiting
+            )
+        _step_aside(soles, plan, stances, controls, duration)
+        higher = raise_over_ground(soles, plan, stances, controls)
+    controls[:, 2, 2:-2] += higher
     return controls
 
 
+def _step_aside(
+    soles: Soles, plan: Plan, stances: Stances, controls: Floats, duration: Floats
+) -> None:
+    aside = pass_other_foot(soles, plan, stances, controls, duration)
+    controls[:, 0, 2:-2] += aside.real
+    controls[:, 1, 2:-2] += aside.imag
+
+
 def _bow(plan: Plan, stances: Stances, chord: Floats, middle: Floats) -> Floats:
-    """(steps, 2) how far the foot's lane lies from the straight line, in mid-swing."""
-    lane = plan.journey.at(plan.lanes, middle)[stances.side, :, np.arange(len(chord))]
-    outwards = np.stack([-np.sin(lane[:, 2]), np.cos(lane[:, 2])], 1) * (
-        1 - 2 * stances.side[:, None]
-    )
-    across = quat.unit(chord[:, ::-1] * (-1, 1))
-    off = quat.dot(lane[:, :2] + outwards * PASSING_ROOM - stances.position[:, :2], across)
-    most = 0.25 * quat.length(chord)
-    return across * clamp(off, -most, most)[:, None]
-
-
-def _raise_over(
-    ground: Ground, soles: Soles, stances: Stances, controls: Floats, reach: Floats
-) -> Floats:
-    """(steps, shapers) how much higher the free control points must be for the sole to clear."""
-    side, following = stances.side[:, None], stances.following
-    x, y, z, pitch = (controls @ _AT_CHECKS.T).swapaxes(0, 1)
-    turned = smoothstep(CHECKS)
-    yaw = lerp(stances.yaw[:, None], stances.yaw[following, None], turned)
-    slope = lerp(stances.slope[..., None], stances.slope[following, :, None], turned)
-    forward = np.array([np.cos(yaw), np.sin(yaw)])
-    rise = slope[:, 0] * forward[0] + slope[:, 1] * forward[1]
-    depth = lerp(
-        look_up(soles.stiff_height, side, pitch),
-        look_up(soles.height, side, pitch),
-        stride.toes_pressed(CHECKS),
-    )
-    depth *= np.sqrt(1 + np.sum(slope**2, 1))
-
-    ends = np.array([soles.heel, soles.tip])[:, side] * np.cos(pitch)
-    ends += soles.ankle_height[side] * np.sin(pitch)
-    near = lerp(stances.position[:, 2:], stances.position[following, 2:], turned)
-    found = ground.heights(x + ends * forward[0], y + ends * forward[1], near, reach[:, None])
-    surface = np.fmax.reduce(found - ends * rise)
-    short = (
-        np.where(np.isnan(surface), near, surface)
-        + depth
-        + stride.least_gap(CHECKS, soles.size) * 0.75
-        - z
-    )
-    return clamp((short[..., None] * _RAISES).max(1), 0, MOST_RAISE)
+    """(steps,) how far the foot's lane lies from the straight line in mid-swing, as x + iy."""
+    own = stances.side, np.arange(len(chord))
+    lane, yaw = (plan.journey.at(each, middle)[own] for each in (plan.lanes.place, plan.lanes.yaw))
+    lane += PASSING_ROOM * 1j * np.exp(1j * yaw) * (1 - 2 * stances.side)
+    across, most = 1j * np.exp(1j * np.angle(chord)), np.abs(chord) / 4
+    return across * clamp(((lane - stances.place) / across).real, -most, most)

@@ -19,6 +19,8 @@ class FOOTFALL_PT_main(SidebarPanel):
             layout.label(text=obj.name, icon="ARMATURE_DATA", translate=False)
             _large(layout).operator("footfall.setup", icon="PLAY")
         else:
+            if (active := context.active_object) and (active.type == "MESH" or active.is_instancer):
+                layout.prop(stored(active), "not_ground")
             note(layout, context, "Select a humanoid armature or its mesh, or start with ours.")
             _large(layout).operator("footfall.add_mannequin", text="Add Mannequin", icon="ADD")
 

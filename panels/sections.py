@@ -19,6 +19,8 @@ class Section(SubPanel):
         column.use_property_split, column.active = True, own.enabled
         for name in EXTRAS.get(self.group, ()):
             column.prop(own, name)
+        if self.group == "ground":
+            column.prop(own.ground, "collection")
         for setting in GROUPS[self.group]:
             if setting is not SIMULATED_SPEED:  # which the first view has
                 column.prop(getattr(own, self.group), setting.name)

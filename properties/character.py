@@ -1,7 +1,8 @@
 """A character's switch, role map and saved pose, and its groups of settings."""
 
-from typing import Any
+from typing import Any, cast
 
+import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -11,11 +12,12 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context, Object, PropertyGroup
 
 from ..core.settings import WEIGHT
+from ..core.trouble import Trouble
 from ..scene import live
-from .settings import GROUP_CLASSES, OVERRIDABLE, edited, slider
+from .settings import GROUP_CLASSES, OVERRIDABLE, edited, ground_chosen, slider
 
 _STORED: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}  # not to be keyed
 _LISTED: dict[str, Any] = {"options": set(), "override": {*OVERRIDABLE, "USE_INSERTION"}}
@@ -79,6 +81,12 @@ class FootfallCharacter(PropertyGroup):
             update=edited,
             **_STORED,
         ),
+        "not_ground": BoolProperty(
+            name="Not Ground",
+            description="No character stands on this object",
+            update=ground_chosen,
+            **_STORED,
+        ),
         "roles": CollectionProperty(type=FootfallRole, **_LISTED),
         # JSON, since a library override cannot remove items from a collection that it inherits.
         "found_pose": StringProperty(description="The driven bones' own channels", **_STORED),
@@ -88,3 +96,16 @@ class FootfallCharacter(PropertyGroup):
         group: PointerProperty(type=kind, override=OVERRIDABLE)
         for group, kind in GROUP_CLASSES.items()
     }
+
+    def trouble(self, first: int | None = None, last: int | None = None) -> list[Trouble]:
+        """Runs of frames where a foot found no ground or a leg could not reach.
+
+        The range is the scene's unless given.
+        """
+        scene, obj = bpy.context.scene, cast(Object, self.id_data)
+        live.refresh(scene, bpy.context.evaluated_depsgraph_get())
+        first, last = (
+            scene.frame_start if first is None else first,
+            scene.frame_end if last is None else last,
+        )
+        return live.trouble(obj, scene, first, last)

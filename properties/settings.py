@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bpy.props import FloatProperty
-from bpy.types import Context, PropertyGroup
+from bpy.props import FloatProperty, PointerProperty
+from bpy.types import Collection, Context, PropertyGroup
 
 from ..core.settings import GROUPS, Setting, Unit
 from ..scene import live
@@ -36,11 +36,30 @@ def slider(setting: Setting) -> Any:
     )
 
 
+def ground_chosen(group: Any, context: Context) -> None:
+    edited(group, context)
+    live.ground_chosen()
+
+
+_EXTRAS = {
+    "ground": {
+        "collection": PointerProperty(
+            type=Collection,
+            name="Collection",
+            description="Walk only on these meshes, rendered or not. Empty is all that render",
+            update=ground_chosen,
+            override=OVERRIDABLE,
+        )
+    }
+}
 GROUP_CLASSES = {
     group: type(
         f"Footfall{group.title()}",
         (PropertyGroup,),
-        {"__annotations__": {setting.name: slider(setting) for setting in settings}},
+        {
+            "__annotations__": {setting.name: slider(setting) for setting in settings}
+            | _EXTRAS.get(group, {})
+        },
     )
     for group, settings in GROUPS.items()
     if group

@@ -1,7 +1,7 @@
 """A scene's live characters, what they wear and what they walk on, kept in step with its edits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bpy.types import Collection, Depsgraph, LayerCollection, Mesh, Object, Scene
 
@@ -11,22 +11,25 @@ from .character import Character
 from .fingerprint import revisions
 from .rig import armature_of, wearer_of
 from .stored import stored
-from .terrain import Terrain, Tile, could_be_ground
+from .terrain import Terrain, could_be_ground
 
+EVERYTHING = 0
 GROUND, NOTHING = -1, -2  # an object's part in the scene, if it is not worn by some armature
 
 
 class Cast:
-    """Objects are known by their `session_uid`, which outlasts renaming."""
+    """Objects and collections are known by their `session_uid`, which outlasts renaming."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.characters: dict[int, Character] = {}
         self.outdated = True  # objects have come or gone, or been turned on or off
-        self._terrain = Terrain()
         self._parts: dict[int, int] = {}
         self._worn: dict[int, list[Object]] = {}
-        self._rendered: set[int] = set()
+        # By the collection that a character has chosen as its ground, or by EVERYTHING.
+        self._terrains: dict[int, Terrain] = {}
+        self._members: dict[int, set[int]] = {}
+        self._terrain_of: dict[int, Terrain] = {}
 
     def notice(self, graph: Depsgraph, playing: bool) -> set[Character]:
         """Take in the updates that Blender has just evaluated, and give who they affect.
@@ -35,26 +38,31 @@ class Cast:
         """
         self.outdated |= graph.id_type_updated("COLLECTION")
         edited = self._edited(graph, playing) if self.characters else {}
-        self.outdated |= any(self._part(obj) != self._parts.get(uid) for uid, obj in edited.items())
+        self.outdated |= any(_part(obj) != self._parts.get(uid) for uid, obj in edited.items())
         suspects = {self._parts.get(uid) for uid in edited} | edited.keys()
-        moved: set[Tile] = set()
+        unread = {}
         if self.outdated:
-            ground = self._survey(graph)
+            unread = self._survey(graph)
             suspects |= self.characters.keys()
-            moved = self._terrain.keep_only(ground)
-            edited |= {uid: obj for uid, obj in ground.items() if uid not in self._terrain}
-        changed = [obj for uid, obj in edited.items() if self._parts.get(uid) == GROUND]
-        moved |= self._terrain.read(changed, graph)
+        moved = {}
+        for key, terrain in self._terrains.items():
+            members = self._members[key]
+            stale = terrain.keep_only(members) if unread else set()
+            changed = edited | {uid: obj for uid, obj in unread.items() if uid not in terrain}
+            moved[terrain] = stale | terrain.read(
+                [o for uid, o in changed.items() if uid in members], graph
+            )
 
         affected = set()
         for uid, character in self.characters.items():
-            if moved and character.performance and moved & character.performance.tiles:
-                character.performance.redo(Stage.STEPS)
+            terrain, performance = self._terrain_of[uid], character.performance
+            if performance and not moved[terrain].isdisjoint(performance.tiles):
+                performance.redo(Stage.STEPS)
                 affected.add(character)
             if character.obj.mode != "EDIT":
                 if uid in suspects or character.settings_edited:
                     character.read_rig(self._worn.get(uid, []))
-                if character.read_motion(graph):
+                if character.read_motion(graph, terrain):
                     affected.add(character)
         return affected
 
@@ -72,33 +80,52 @@ class Cast:
         return edited
 
     def _survey(self, graph: Depsgraph) -> dict[int, Object]:
-        """Sort every object of the scene again, and give those that are ground."""
+        """Sort every object of the scene again, and give them all."""
         self.outdated = False
         objects = {obj.session_uid: obj for obj in self._scene.objects}
         rigs = {uid: obj for uid, obj in objects.items() if obj.type == "ARMATURE"}
         self.characters = {
-            uid: self.characters.get(uid) or Character(obj, self._scene, self._terrain)
+            uid: self.characters.get(uid) or Character(obj, self._scene)
             for uid, obj in rigs.items()
             if stored(obj).enabled
         }
+        chosen = {uid: stored(each.obj).ground.collection for uid, each in self.characters.items()}
+        grounds = {each.session_uid if each else EVERYTHING: each for each in chosen.values()}
+        self._terrains = {
+            key: self._terrains[key] if key in self._terrains else Terrain() for key in grounds
+        }
+        self._terrain_of = {
+            uid: self._terrains[each.session_uid if each else EVERYTHING]
+            for uid, each in chosen.items()
+        }
         self._worn = defaultdict(list)
-        if not self.characters:
-            return {}
-        shapes = {bone.custom_shape for rig in rigs.values() if rig.pose for bone in rig.pose.bones}
-        # A collection that is mostly bone shapes is a rig's store of them, spare ones included.
-        top, *others = (set(each.objects) for each in _rendered(graph.view_layer.layer_collection))
-        scenery = top.union(*(group for group in others if 2 * len(group & shapes) <= len(group)))
-        self._rendered = {obj.session_uid for obj in scenery - shapes}
-        self._parts = {uid: self._part(obj) for uid, obj in objects.items()}
+        for key, collection in grounds.items():
+            if collection:  # it may hold a stand-in that does not render, or is in no scene
+                objects |= {obj.session_uid: obj for obj in collection.all_objects}
+            members = collection.all_objects if collection else _scenery(graph, rigs.values())
+            self._members[key] = {obj.session_uid for obj in members}
+        self._parts = {uid: _part(obj) for uid, obj in objects.items()} if grounds else {}
         for uid, part in self._parts.items():
             self._worn[part].append(objects[uid])
-        return {obj.session_uid: obj for obj in self._worn[GROUND]}
+        for members in self._members.values():
+            members &= {obj.session_uid for obj in self._worn[GROUND]}
+        return objects
 
-    def _part(self, obj: Object) -> int:
-        if wearer := wearer_of(obj):
-            return wearer.session_uid
-        seen = obj.session_uid in self._rendered and not obj.hide_render
-        return GROUND if seen and not armature_of(obj) and could_be_ground(obj) else NOTHING
+
+def _part(obj: Object) -> int:
+    if wearer := wearer_of(obj):
+        return wearer.session_uid
+    is_ground = not (stored(obj).not_ground or armature_of(obj)) and could_be_ground(obj)
+    return GROUND if is_ground else NOTHING
+
+
+def _scenery(graph: Depsgraph, rigs: Iterable[Object]) -> list[Object]:
+    """What renders, less bone shapes."""
+    shapes = {bone.custom_shape for rig in rigs if rig.pose for bone in rig.pose.bones}
+    top, *others = (set(each.objects) for each in _rendered(graph.view_layer.layer_collection))
+    # A collection that is mostly bone shapes is a rig's store of them, spare ones included.
+    found = top.union(*(group for group in others if 2 * len(group & shapes) <= len(group)))
+    return [obj for obj in found - shapes if not obj.hide_render]
 
 
 def _morphs(mesh: Mesh) -> bool:

@@ -19,8 +19,8 @@ class Character:
     layout: Layout
     animation: Animation
 
-    def __init__(self, obj: Object, scene: Scene, terrain: Terrain) -> None:
-        self.obj, self._scene, self._terrain = obj, scene, terrain
+    def __init__(self, obj: Object, scene: Scene) -> None:
+        self.obj, self._scene = obj, scene
         self.error = ""  # completes a sentence that starts with its name
         self.settings_edited = True
         self.performance: Performance | None = None
@@ -41,14 +41,14 @@ class Character:
         if measures is not self.measures or not self.layout.fits(obj):
             self.measures, self.layout, self._motion = measures, Layout(obj, names), []
 
-    def read_motion(self, graph: Depsgraph) -> bool:
+    def read_motion(self, graph: Depsgraph, terrain: Terrain) -> bool:
         """Drop what edits have made stale, and say whether there were any."""
         obj, scene, edited = self.obj, self._scene, self.settings_edited
         self.settings_edited = False
         if not self.measures:
             return False
         motion = self._fingerprint.take(obj, self.measures.fitting.root_control, graph)
-        motion += scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length
+        motion += scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length, terrain
         if motion != self._motion:
             self._motion, self.performance = motion, None
             self.animation = read_animation(
@@ -62,7 +62,7 @@ class Character:
             self.performance = Performance(
                 obj,
                 scene,
-                self._terrain,
+                terrain,
                 self.measures,
                 self.layout,
                 options,

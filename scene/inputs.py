@@ -64,6 +64,7 @@ def read_options(
         scene.render.fps / scene.render.fps_base,
         scene.unit_settings.scale_length,
         own.real_height,
-        own.facing == "TRAVEL" or (own.facing == "AUTO" and not animation.turned),
+        own.facing == "TRAVEL"
+        or (own.facing == "AUTO" and not (animation.turned or animation.on_the_spot)),
         sampled if still.get(WEIGHT) == 1 else sampled | animation.contested,
     )

@@ -7,6 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
+from ..core.trouble import Trouble
 from . import measure
 from .cast import Cast
 from .channels import take_over
@@ -35,6 +36,16 @@ def settings_edited(obj: Object) -> None:
     for cast in _casts.values():
         if character := cast.characters.get(obj.session_uid):
             character.settings_edited = True
+
+
+def ground_chosen() -> None:
+    for cast in _casts.values():
+        cast.outdated = True
+
+
+def trouble(obj: Object, scene: Scene, first: int, last: int) -> list[Trouble]:
+    character = character_of(obj, scene)
+    return character.performance.trouble(first, last) if character and character.performance else []
 
 
 def switched(obj: Object) -> None:

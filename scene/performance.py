@@ -1,5 +1,6 @@
 """One character's motion, stage by stage. Each stage is made when it is first asked for."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, floor
@@ -10,12 +11,21 @@ from bpy.types import Object, Scene
 from ..core.arrays import Amount, Floats
 from ..core.errors import FootfallError
 from ..core.fit import fit_pose
-from ..core.footsteps import Plan, plan_footsteps
-from ..core.ground import Ground, find_ground
-from ..core.journey import LOOK_AHEAD, Journey, Placement, straight_ahead, trace_journey
-from ..core.pose import pose_body, prepare_passage
-from ..core.settings import SETTINGS, SIMULATED_SPEED, WEIGHT, Setting, Settings, Stage
+from ..core.footsteps import Plan
+from ..core.ground import no_ground
+from ..core.journey import LOOK_AHEAD, Placement, find_cuts, straight_ahead
+from ..core.settings import (
+    MOVE_DIRECTION,
+    SETTINGS,
+    SIMULATED_SPEED,
+    WEIGHT,
+    Setting,
+    Settings,
+    Stage,
+)
+from ..core.shot import Course, plan_shot, pose_shot
 from ..core.signals import clamp
+from ..core.trouble import Trouble, groundless, list_trouble
 from ..core.units import Units, even_scale, leg_in_metres, place_body
 from .channels import Layout, Values
 from .inputs import Options, channel_of
@@ -28,8 +38,8 @@ MOST_BLOCKS = 32
 MOST_FRAMES = 200_000  # after the Start Frame
 MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 
-_STAGES = ("imagined", "journey", "ground", "plan")
-_FIRST_READ_BY = {Stage.JOURNEY: 0, Stage.STEPS: 2, Stage.POSE: 4}
+_STAGES = ("imagined", "courses", "plans")
+_FIRST_READ_BY = {Stage.JOURNEY: 0, Stage.STEPS: 2, Stage.POSE: 3}
 
 
 class Performance:
@@ -43,12 +53,13 @@ class Performance:
         options: Options,
         on_the_spot: bool,
     ) -> None:
-        self._obj, self._scene, self._terrain = obj, scene, terrain
+        self._obj, self._scene, self.terrain = obj, scene, terrain
         self._measures, self._layout, self._on_the_spot = measures, layout, on_the_spot
         self.options = options
         self.tiles: set[Tile] = set()  # the ground that it has read
         self._still: dict[Setting, float] = {}
         self._blocks: dict[int, Values] = {}
+        self._trouble: dict[tuple[int, int], list[Trouble]] = {}
 
     def change_settings(self, still: dict[Setting, float]) -> None:
         if changed := [each.stage for each in still if still[each] != self._still.get(each)]:
@@ -58,6 +69,7 @@ class Performance:
     def redo(self, stage: Stage) -> None:
         self._forget(stage)
         self._blocks.clear()
+        self._trouble.clear()
 
     def pose_frames(self, first: int, last: int) -> Values:
         """Before the Start Frame the character holds the pose that it starts in."""
@@ -80,8 +92,26 @@ class Performance:
         if frame < self.options.start_frame:
             return self.pose_at(floor(frame))
         self._sample_through(ceil(frame))
+        if ceil(frame) - self.options.start_frame in self.courses:  # it is in mid-teleport
+            return self.pose_at(floor(frame))
         matrices = np.array([world_matrices(evaluated, self._measures.fitting.root_control)])
         return self._pose(np.array([frame - self.options.start_frame]), matrices), 0
+
+    def trouble(self, first: int, last: int) -> list[Trouble]:
+        """The runs of frames in which a foot has no ground or a leg cannot reach, in order."""
+        first = max(first, self.options.start_frame)
+        if (first, last) not in self._trouble:
+            self._sample_through(last)
+            frames = np.arange(first, last + 1)
+            times, flags = self.units.times(frames), np.zeros((2, len(frames)), bool)
+            for plan, part in self._shots(frames - self.options.start_frame):
+                pose = pose_shot(
+                    self._measures.body, self._measures.gait, plan, self.settings, times[part]
+                )
+                expects_ground = bool(self.terrain) and plan.ground.probe is not no_ground
+                flags[:, part] = groundless(plan, times[part]) & expects_ground, pose.strained
+            self._trouble = {(first, last): list_trouble(first, flags)}
+        return self._trouble[first, last]
 
     def prepare_for_render(self) -> None:
         """A render from a window runs on a thread that may not make the scratch scene."""
@@ -112,28 +142,45 @@ class Performance:
 
     @cached_property
     def imagined(self) -> Floats:
-        """(frames, 3) How far along an imagined journey a character on the spot has gone."""
-        times = self.settings.times
-        speed = self.settings.at(SIMULATED_SPEED, times) * self.units.tick / self.units.leg_metres
-        first = place_body(self._measures.body, self.units, times[:1], self.samples.matrices[:1, 0])
-        return straight_ahead(first.rotation[0], times, speed * self._on_the_spot)
+        """(frames, 3) how far along an imagined journey a character on the spot has gone."""
+        times, units = self.settings.times, self.units
+        speed = self.settings.at(SIMULATED_SPEED, times) * units.tick / units.leg_metres
+        first = place_body(self._measures.body, units, times[:1], self.samples.matrices[:1, 0])
+        leftward = -self.settings.at(MOVE_DIRECTION, times)
+        return straight_ahead(first.rotation[0], times, speed * self._on_the_spot, leftward)
 
     @cached_property
-    def journey(self) -> Journey:
+    def courses(self) -> dict[int, Course]:
+        """One for each shot, by its first row."""
         placement = self._place(
             self._frames - self.options.start_frame, self.samples.matrices[:, 0]
         )
-        return trace_journey(placement, self.options.face_travel)
-
-    @cached_property
-    def ground(self) -> Ground:
         imagined = self._on_the_spot and self._still.get(SIMULATED_SPEED) != 0
-        probe = self._terrain.probe(self.units.leg, self.tiles)
-        return find_ground(self.journey, probe, self.settings, imagined)
+        starts = [0, *([] if imagined else find_cuts(placement))]
+        return {
+            start: Course(
+                placement[start:stop], self.options.face_travel, stop is not None, imagined
+            )
+            for start, stop in zip(starts, [*starts[1:], None], strict=True)
+        }
 
     @cached_property
-    def plan(self) -> Plan:
-        return plan_footsteps(self._measures.body, self._measures.gait, self.journey, self.settings)
+    def plans(self) -> dict[int, Plan]:
+        """Those of the shots that have been posed."""
+        return {}
+
+    def _shots(self, rows: Floats) -> Iterator[tuple[Plan, slice]]:
+        """The plans that these rows, which count frames from the Start Frame, fall in."""
+        body, gait, starts = self._measures.body, self._measures.gait, list(self.courses)
+        edges = [*np.searchsorted(rows, starts).tolist(), len(rows)]
+        for start, first, stop in zip(starts, edges, edges[1:], strict=False):
+            if first < stop:
+                if start not in self.plans:
+                    probe = self.terrain.probe(self.units.leg, self.tiles)
+                    self.plans[start] = plan_shot(
+                        body, gait, self.courses[start], probe, self.settings
+                    )
+                yield self.plans[start], slice(first, stop)
 
     def _place(self, rows: Floats, matrices: Floats) -> Placement:
         frames = self.options.start_frame + rows
@@ -141,23 +188,22 @@ class Performance:
         return replace(placed, origin=placed.origin + _between(self.imagined, rows))
 
     def _pose(self, rows: Floats, matrices: Floats) -> Values:
-        """`rows` counts frames from the Start Frame."""
-        body, gait = self._measures.body, self._measures.gait
+        body, gait, fitting = self._measures.body, self._measures.gait, self._measures.fitting
         root = self._place(rows, matrices[:, 0])
-        armature = (
-            self._place(rows, matrices[:, 1]) if self._measures.fitting.root_control else root
+        armature = self._place(rows, matrices[:, 1]) if fitting.root_control else root
+        poses = [
+            pose_shot(body, gait, plan, self.settings, root.times[part])
+            for plan, part in self._shots(rows)
+        ]
+        rotations = np.concatenate([pose.rotations for pose in poses], 1)
+        ours = fit_pose(
+            fitting, rotations, np.vstack([pose.centre for pose in poses]), root, armature
         )
-        times = root.times
-        passage = prepare_passage(
-            body, gait, self.plan, self.ground, self.settings, times[0], times[-1]
-        )
-        pose = pose_body(body, passage, times)
-        ours = fit_pose(self._measures.fitting, pose.rotations, pose.centre, root, armature)
         under = None
         if self._still.get(WEIGHT) != 1:
             keyed = {key: _between(each, rows) for key, each in self.samples.values.items()}
             under = self._layout.found(self._obj, len(rows), keyed)
-        return self._layout.values(ours, self.settings.at(WEIGHT, times), under)
+        return self._layout.values(ours, self.settings.at(WEIGHT, root.times), under)
 
     def _forget(self, stage: Stage) -> None:
         for name in ("settings", *_STAGES[_FIRST_READ_BY[stage] :]):

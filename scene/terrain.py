@@ -79,6 +79,9 @@ class Terrain:
     def __contains__(self, uid: int) -> bool:
         return uid in self._owners
 
+    def __bool__(self) -> bool:
+        return any(self._owners.values())
+
     def keep_only(self, uids: Iterable[int]) -> set[Tile]:
         """Forget all other objects, and give the tiles that this changes."""
         return self._replace(dict.fromkeys(self._owners.keys() - uids))

@@ -7,18 +7,17 @@ import numpy as np
 from footfall.core import quaternions as quat
 from footfall.core.body import measure_body
 from footfall.core.fit import fit_pose, plan_fitting
-from footfall.core.footsteps import plan_footsteps
 from footfall.core.gait import fit_gait
-from footfall.core.ground import find_ground
-from footfall.core.journey import LOOK_AHEAD, Placement, trace_journey
+from footfall.core.journey import LOOK_AHEAD, Placement
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.mapping.search import find_roles
-from footfall.core.pose import pose_body, prepare_passage
 from footfall.core.rigging.controls import drive_bones
 from footfall.core.rigging.wiring import Wiring
 from footfall.core.roles import bind
 from footfall.core.settings import Settings
+from footfall.core.shot import Course, plan_shot, pose_shot
 from footfall.core.skeleton import Skeleton, Skin
+from terrains import level
 
 FPS = 60
 LEG = 0.85  # metres: every figure is measured as if it had this leg
@@ -94,10 +93,6 @@ def course(seconds, speed, turn=0.0, bearing=0.0, fps=FPS):
     return Placement(times / TICK, np.column_stack([x, y, 0 * x]), quat.about(quat.Z, yaw))
 
 
-def level(_x, _y):
-    return 0.0
-
-
 def probe_of(height):
     """`height` takes and gives metres."""
 
@@ -157,12 +152,9 @@ def walk(figure, placement, frames, settings=None, height=level, face_travel=Fal
         figure.fitting,
         Settings(settings or {}),
     )
-    journey = trace_journey(placement, face_travel)
-    ground = find_ground(journey, probe_of(height), settings, False)
-    plan = plan_footsteps(body, gait, journey, settings)
+    plan = plan_shot(body, gait, Course(placement, face_travel), probe_of(height), settings)
     placed = placement[frames]
-    passage = prepare_passage(body, gait, plan, ground, settings, *placed.times[[0, -1]])
-    pose = pose_body(body, passage, placed.times)
+    pose = pose_shot(body, gait, plan, settings, placed.times)
     channels = fit_pose(fitting, pose.rotations, pose.centre, placed, placed)
 
     skeleton = fitting.machine.skeleton

@@ -116,6 +116,13 @@ def test_odd_feet_stay_on_the_ground(figure, speed, most_slide):
     assert abs(sole[..., 2].min()) < 0.001
 
 
+@pytest.mark.parametrize("first", [100, 200, 330, 420])
+def test_skin_pulled_by_the_shin_is_held_alike_in_any_stretch(first):
+    figure, placement = in_boots_that_are_all_shin(), course(9, [(2, 1.2), (3, 0), (7, 0), (8, 1)])
+    whole, part = (walk(figure, placement, rows) for rows in (slice(540), slice(first, first + 9)))
+    assert np.abs(part.heads - whole.heads[:, first : first + 9]).max() < 1e-5
+
+
 def test_skin_on_a_bone_outside_the_body_goes_along_with_it():
     rows = reparented(humanoid()[0]) + [("Badge", "Root", (0.1, 0.05, 1.35))]
     skin = Skin(np.array([rows[-1][2]]), np.eye(len(rows))[-1:])

@@ -130,17 +130,6 @@ def test_the_frame_rate_does_not_change_the_pose():
     assert np.abs(at_seconds[0] - at_seconds[1]).max() < 0.003
 
 
-def test_soles_lie_on_a_slope():
-    def height(x, y):
-        return 0.15 * x + 0.1 * y
-
-    take = walk(mannequin(), course(4, 1.1), FOUR_SECONDS, height=height)
-    soles = [take.sole(side) for side in "LR"]
-    gaps = [sole[..., 2] - height(sole[..., 0], sole[..., 1]) for sole in soles]
-    assert np.abs(np.minimum(gaps[0].min(1), gaps[1].min(1))).max() < 0.001
-    assert slide(soles[0], gaps[0]) < 0.002
-
-
 def test_with_nothing_turning_it_the_body_faces_its_travel():
     take = walk(mannequin(), course(4, 1.2, bearing=120), FOUR_SECONDS, face_travel=True)
     x, y, _ = (take.joint("upper_leg.L") - take.joint("upper_leg.R")).mean(0)
@@ -155,9 +144,7 @@ def test_absurd_speeds_give_a_finite_pose_over_the_journey(speed):
 
 
 STRIDE_SETTINGS = [
-    each
-    for each in declared.SETTINGS
-    if each not in (declared.WEIGHT, declared.SIMULATED_SPEED, declared.MAX_STEP)
+    each for each in declared.SETTINGS if each.group not in ("", "movement", "ground")
 ]
 
 

@@ -323,3 +323,26 @@ def test_a_path_or_a_floor_is_followed_while_it_is_in_edit_mode():
         bpy.ops.object.mode_set(mode="OBJECT")
         assert apart(during, before) > 0.05
         assert apart(during, fresh(obj, [50])) < 1e-5
+
+
+def test_a_teleport_is_a_cut_and_each_side_is_planned_alone():
+    obj, unbroken, later = add_mannequin(), walker(), add_mannequin()
+    key(obj, "location", {1: (0, 0, 0), 61: (0, -2.6, 0), 62: (9, 0, 0), 362: (9, -13, 0)})
+    key(later, "location", {62: (9, 0, 0), 362: (9, -13, 0)})
+    set_up(later).footfall.start_frame = 62
+    set_up(obj)
+    assert apart(record(obj, range(40, 62)), record(unbroken, range(40, 62))) < 1e-4
+    assert apart(record(obj, range(62, 90)), record(later, range(62, 90))) < 1e-4
+    assert obj.footfall.trouble() == []
+
+
+@pytest.mark.parametrize("degrees", [0, 50, 90, -135, 180])
+def test_on_the_spot_gives_the_same_gait_as_real_travel(degrees):
+    on_the_spot, travelling = set_up(add_mannequin()), add_mannequin()
+    on_the_spot.footfall.movement.simulated_speed = 0.8
+    on_the_spot.footfall.movement.move_direction = angle = np.radians(degrees)
+    key(travelling, "location", {1: (0, 0, 0), 601: (-16 * np.sin(angle), -16 * np.cos(angle), 0)})
+    set_up(travelling).footfall.facing = "OBJECT"
+    for frame in FRAMES:
+        seek(frame)
+        assert apart(channels(on_the_spot), channels(travelling)) < 1e-3

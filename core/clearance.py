@@ -1,0 +1,132 @@
+"""Bends each swing, by as little as will do, to clear the ground and the other foot."""
+
+import numpy as np
+
+from . import stride
+from .arrays import Floats
+from .contacts import Stances, rise_along
+from .footsteps import Plan
+from .signals import clamp, lerp, smoothstep
+from .sole import Soles, look_up
+
+CHECKS = np.linspace(0.04, 0.96, 24)
+SPACING = 0.05  # between the probes under a swing
+FINE_SPACING = 0.015  # and where the ground has an edge
+MOST_PROBES = 400
+EDGE = 0.02  # a kink this large between three probes
+GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stride is left alone
+MOST_RAISE, MOST_ASIDE = 0.7, 0.3
+FEET_GAP = 0.012
+PASSES = 8
+
+_AT_CHECKS = stride.swing_basis(CHECKS)
+_FREE = _AT_CHECKS[:, 2:-2]
+# The least change of the free control points that moves the curve by 1 at each check.
+_LEVERS = _FREE / np.sum(_FREE**2, 1, keepdims=True)
+_TURNED = smoothstep(CHECKS)
+
+
+def raise_over_ground(soles: Soles, plan: Plan, stances: Stances, controls: Floats) -> Floats:
+    """(steps, shapers) how much higher the free control points must be."""
+    side, following = stances.side[:, None], stances.following
+    x, y, z, pitch = (controls @ _AT_CHECKS.T).swapaxes(0, 1)
+    slope = _between(stances.slope, following)[..., None]
+    forward = np.exp(1j * _between(stances.yaw, following))[..., None]
+    # The sole from the side, as complex numbers: ahead of the ankle and above it.
+    bend = look_up(soles.toe_bend, side, pitch) * stride.toes_pressed(CHECKS)
+    foot, toes = np.moveaxis(soles.profile[side], 2, 0)
+    tilted = np.exp(1j * (pitch[..., None] + np.arctan(rise_along(slope, forward))))
+    sole = (foot + toes * np.exp(1j * bend)[..., None]) * tilted
+    across = rise_along(slope, 1j * forward)
+    places = (x + 1j * y)[..., None] + (sole.real - 1j * sole.imag * across) * forward
+    heights = z[..., None] + sole.imag / np.hypot(1, across)
+
+    under = np.array(
+        [_ground_under(soles, plan, stances, step, places[step]) for step in range(len(x))]
+    )
+    short = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
+    return _least_push(short, MOST_RAISE)
+
+
+def pass_other_foot(
+    soles: Soles, plan: Plan, stances: Stances, controls: Floats, duration: Floats
+) -> Floats:
+    """(steps, shapers) how far outwards the free control points must go, as x + iy."""
+    steps, own = plan.steps, 1 - 2 * stances.side[:, None]
+    middle = stances.lift + duration / 2
+    last = np.maximum(np.searchsorted(steps.land, middle) - 1, 1)
+    other = np.where(steps.side[last] == stances.side, last - 1, last)
+    standing = steps.lift[other, None] > stances.lift[:, None] + duration[:, None] * CHECKS
+
+    # As the standing foot sees it: ahead of its ankle, and out towards the swinging foot's side.
+    x, y, _, pitch = (controls @ _AT_CHECKS.T).swapaxes(0, 1)
+    along = np.linspace(soles.heel.mean(), soles.tip.mean(), 4) * np.cos(pitch)[..., None]
+    sole = (x + 1j * y)[..., None] + along * np.exp(1j * _between(stances.yaw, stances.following))[
+        ..., None
+    ]
+    frame = np.exp(1j * steps.yaw[other, None])
+    sole = (sole - steps.place[other, None, None]) / frame[..., None]
+    past = np.maximum(soles.heel.mean() - sole.real, sole.real - soles.tip.mean())
+    room = soles.half_width.sum() * 0.9 + FEET_GAP
+    short = (room - sole.imag * own[..., None] - 3 * np.maximum(past, 0)).max(2)
+    # Where the footsteps themselves are close, the swing cannot mend it at its very ends.
+    short = np.minimum(short, 2 * np.minimum(CHECKS, 1 - CHECKS) ** 1.5)
+    beside = standing & (steps.side[other] != stances.side)[:, None]
+    return _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own
+
+
+def _between(values: Floats, following: Floats) -> Floats:
+    return lerp(values[:, None], values[following, None], _TURNED)
+
+
+def _least_push(short: Floats, most: float) -> Floats:
+    """Mend the worst shortfall of each swing, again and again, then whatever is left at once."""
+    push, rows = np.zeros((len(short), _FREE.shape[1])), np.arange(len(short))
+    for _ in range(PASSES):
+        left = short - push @ _FREE.T
+        if left.max() <= 0:
+            break
+        # A shortfall in the middle is cheap to mend, and may mend one at an end with it.
+        worst = (left * _FREE.sum(1)).argmax(1)
+        push += np.maximum(left[rows, worst], 0)[:, None] * _LEVERS[worst]
+    left = np.maximum(short - push @ _FREE.T, 0)
+    return clamp(push + (left[..., None] * _LEVERS).max(1), 0, most)
+
+
+def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places: Floats) -> Floats:
+    """The ground's height at places along one swing, from a line of probes along it."""
+    following = stances.following[step]
+    start, end = stances.position[[step, following]].tolist()
+    origin, chord = complex(*start[:2]), complex(*end[:2]) - complex(*start[:2])
+    # A short swing covers no more ground than the sole's own length.
+    forward = np.exp(1j * stances.yaw[step])
+    direction = chord + forward * (0.2 if (chord / forward).real >= 0 else -0.2)
+    direction /= abs(direction)
+    offsets = (places - origin) / direction
+    along, span = offsets.real, max((chord / direction).real, 1e-6)
+    beside = offsets.imag.mean(1)
+    order = np.argsort(along.mean(1))
+    reach = (
+        float(plan.journey.at(plan.ground.max_step, stances.lift[step]))
+        + abs(end[2] - start[2]) / 2
+    )
+    slope = (stances.slope[step] + stances.slope[following]) / 2
+    tilt = (1j * direction * slope.conjugate()).real
+
+    def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats, Floats]:
+        count = min(int(np.ptp(along) / spacing) + 2, MOST_PROBES)
+        line = np.linspace(along.min(), along.max(), count)
+        across = np.interp(line, along.mean(1)[order], beside[order]) + rails[:, None]
+        near = lerp(start[2], end[2], clamp(line / span, 0, 1))
+        found = plan.ground.heights(origin + (line + 1j * across) * direction, near, reach)
+        highest = np.fmax.reduce(found - tilt * across)
+        return line, np.where(np.isnan(highest), near, highest), near
+
+    line, heights, _ = probed(SPACING, np.zeros(1))
+    if np.abs(np.diff(heights, 2)).max(initial=0) > EDGE:
+        line, heights, _ = probed(FINE_SPACING, soles.half_width[0] * np.array([-0.8, 0.8]))
+        # An edge could pass between two checks, so each answers for half way to the next.
+        blur = FINE_SPACING + np.abs(np.gradient(along, axis=0)) / 2
+        under = np.max([np.interp(along + k * blur, line, heights) for k in (-1, 0, 1)], 0)
+        return under + tilt * offsets.imag
+    return np.interp(along, line, heights) + tilt * offsets.imag

@@ -1,0 +1,34 @@
+"""The frames where a foot found no ground or a leg could not reach."""
+
+from typing import Any
+
+from bpy.types import Context
+
+from ..core.errors import FootfallError
+from ..scene import live
+from .base import SubPanel, note, shown_character
+
+MOST_SHOWN = 12
+WORDS = {"NO_GROUND": "no ground", "OUT_OF_REACH": "out of reach"}
+
+
+class FOOTFALL_PT_trouble(SubPanel):
+    bl_label = "Trouble Spots"
+
+    def draw(self, context: Context) -> None:
+        obj, scene, layout = shown_character(context), context.scene, self.layout
+        try:
+            spots = live.trouble(obj, scene, scene.frame_start, scene.frame_end)
+        except FootfallError as error:
+            note(layout, context, error.about(obj.name), "ERROR")
+            return
+        if not spots:
+            layout.label(text="None in the scene's range", icon="CHECKMARK")
+        column = layout.column(align=True)
+        for first, last, kind in spots[:MOST_SHOWN]:
+            jump: Any = column.operator(
+                "wm.context_set_int", text=f"{first} to {last}: {WORDS[kind]}"
+            )
+            jump.data_path, jump.value = "scene.frame_current", first
+        if len(spots) > MOST_SHOWN:
+            column.label(text=f"and {len(spots) - MOST_SHOWN} more")
