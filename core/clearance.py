@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import stride
-from .arrays import Floats
+from .arrays import Bools, Floats
 from .contacts import Stances, rise_along
 from .footsteps import Plan
 from .signals import clamp, lerp, smoothstep
@@ -18,6 +18,11 @@ GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stri
 MOST_RAISE, MOST_ASIDE = 0.7, 0.3
 FEET_GAP = 0.012
 PASSES = 8
+FLAT = 5e-4  # ground this near a plane is that plane
+HEMMED_IN = 0.008, 0.06  # how far the ground pushes up a swing's first or last free control point
+# Where along the way those points then go, and how fully.
+LEAVING_LATE = np.array([[-0.05, -0.02, 0.3, 0.8, 1], [1, 1, 0.7, 0, 0]])
+ARRIVING_EARLY = np.array([[0, 0.45, 0.92, 1.04, 1.02], [0, 0.5, 0.8, 1, 1]])
 
 _AT_CHECKS = stride.swing_basis(CHECKS)
 _FREE = _AT_CHECKS[:, 2:-2]
@@ -26,7 +31,51 @@ _LEVERS = _FREE / np.sum(_FREE**2, 1, keepdims=True)
 _TURNED = smoothstep(CHECKS)
 
 
-def raise_over_ground(soles: Soles, plan: Plan, stances: Stances, controls: Floats) -> Floats:
+def keep_clear(
+    soles: Soles, plan: Plan, stances: Stances, controls: Floats, bow: Floats, walking: Floats
+) -> Floats:
+    """The swings' control points, moved. `bow` is how far each strays from a straight line."""
+    cluttered = ~_is_open(soles, plan, stances, bow)
+    clear = _pass_other_foot(soles, plan, stances, controls)
+    higher = _raise_over_ground(soles, plan, stances, clear, cluttered)
+    hemmed = smoothstep(higher[:, [0, -1]], *HEMMED_IN) * (walking * cluttered)[:, None]
+    if (again := hemmed.any(1)).any():
+        # With an edge just beyond one end, the foot travels less there and so need not jump.
+        start, end, free = controls[:, :2, :1], controls[:, :2, -1:], controls[:, :2, 2:-2]
+        for share, (way, fully) in zip(hemmed.T, (LEAVING_LATE, ARRIVING_EARLY), strict=True):
+            free[:] = lerp(free, lerp(start, end, way), share[:, None, None] * fully)
+        clear = _pass_other_foot(soles, plan, stances, controls)
+        higher[again] = _raise_over_ground(soles, plan, stances, clear, again)[again]
+    clear[:, 2, 2:-2] += higher
+    return clear
+
+
+def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats) -> Bools:
+    """(steps,) whether there is nothing under each swing but the plane that it leaves from."""
+    place, height, rows = stances.place, stances.position[:, 2], stances.rows.tolist()
+    for step, following in enumerate(stances.following.tolist()):
+        if following != step and rows[step] not in plan.open_ground:
+            middle = soles.tip[0] / 2 * np.exp(1j * stances.yaw[step])
+            chord, slope = place[following] - place[step], stances.slope[step]
+            way = np.linspace(0, 1, min(int(abs(chord) / SPACING) + 2, MOST_PROBES))
+            line = middle + chord * way + bow[step] * 4 * way * (1 - way)
+            plane = height[step] + rise_along(slope, line)
+            found = plan.ground.heights(
+                place[step] + line, plane, plan.journey.at(plan.ground.max_step, stances.lift[step])
+            )
+            end = height[following] - height[step] - rise_along(slope, chord)
+            tilted = abs(stances.slope[following] - slope)
+            plan.open_ground[rows[step]] = not np.any(
+                np.abs(np.append(found - plane, (end, tilted))) > FLAT
+            )
+    return np.array([plan.open_ground.get(row, True) for row in rows]) | (
+        stances.following == np.arange(len(rows))
+    )
+
+
+def _raise_over_ground(
+    soles: Soles, plan: Plan, stances: Stances, controls: Floats, cluttered: Bools
+) -> Floats:
     """(steps, shapers) how much higher the free control points must be."""
     side, following = stances.side[:, None], stances.following
     x, y, z, pitch = (controls @ _AT_CHECKS.T).swapaxes(0, 1)
@@ -41,17 +90,18 @@ def raise_over_ground(soles: Soles, plan: Plan, stances: Stances, controls: Floa
     places = (x + 1j * y)[..., None] + (sole.real - 1j * sole.imag * across) * forward
     heights = z[..., None] + sole.imag / np.hypot(1, across)
 
-    under = np.array(
-        [_ground_under(soles, plan, stances, step, places[step]) for step in range(len(x))]
+    under = stances.position[:, 2, None, None] + rise_along(
+        slope, places - stances.place[:, None, None]
     )
+    for step in np.flatnonzero(cluttered):
+        under[step] = _ground_under(soles, plan, stances, step, places[step])
     short = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
     return _least_push(short, MOST_RAISE)
 
 
-def pass_other_foot(
-    soles: Soles, plan: Plan, stances: Stances, controls: Floats, duration: Floats
-) -> Floats:
-    """(steps, shapers) how far outwards the free control points must go, as x + iy."""
+def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Floats) -> Floats:
+    """The control points, with the free ones moved outwards as far as they must be."""
+    duration = stances.swing_time
     steps, own = plan.steps, 1 - 2 * stances.side[:, None]
     middle = stances.lift + duration / 2
     last = np.maximum(np.searchsorted(steps.land, middle) - 1, 1)
@@ -72,7 +122,12 @@ def pass_other_foot(
     # Where the footsteps themselves are close, the swing cannot mend it at its very ends.
     short = np.minimum(short, 2 * np.minimum(CHECKS, 1 - CHECKS) ** 1.5)
     beside = standing & (steps.side[other] != stances.side)[:, None]
-    return _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own
+    aside, moved = (
+        _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own,
+        controls.copy(),
+    )
+    moved[:, :2, 2:-2] += np.stack([aside.real, aside.imag], 1)
+    return moved
 
 
 def _between(values: Floats, following: Floats) -> Floats:
@@ -113,18 +168,18 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
     slope = (stances.slope[step] + stances.slope[following]) / 2
     tilt = (1j * direction * slope.conjugate()).real
 
-    def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats, Floats]:
+    def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats]:
         count = min(int(np.ptp(along) / spacing) + 2, MOST_PROBES)
         line = np.linspace(along.min(), along.max(), count)
         across = np.interp(line, along.mean(1)[order], beside[order]) + rails[:, None]
         near = lerp(start[2], end[2], clamp(line / span, 0, 1))
         found = plan.ground.heights(origin + (line + 1j * across) * direction, near, reach)
         highest = np.fmax.reduce(found - tilt * across)
-        return line, np.where(np.isnan(highest), near, highest), near
+        return line, np.where(np.isnan(highest), near, highest)
 
-    line, heights, _ = probed(SPACING, np.zeros(1))
+    line, heights = probed(SPACING, np.zeros(1))
     if np.abs(np.diff(heights, 2)).max(initial=0) > EDGE:
-        line, heights, _ = probed(FINE_SPACING, soles.half_width[0] * np.array([-0.8, 0.8]))
+        line, heights = probed(FINE_SPACING, soles.half_width[0] * np.array([-0.8, 0.8]))
         # An edge could pass between two checks, so each answers for half way to the next.
         blur = FINE_SPACING + np.abs(np.gradient(along, axis=0)) / 2
         under = np.max([np.interp(along + k * blur, line, heights) for k in (-1, 0, 1)], 0)

@@ -29,8 +29,9 @@ HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that
 class Stances:
     """The left foot's contacts in order, then the right's. World space."""
 
-    side: Ints  # (steps,)
-    following: Ints  # (steps,) the same foot's next contact; the last is its own
+    rows: Ints  # (steps,) in the plan
+    side: Ints
+    following: Ints  # the same foot's next contact; the last is its own
     land: Floats
     lift: Floats
     position: Floats  # (steps, 3) the sole under the ankle
@@ -47,6 +48,10 @@ class Stances:
     @property
     def place(self) -> Floats:
         return self.position[:, 0] + 1j * self.position[:, 1]
+
+    @property
+    def swing_time(self) -> Floats:
+        return np.maximum(self.land[self.following] - self.lift, 1e-4)
 
     def roll(self, soles: Soles, step: Ints, times: Floats) -> tuple[Floats, Floats]:
         """The ankle (..., 3) and the foot's pitch at times within these steps."""
@@ -121,6 +126,7 @@ def stand_feet(
     position = np.column_stack([place.real, place.imag, steps.height[rows]])
     rotation = lie_on(slope, steps.yaw[rows])
     return Stances(
+        rows,
         steps.side[rows],
         following,
         land,

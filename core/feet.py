@@ -10,7 +10,6 @@ from .arrays import Floats, Ints
 from .contacts import Stances, lie_on
 from .signals import clamp, lerp, smoothstep
 from .sole import Soles, look_up
-from .swings import swing_time
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) ->
     landed = [np.searchsorted(land, times, "right") for land in np.split(stances.land, [lefts])]
     step = np.maximum(np.array(landed) - 1, 0) + np.array([[0], [lefts]])
     following = stances.following[step]
-    swing = clamp((times - stances.lift[step]) / swing_time(stances)[step], 0, 1)
+    swing = clamp((times - stances.lift[step]) / stances.swing_time[step], 0, 1)
 
     ankle, pitch = stances.roll(soles, step, np.maximum(times, stances.land[step]))
     airborne = swing > 0

@@ -1,6 +1,7 @@
 """Fits the pose to one rig's own bone channels."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Fitting:
     unbent: dict[int, Floats]
     location_axes: dict[int, Floats]  # of each bone that is moved, in body space
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.machine.skeleton.names[bone] for bone in self.bones)
 
@@ -107,6 +108,7 @@ def _prune(fitting: Fitting) -> Fitting:
         ) from None
     rigging, machine = fitting.rigging, fitting.machine
     keep = {bone for bone, is_moved in zip(fitting.bones, moved, strict=True) if is_moved}
+    keep.add(rigging.mover)
     between = mechanism.visited - rigging.controls.keys() - rigging.mechanical
     return replace(
         fitting,

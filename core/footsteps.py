@@ -5,7 +5,7 @@ that a step is due, the foot takes it if it is not already where the journey wan
 the nearest good foothold, as much sooner or later as that is nearer or further.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -53,6 +53,8 @@ class Plan:
     clock: Clock
     lanes: Lanes
     steps: Footsteps
+    # By step, once it has been looked at: whether its foot then swings over one bare plane.
+    open_ground: dict[int, bool] = field(default_factory=dict)
 
 
 def plan_footsteps(

@@ -5,6 +5,7 @@ ahead. Limb curves are of the left side. docs/gait.md names the measurements the
 """
 
 from dataclasses import dataclass, fields, replace
+from functools import cache
 
 import numpy as np
 
@@ -183,6 +184,7 @@ RUNS = (JOG, RUN, SPRINT)
 PACES = (*WALKS, *RUNS)
 
 
+@cache
 def table(name: str) -> Floats:
     """One field of every pace."""
     return np.array([getattr(pace, name) for pace in PACES])

@@ -22,7 +22,7 @@ from .skin_contact import SkinContact, passes_needed
 from .swings import shape_swings
 from .trunk import lean_trunk, turn_trunk
 
-MARGIN = 5  # ticks either side of a passage: the reach of all its filters together
+MARGIN = 4.75  # ticks either side of a passage: the reach of all its filters together
 STRAIN = 0.001
 SETTLING = 0.6  # the share of each pass's answer that is taken, lest a straight knee overshoot
 

@@ -7,15 +7,22 @@ import numpy as np
 from .arrays import Amount, Floats
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+_CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
 X, Y, Z = range(3)
 
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
     # As pairs of complex numbers the product takes four array multiplications, not sixteen.
-    p, q = (np.ascontiguousarray(each, float).view(complex) for each in (a, b))
+    p, q = (
+        np.ascontiguousarray(a, float).view(complex),
+        np.ascontiguousarray(b, float).view(complex),
+    )
     p0, p1, q0, q1 = p[..., 0], p[..., 1], q[..., 0], q[..., 1]
-    return np.stack([p0 * q0 - p1 * q1.conj(), p0 * q1 + p1 * q0.conj()], -1).view(float)
+    first = p0 * q0 - p1 * q1.conj()
+    product = np.empty((*first.shape, 2), complex)
+    product[..., 0], product[..., 1] = first, p0 * q1 + p1 * q0.conj()
+    return product.view(float)
 
 
 def chain(*rotations: Floats) -> Floats:
@@ -23,7 +30,7 @@ def chain(*rotations: Floats) -> Floats:
 
 
 def inverse(q: Floats) -> Floats:
-    return q * (1, -1, -1, -1)
+    return q * _CONJUGATE
 
 
 def unit(vectors: Floats) -> Floats:

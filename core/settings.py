@@ -12,7 +12,7 @@ from .arrays import Amount, Floats
 
 class Unit(Enum):
     FACTOR = "times the natural amount"
-    SHARE = "0 to 1"
+    SHARE = "share"
     LEGS = "leg lengths"
     ANGLE = "degrees (radians in scripts)"
     SPEED = "metres a second"

@@ -57,7 +57,10 @@ def latch(signal: Floats, low: float, high: float) -> Bools:
 
 def rate(signal: Floats) -> Floats:
     """Change a tick, along the last axis."""
-    return np.gradient(signal, GRID, axis=-1)
+    rates = np.empty(signal.shape)
+    rates[..., 1:-1] = (signal[..., 2:] - signal[..., :-2]) / (2 * GRID)
+    rates[..., 0], rates[..., -1] = rates[..., 1], rates[..., -2]
+    return rates
 
 
 def read(signal: Floats, start: float, times: Floats) -> Floats:

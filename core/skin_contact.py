@@ -12,76 +12,91 @@ from .arrays import Floats
 from .body import Body
 from .contacts import Stances, rise_along
 from .feet import Feet
-from .roles import both
+from .roles import LEG, both
 from .signals import smoothstep
 from .sole import Soles
 
 FADES = 0.35  # the share of the swing, at each end, in which a stance still counts
 FOLLOWED = 2.4  # ticks from each end of a stance in which every slip is undone
+_BOTH = np.array([[0], [1]])
 
 
 def passes_needed(soles: Soles) -> int:
     """Shifting the ankle turns the shin, so a strong pull takes several passes to settle."""
-    return int(np.interp(np.abs(soles.levers[2:]).max(), (1e-4, 2e-4, 0.03, 0.1), (0, 2, 2, 12)))
+    pull = np.abs(soles.levers[2:]).max()
+    return int(np.interp(pull, (1e-4, 2e-4, 0.012, 0.03, 0.1), (0, 1, 2, 2, 12)))
 
 
 class SkinContact:
-    """On a stretch of the grid. Points of the outline are (2, G, points, 3), from the ankle."""
+    """On a stretch of the grid. Points of the outline are (2, G, 3, points), from the ankle."""
 
     def __init__(self, body: Body, stances: Stances, feet: Feet, times: Floats) -> None:
-        soles = body.soles
-        self._feet, self._levers = feet, soles.levers[2:]
-        self._unpulled = _turned(feet.foot, soles.levers[0]) + _turned(feet.toes, soles.levers[1])
-        self._rigid = self._unpulled + _turned(feet.foot, self._levers.sum(0))
-        self._lowest = self._heights(self._rigid).min(2)
+        soles, on_plane = body.soles, not stances.relief.any()
+        points = slice(soles.rolling if on_plane else None)
+        levers = soles.levers[:, :, points].swapaxes(2, 3)
+        self._covering = slice(soles.rolling, None)
+        self._feet, self._levers = feet, levers[2:]
+        foot = quat.to_matrix(feet.foot)
+        self._unpulled = _turned(foot, levers[0]) + _turned(quat.to_matrix(feet.toes), levers[1])
+        self._rigid = self._unpulled + _turned(foot, self._levers.sum(0))
+        self._lowest = self._heights(self._rigid)[..., : soles.rolling].min(2)
         # The stance behind and the stance ahead, and how much each counts.
         steps = np.array([feet.step, stances.following[feet.step]])
         self._fades = 1 - smoothstep(np.array([feet.swing, 1 - feet.swing]), 0, FADES)[..., None]
-        self._relief = (stances.relief[steps] * self._fades).sum(0)
+        self._relief = (
+            np.zeros((2, len(times), 1))
+            if on_plane
+            else (stances.relief[steps] * self._fades).sum(0)
+        )
 
         # Through the middle of a long stance one point is held: the lowest of an upright leg.
-        upright = (
-            body.hang[both(limb), None] for limb in ("foot", "toes", "lower_leg", "upper_leg")
+        upright = quat.to_matrix(
+            body.hang[[both(LEG[k]).start + side for k in (2, 3, 1, 0) for side in (0, 1)]]
         )
-        standing = np.sum([_turned(*each) for each in zip(upright, soles.levers, strict=False)], 0)
-        self._held = (standing[..., 2] + soles.levers[4, :, None, :, 2]).argmin(2)[..., None, None]
+        standing = (upright.reshape(4, 2, 3, 3) @ levers[:4]).sum(0) + levers[4]
+        self._held = standing[:, 2, : soles.rolling].argmin(1)
         middle = np.minimum(stances.land + FOLLOWED, (stances.land + stances.lift) / 2)
         resting = (times > middle[feet.step]) & (times < stances.lift[feet.step] - FOLLOWED)
         planted = feet.swing == 0
         self._rolling = (planted[:, 1:] & planted[:, :-1] & ~resting[:, 1:])[..., None]
-        self._middle = np.clip(np.searchsorted(times, middle, "right") - 1, 0, len(times) - 1)[
-            steps
-        ]
+        self._middle = np.maximum(np.searchsorted(times, middle, "right") - 1, 0)[steps]
 
     def shift(self, leg: tuple[Floats, Floats, Floats] | None = None) -> Floats:
         """(2, G, 3) of each ankle, given the rotations of the shins, the thighs and the pelvis."""
         outline = self._unpulled if leg else self._rigid
         for rotations, levers in zip(leg or (), self._levers, strict=False):
-            outline = outline + _turned(rotations, levers) if levers.any() else outline
+            if levers.any():
+                outline = outline + _turned(quat.to_matrix(rotations), levers)
         heights = self._heights(outline) - self._relief
-        lowest = heights.min(2)
-        held = np.take_along_axis((self._rigid - outline)[..., :2], self._held, 2)[:, :, 0]
+        heights[..., self._covering] += ~self._relief.any(
+            2, keepdims=True
+        )  # on a plane they never bear
+        held = self._rigid[(0, 1), :, :2, self._held] - outline[(0, 1), :, :2, self._held]
 
         # As the foot rolls, the weight passes from point to point and slips add up. They are
         # counted from its middle, so that a long stance need not be known from its start.
-        under = (heights[:, 1:] + heights[:, :-1]).argmin(2)[..., None, None]
-        slip = np.take_along_axis(np.diff(outline[..., :2], axis=1), under, 2)[:, :, 0]
+        under, samples = (
+            (heights[:, 1:] + heights[:, :-1]).argmin(2),
+            np.arange(heights.shape[1] - 1),
+        )
+        slip = outline[_BOTH, samples + 1, :2, under] - outline[_BOTH, samples, :2, under]
         slip += np.diff(self._feet.ankle[..., :2] + held, axis=1)
         # The tables are exact for rigid skin on a plane, and better than this sum of samples.
         counts = self._rolling if leg else self._rolling & self._relief[:, 1:].any(2, keepdims=True)
         slipped = np.zeros_like(held)
         slipped[:, 1:] = np.cumsum(slip * counts, 1)
-        held -= ((slipped - slipped[[[0], [1]], self._middle]) * (self._fades > 0)).sum(0)
-        held *= self._fades.sum(0)
-        x, y = np.moveaxis(held, -1, 0)
-        return np.stack(
-            [x, y, self._lowest - lowest + rise_along(self._feet.slope, x + 1j * y)], -1
-        )
+        held -= ((slipped - slipped[_BOTH, self._middle]) * (self._fades > 0)).sum(0)
+        x, y = np.moveaxis(held * self._fades.sum(0), -1, 0)
+        z = self._lowest - heights.min(2) + rise_along(self._feet.slope, x + 1j * y)
+        return np.stack([x, y, z], -1)
 
     def _heights(self, points: Floats) -> Floats:
         slope = self._feet.slope[..., None]
-        return points[..., 2] - slope.real * points[..., 0] - slope.imag * points[..., 1]
+        if not slope.any():
+            return points[:, :, 2]
+        return points[:, :, 2] - slope.real * points[:, :, 0] - slope.imag * points[:, :, 1]
 
 
-def _turned(rotations: Floats, levers: Floats) -> Floats:
-    return levers[:, None] @ np.swapaxes(quat.to_matrix(rotations), -1, -2)
+def _turned(matrices: Floats, levers: Floats) -> Floats:
+    samples = matrices.shape[-3]
+    return (matrices.reshape(-1, 3 * samples, 3) @ levers).reshape(2, samples, 3, -1)

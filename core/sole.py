@@ -5,6 +5,7 @@ That table gives exact contact with no solver.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +27,8 @@ OUTLINE_PITCHES = np.array(
 SHIN_LEANS = np.radians([-75, -55, -40, -28, -18, -10, -4, 0, 4, 10, 20, 35])
 SHIN_ROLLS = np.radians([-14, -7, 0, 7, 14])
 PROFILE = 12
-ROLLING = 32  # of the outline's points are chosen by rolling the foot, and the rest cover its sole
-OUTLINE = ROLLING + 18  # points that stand in for a sole's hull when the leg pulls on its skin
+MOST_ROLLING = 32  # points that stand in for the sole's hull
+COVERING = 6, 3  # and more, along and across it, for ground that is not flat
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,16 @@ class Soles:
     # Points along the underside, as x + iz: the part that the foot turns, and that the toes turn.
     profile: Floats  # (2, 2, PROFILE)
     # An outline vertex is the sum of five levers: the foot's, the toes', and `FootSkin.leg`.
-    levers: Floats  # (5, 2, OUTLINE, 3), at rest
+    levers: Floats  # (5, 2, outline, 3), at rest
+
+    @property
+    def rolling(self) -> int:
+        """How many of the outline's points, from the first, can be the lowest on a plane."""
+        return self.levers.shape[2] - COVERING[0] * COVERING[1]
 
     @property
     def footprint(self) -> Floats:
-        """(2, OUTLINE, 3) the ground under each outline vertex of a flat foot."""
+        """(2, outline, 3) the ground under each outline vertex of a flat foot."""
         return quat.rotate(self.flatten[:, None], self.levers.sum(0)) * (1, 1, 0)
 
     @property
@@ -81,8 +87,10 @@ def look_up(table: Floats, side: Ints | int, pitch: Floats) -> Floats:
 
 
 def measure_soles(left: FootSkin, right: FootSkin) -> Soles:
-    fields = [np.array(field) for field in zip(_measure(left), _measure(right), strict=True)]
-    return Soles(*fields[:-1], levers=np.swapaxes(fields[-1], 0, 1))  # type: ignore[misc]
+    *tables, levers = zip(_measure(left), _measure(right), strict=True)
+    most = max(each.shape[1] for each in levers)
+    padded = [np.pad(each, ((0, 0), (most - each.shape[1], 0), (0, 0)), "edge") for each in levers]
+    return Soles(*map(np.array, tables), levers=np.stack(padded, 1))  # type: ignore[misc]
 
 
 def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
@@ -98,7 +106,7 @@ def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
     )
 
 
-def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
+def _measure(foot: FootSkin) -> tuple[Any, ...]:
     joint = np.zeros(3) if foot.toe_joint is None else foot.toe_joint
     on_toes = (foot.points - joint) * foot.toes[:, None]
     flatten = _flatten(foot)
@@ -120,7 +128,7 @@ def _measure(foot: FootSkin) -> tuple[Floats | float, ...]:
 
     levers = np.array([foot.points - on_toes - foot.leg.sum(0), on_toes, *foot.leg])
     levers = levers[
-        :, np.append(_outline(quat.rotate(flatten, levers), turns), _underside(points, 6, 3))
+        :, np.append(_outline(quat.rotate(flatten, levers), turns), _underside(points, *COVERING))
     ]
     extremes = lowest[FLAT + np.array([160, 60, -120, -220, -340, -440])]
     profile = parts[:, np.append(extremes, _underside(points, PROFILE - len(extremes), 1))]
@@ -147,7 +155,7 @@ def _outline(levers: Floats, turns: Floats) -> Ints:
     leaning = (rolled[:, 0] * np.exp(1j * SHIN_LEANS)[:, None, None] * shin).imag
     lowest = [(heights + leaning + roll * levers[2, :, 1]).argmin(-1) for roll in SHIN_ROLLS]
     vertices, counts = np.unique(lowest, return_counts=True)
-    return np.resize(vertices[np.argsort(-counts, kind="stable")], ROLLING)
+    return vertices[np.argsort(-counts, kind="stable")][:MOST_ROLLING]
 
 
 def _underside(points: Floats, along: int, across: int) -> Ints:

@@ -5,13 +5,13 @@ import numpy as np
 from . import human, stride
 from .arrays import Floats
 from .body import Body
-from .clearance import pass_other_foot, raise_over_ground
+from .clearance import keep_clear
 from .contacts import Stances, rise_along
 from .footsteps import Plan
 from .gait import Gait
 from .settings import STEP_HEIGHT, Settings
 from .signals import clamp, lerp, smoothstep
-from .sole import Soles, look_up
+from .sole import look_up
 
 INSTANT = 1e-4  # ticks over which a stance's rate is read
 NATURAL_LIFT = 0.06  # what each unit of Step Height adds to the middle of a swing
@@ -24,18 +24,10 @@ STAIRS_PITCH = np.radians(-15)  # in mid-swing, so that the toes do not catch
 # A foot goes up a stair before it goes forward, and forward before it goes down.
 UP_WAY, UP_HEIGHT = np.array([[-0.04, 0.03, 0.42, 0.88, 1.0], [0.12, 0.55, 1.13, 1.18, 1.06]])
 DOWN_WAY, DOWN_HEIGHT = np.array([[0.08, 0.34, 0.78, 1.0, 1.005], [0.0, 0.1, 0.42, 0.82, 0.97]])
-HEMMED_IN = 0.008, 0.06  # how far the ground pushes up a swing's first or last free control point
-# Where along the way those points then go, and how fully.
-LEAVING_LATE = np.array([[-0.05, -0.02, 0.3, 0.8, 1], [1, 1, 0.7, 0, 0]])
-ARRIVING_EARLY = np.array([[0, 0.45, 0.92, 1.04, 1.02], [0, 0.5, 0.8, 1, 1]])
 
 _S = stride.SHAPERS
 _ARCH, _PLAIN_WAY = np.sin(np.pi * _S), smoothstep(_S, 0.04, 0.96)
 _HERMITE = np.array([1 - smoothstep(_S), _S * (1 - _S) ** 3, -(1 - _S) * _S**3, smoothstep(_S)])
-
-
-def swing_time(stances: Stances) -> Floats:
-    return np.maximum(stances.land[stances.following] - stances.lift, INSTANT)
 
 
 def shape_swings(
@@ -44,7 +36,7 @@ def shape_swings(
     """(steps, 4, controls) the ankle's x, y and z and the foot's pitch, after each stance."""
     journey, soles = plan.journey, body.soles
     this, following = np.arange(len(stances.side)), stances.following
-    duration = swing_time(stances)
+    duration = stances.swing_time
     land = stances.land[following]
     times = np.array([stances.lift, stances.lift - INSTANT, land, land + INSTANT])
     ankle, pitch = stances.roll(soles, np.array([this, this, following, following]), times)
@@ -84,9 +76,8 @@ def shape_swings(
     over = lerp(over, SHORT_STEP_LIFT * _ARCH * amount, on_stairs)
 
     shapers = lerp(lifted[..., None], landed[..., None], way[:, None])
-    bow = _bow(plan, stances, chord, middle)[:, None] * 4 * way * (1 - way)
-    shapers[:, 0] += bow.real
-    shapers[:, 1] += bow.imag
+    bow = _bow(plan, stances, chord, middle)
+    shapers[:, :2] += np.stack([bow.real, bow.imag], 1)[..., None] * (4 * way * (1 - way))[:, None]
     # Between the ankle's two ends, at the height that its pitch there gives it over the ground.
     rolled = look_up(
         soles.height, stances.side[:, None], np.column_stack([pitch[0], pitch[2], tilt])
@@ -94,29 +85,7 @@ def shape_swings(
     under = lerp(lifted[:, 2:3] - rolled[:, :1], landed[:, 2:3] - rolled[:, 1:2], risen)
     shapers[:, 2], shapers[:, 3] = under + over + rolled[:, 2:], tilt
     controls = stride.swing_controls(lifted, lift_rate, shapers, landed, land_rate)
-    _step_aside(soles, plan, stances, controls, duration)
-    higher = raise_over_ground(soles, plan, stances, controls)
-    if (hemmed := smoothstep(higher[:, [0, -1]], *HEMMED_IN) * (1 - running[:, None])).any():
-        # With an edge just beyond one end, the foot travels less there and so need not jump.
-        for share, (waits_at, waiting) in zip(
-            hemmed.T, (LEAVING_LATE, ARRIVING_EARLY), strict=True
-        ):
-            held = lerp(lifted[:, :2, None], landed[:, :2, None], waits_at)
-            controls[:, :2, 2:-2] = lerp(
-                controls[:, :2, 2:-2], held, share[:, None, None] * waiting
-            )
-        _step_aside(soles, plan, stances, controls, duration)
-        higher = raise_over_ground(soles, plan, stances, controls)
-    controls[:, 2, 2:-2] += higher
-    return controls
-
-
-def _step_aside(
-    soles: Soles, plan: Plan, stances: Stances, controls: Floats, duration: Floats
-) -> None:
-    aside = pass_other_foot(soles, plan, stances, controls, duration)
-    controls[:, 0, 2:-2] += aside.real
-    controls[:, 1, 2:-2] += aside.imag
+    return keep_clear(soles, plan, stances, controls, bow, 1 - running)
 
 
 def _bow(plan: Plan, stances: Stances, chord: Floats, middle: Floats) -> Floats:

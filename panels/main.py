@@ -51,7 +51,12 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
                 "On the spot. To send it somewhere, key or parent it or give it Follow Path.",
             )
         else:
-            note(layout, context, "Following the object's own motion.", "CON_FOLLOWPATH")
+            note(
+                layout,
+                context,
+                "Follows its keys and constraints, and stands where they hold it still.",
+                "CON_FOLLOWPATH",
+            )
         for name in working.overridden:
             note(layout, context, f'Overrides "{name}" on the trunk and limbs.', "ACTION")
         if context.scene.frame_current < own.start_frame:

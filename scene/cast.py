@@ -53,16 +53,17 @@ class Cast:
                 [o for uid, o in changed.items() if uid in members], graph
             )
 
-        affected = set()
+        affected, scene = set(), self._scene
+        timing = scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length
         for uid, character in self.characters.items():
             terrain, performance = self._terrain_of[uid], character.performance
-            if performance and not moved[terrain].isdisjoint(performance.tiles):
+            if moved[terrain] and performance and moved[terrain] & performance.tiles:
                 performance.redo(Stage.STEPS)
                 affected.add(character)
             if character.obj.mode != "EDIT":
                 if uid in suspects or character.settings_edited:
                     character.read_rig(self._worn.get(uid, []))
-                if character.read_motion(graph, terrain):
+                if character.read_motion(graph, terrain, timing):
                     affected.add(character)
         return affected
 

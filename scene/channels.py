@@ -10,7 +10,7 @@ from bpy.utils import escape_identifier, unescape_identifier
 
 from ..core import quaternions as quat
 from ..core.arrays import Amount, Floats, Ints
-from ..core.fit import Channels
+from ..core.fit import Channels, Fitting
 from ..core.signals import lerp
 from .animation import ROTATIONS, Channel, rotation_property
 from .bulk import frozen
@@ -35,11 +35,13 @@ class Column:
 class Layout:
     """Where the driven bones' channels lie in one armature's pose."""
 
-    def __init__(self, obj: Object, names: tuple[str, ...]) -> None:
+    def __init__(self, obj: Object, fitting: Fitting) -> None:
         bones = obj.pose.bones
-        self.names = names
+        self.names = names = fitting.names
         self.modes = [bones[name].rotation_mode for name in names]
         order = np.array([bones.find(name) for name in names])
+        moved = map(fitting.bones.index, fitting.location_axes)
+        self._moved = [(int(order[bone]), slice(3 * bone, 3 * bone + 3)) for bone in moved]
         self.columns = []
         for name, size in SIZES.items():
             users = [
@@ -104,13 +106,19 @@ class Layout:
                 return True
         return False
 
-    def write(self, obj: Object, values: Values, row: int) -> None:
+    def write(self, obj: Object, values: Values, row: int, moving_only: bool = False) -> None:
+        """Between edits, `moving_only` skips what is the same on every frame."""
         bones = obj.pose.bones
         for column, each in zip(self.columns, values, strict=True):
-            bones.foreach_get(column.name, column.buffer)
-            column.buffer[column.places] = each[row]
-            bones.foreach_set(column.name, column.buffer)
-        obj.update_tag(refresh={"DATA"})
+            if not moving_only or column.name in ROTATIONS:
+                bones.foreach_get(column.name, column.buffer)
+                column.buffer[column.places] = each[row]
+                bones.foreach_set(column.name, column.buffer)
+            elif column.name == "location":
+                for bone, channels in self._moved:
+                    bones[bone].location = each[row, channels].tolist()
+        if not moving_only:  # else setting a location has done it
+            obj.update_tag(refresh={"DATA"})
 
 
 def take_over(obj: Object, names: tuple[str, ...]) -> None:

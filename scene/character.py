@@ -39,16 +39,19 @@ class Character:
         take_over(obj, names)
         hold(obj, measures.holds(obj))
         if measures is not self.measures or not self.layout.fits(obj):
-            self.measures, self.layout, self._motion = measures, Layout(obj, names), []
+            self.measures, self.layout, self._motion = measures, Layout(obj, measures.fitting), []
 
-    def read_motion(self, graph: Depsgraph, terrain: Terrain) -> bool:
-        """Drop what edits have made stale, and say whether there were any."""
+    def read_motion(self, graph: Depsgraph, terrain: Terrain, timing: object) -> bool:
+        """Drop what edits have made stale, and say whether there were any.
+
+        `timing` stands for the scene's frame rate and units.
+        """
         obj, scene, edited = self.obj, self._scene, self.settings_edited
         self.settings_edited = False
         if not self.measures:
             return False
         motion = self._fingerprint.take(obj, self.measures.fitting.root_control, graph)
-        motion += scene.render.fps, scene.render.fps_base, scene.unit_settings.scale_length, terrain
+        motion += terrain, timing
         if motion != self._motion:
             self._motion, self.performance = motion, None
             self.animation = read_animation(
@@ -75,7 +78,7 @@ class Character:
         """Before Blender evaluates the frame: the cheap way, which loses to keys on the bones."""
         waits = self.settings_edited or not self.performance or self.animation.contested
         if not waits and (pose := self.pose_for(frame)):
-            self.layout.write(self.obj, *pose)
+            self.layout.write(self.obj, *pose, moving_only=not self.performance.options.sampled)
 
     def pose_for(self, frame: float, graph: Depsgraph | None = None) -> tuple[Values, int] | None:
         """A broken character keeps its message for the panel, and does not stop the others."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from bpy.types import ID, Curve, Depsgraph, Object
 
-from .animation import TRANSFORMS, Channel, animated_channels, playing_strips
+from .animation import Channel, animated_channels, playing_strips, rotation_property
 from .bulk import frozen, gather
 from .movement import prefix_of
 from .stored import stored
@@ -60,7 +60,7 @@ class Fingerprint:
         return list(map(self._meet, describe(struct, animated)))
 
     def _object(self, obj: Any, animated: set[Channel]) -> list[Any]:
-        parts = [obj.rotation_mode]
+        parts: list[Any] = []
         if obj.parent:
             inverse = obj.matrix_parent_inverse.copy()
             parts += self._meet(obj.parent), obj.parent_type, obj.parent_bone, inverse
@@ -94,7 +94,7 @@ class Fingerprint:
 
     def _animation(self, owner: Any) -> tuple[list[Any], set[Channel], list[tuple[str, slice]]]:
         """What animates it, the channels that it animates, and the parts of its transform left."""
-        keys: list[Any] = []
+        keys: list[Any] = [getattr(owner, "rotation_mode", None)]
         if data := getattr(owner, "animation_data", None):
             keys += self._revision(data.action), data.action_slot_handle, data.action_blend_type
             keys += data.action_influence, data.action_extrapolation, data.use_tweak_mode
@@ -103,7 +103,7 @@ class Fingerprint:
                     each for each in describe(strip, skip="influence") if not isinstance(each, ID)
                 ]
                 keys += self._revision(strip.action), settings, list(map(_keys, strip.fcurves))
-            keys += ((each.data_path, each.array_index, each.mute) for each in data.drivers)
+            keys += [(each.data_path, each.array_index, each.mute) for each in data.drivers]
         known = self._known.get(owner.session_uid)
         if not known or known[0] != keys:
             animated = animated_channels(owner) if data else set()
@@ -173,7 +173,10 @@ def _keys(curve: Any) -> list[Any]:
 
 def _still(carrier: Any, animated: set[Channel]) -> list[tuple[str, slice]]:
     still, prefix = [], prefix_of(carrier)
-    for path in sorted(TRANSFORMS):
+    rotation = rotation_property(carrier.rotation_mode)
+    for path in (
+        f"{kind}{name}" for kind in ("", "delta_") for name in ("location", rotation, "scale")
+    ):
         size = len(getattr(carrier, path, ()))
         free = [slice(k, k + 1) for k in range(size) if (prefix + path, k) not in animated]
         still += [(path, rows) for rows in ([slice(size)] if 0 < len(free) == size else free)]

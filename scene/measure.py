@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -60,12 +60,9 @@ def measure(obj: Object, names: dict[str, str], meshes: list[Object], scene: Sce
     """`names` maps roles to bones."""
     skeleton = read_skeleton(obj)
     wiring = read_wiring(obj, skeleton)
-    shape = (
-        each.tobytes() if isinstance(each, np.ndarray) else each
-        for each in vars(skeleton).values()
-        if not isinstance(each, dict)
-    )
-    key = *shape, wiring, *names.items(), *(_skin_key(mesh, obj) for mesh in meshes)
+    parts = (getattr(skeleton, each.name) for each in fields(skeleton))
+    shape = (each.tobytes() if isinstance(each, np.ndarray) else each for each in parts)
+    key = *shape, wiring, *sorted(names.items()), *(_skin_key(mesh, obj) for mesh in meshes)
     if key not in _kept:
         _kept[key] = _measure(obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes)
         if len(_kept) > MOST_KEPT:

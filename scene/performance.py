@@ -33,8 +33,8 @@ from .measure import Measures
 from .sampling import Samples, needs_scratch, sample, world_matrices
 from .terrain import Terrain, Tile
 
-BLOCK = 128  # frames that are posed together
-MOST_BLOCKS = 32
+BLOCK = 16  # frames that are kept together
+BLOCKS_AHEAD, MOST_BLOCKS = 24, 128
 MOST_FRAMES = 200_000  # after the Start Frame
 MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 
@@ -81,10 +81,15 @@ class Performance:
         """The block that holds this frame, and its row there."""
         index, row = divmod(max(frame - self.options.start_frame, 0), BLOCK)
         if index not in self._blocks:
-            first = self.options.start_frame + index * BLOCK
-            self._blocks[index] = self.pose_frames(first, first + BLOCK - 1)
-            if len(self._blocks) > MOST_BLOCKS:
-                del self._blocks[next(iter(self._blocks))]
+            # After an edit another is likely, so pose little. Once frames go by, pose well ahead.
+            first, count = self.options.start_frame + index * BLOCK, 1
+            if index - 1 in self._blocks:
+                count = min(max((self._scene.frame_end - first) // BLOCK + 1, 2), BLOCKS_AHEAD)
+            values = self.pose_frames(first, first + count * BLOCK - 1)
+            for k in range(count):
+                self._blocks[index + k] = [each[k * BLOCK : (k + 1) * BLOCK] for each in values]
+            for old in [each for each in self._blocks if each != index][:-MOST_BLOCKS]:
+                del self._blocks[old]
         return self._blocks[index], row
 
     def pose_between(self, frame: float, evaluated: Object) -> tuple[Values, int]:
@@ -117,7 +122,7 @@ class Performance:
         """A render from a window runs on a thread that may not make the scratch scene."""
         if needs_scratch(self._obj, self._measures.fitting.root_control, self.options.sampled):
             last = self.options.start_frame + self._most_frames
-            self._sample_through(min(self._scene.frame_end, last) + BLOCK)
+            self._sample_through(min(self._scene.frame_end, last) + 3 * BLOCK)
 
     @cached_property
     def samples(self) -> Samples:
@@ -220,13 +225,15 @@ class Performance:
     def _sample_through(self, frame: int) -> None:
         """Make the samples reach far enough past this frame to pose it."""
         played = max(frame - self.options.start_frame, 0)
-        if played > self._most_frames + BLOCK:
+        if played > self._most_frames + BLOCK * (BLOCKS_AHEAD + 2):
             raise FootfallError(
                 f"would walk for more than {self._most_frames:,} frames. "
                 "Move its Start Frame nearer."
             )
         have, needed = len(self.samples.matrices), played + self.units.frames(LOOK_AHEAD) + 3
         if have < needed:
+            to_end = self._scene.frame_end + 2 * BLOCK - frame
+            needed += to_end if 0 < to_end < BLOCK * BLOCKS_AHEAD else 0  # so as to plan but once
             self.samples = self.samples.then(self._sample(have, max(needed, 2 * have)))
             self._forget(Stage.JOURNEY)  # the blocks stand: they read nothing past the old samples
 

@@ -31,7 +31,7 @@ def try_out(
         if fitting.root_control:  # whatever moves it is the journey, not part of the rig
             for constraint in copy.pose.bones[fitting.root_control].constraints:
                 constraint.enabled = False
-        layout = Layout(copy, fitting.names)
+        layout = Layout(copy, fitting)
         values, posed = layout.values(channels, 1, None), []
         for row in range(len(channels.rotations)):
             layout.write(copy, values, row)

@@ -1,4 +1,4 @@
-"""Sets up, sends the mannequin over a hill, and leaves a .blend, a .glb and a picture."""
+"""Sets up, walks and runs the mannequin, and leaves a .blend, a .glb and a picture."""
 
 from pathlib import Path
 

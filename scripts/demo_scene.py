@@ -13,22 +13,32 @@ import bpy  # noqa: E402
 from bpy_extras.node_shader_utils import PrincipledBSDFWrapper  # noqa: E402
 
 FPS = 30
-SPEEDS = ((0, 0), (0.7, 0), (1.6, 1.3), (5.6, 1.3), (7.0, 3.6), (7.8, 3.6), (9.6, 0), (11, 0))
-PICTURED = (0.2, 1.95, 2.95, 4.0, 5.05, 6.05, 6.8, 7.32, 7.86, 8.5, 10.5)  # seconds
+# Second, and metres a second: start, walk, slow for the stairs, run and stop.
+SPEEDS = (
+    *((0, 0), (0.7, 0), (1.5, 1.2), (3.4, 1.2), (4.1, 0.62)),
+    *((6.6, 0.62), (8, 3.3), (8.4, 3.3), (9.8, 0), (11.5, 0)),
+)
+PICTURED = (0.2, 2.33, 3.33, 4.9, 6.1, 7.25, 7.72, 8.12, 8.62, 11.2)  # seconds
+START = -6.3 + 1.5j
+TURN = (0.8, 2.8), (-0.95, 0)  # metres gone, and the heading there
+STAIRS_AT, TREAD, RISE, STEPS = -3.0, 0.3, 0.17, 5
+
+
+def add_block(name: str, west: float, length: float, top: float, depth: float, colour: Any) -> None:
+    middle = west + length / 2, 0, top - 1
+    bpy.ops.mesh.primitive_cube_add(size=1, location=middle, scale=(length, depth, 2))
+    block: Any = bpy.context.object
+    block.name = name
+    block.data.materials.append(bpy.data.materials.new(name))
+    shader: Any = PrincipledBSDFWrapper(block.active_material, is_readonly=False)  # type: ignore[call-arg]
+    shader.base_color, shader.roughness, shader.specular = colour, 1, 0
 
 
 def add_ground() -> None:
-    bpy.ops.mesh.primitive_grid_add(x_subdivisions=240, y_subdivisions=240, size=60)
-    ground: Any = bpy.context.object
-    ground.name = "Ground"
-    for vertex in ground.data.vertices:
-        x, y, _ = vertex.co
-        vertex.co.z = 0.4 * np.exp(-(((x + 3.2) / 2.0) ** 2) - (y / 5) ** 2)
-    ground.data.shade_smooth()
-    material = bpy.data.materials.new("Ground")
-    shader: Any = PrincipledBSDFWrapper(material, is_readonly=False)  # type: ignore[call-arg]
-    shader.base_color, shader.roughness, shader.specular = (0.13, 0.19, 0.25), 1, 0
-    ground.data.materials.append(material)
+    add_block("Floor", -100, 200, 0, 200, (0.1, 0.14, 0.19))
+    for step in range(STEPS):
+        west, length = STAIRS_AT + step * TREAD, TREAD if step < STEPS - 1 else 10
+        add_block("Step", west, length, (step + 1) * RISE, 1.8, (0.2, 0.27, 0.34))
 
 
 def add_walker() -> Any:
@@ -36,11 +46,12 @@ def add_walker() -> Any:
     ops: Any = bpy.ops
     ops.footfall.add_mannequin()
     walker: Any = bpy.context.object
-    walker.rotation_euler.z = np.radians(65)
-    seconds = np.arange(bpy.context.scene.frame_end) / FPS
-    travelled = np.cumsum(np.interp(seconds, *np.transpose(SPEEDS))) / FPS
-    for frame, distance in enumerate(travelled, 1):
-        walker.location = distance - 7.6, -0.9 * np.sin(distance / 2.5), 0
+    steps = np.interp(np.arange(bpy.context.scene.frame_end) / FPS, *np.transpose(SPEEDS)) / FPS
+    heading = np.interp(np.cumsum(steps), *TURN)
+    places = START + np.cumsum(steps * np.exp(1j * heading))
+    walker.rotation_euler.z = heading[0] + np.pi / 2
+    for frame, place in enumerate(places, 1):
+        walker.location = place.real, place.imag, 0
         walker.keyframe_insert("location", frame=frame)
     ops.footfall.setup()
     return walker
@@ -48,17 +59,18 @@ def add_walker() -> Any:
 
 def add_camera_and_light() -> None:
     scene: Any = bpy.context.scene
-    bpy.ops.object.camera_add(location=(0, -22, 4.6), rotation=(np.radians(80.6), 0, 0))
+    bpy.ops.object.camera_add(location=(-0.8, -19, 4.6), rotation=(np.radians(80.2), 0, 0))
     scene.camera = bpy.context.object
-    scene.camera.data.lens = 47
+    scene.camera.data.lens = 56
     bpy.ops.object.light_add(type="SUN", rotation=np.radians((48, 0, 35)).tolist())
     sun: Any = bpy.context.object.data
-    sun.energy, sun.angle = 3.2, 0.12
+    sun.energy, sun.angle = 2.6, 0.12
     scene.world = bpy.data.worlds.new("Sky")
-    scene.world.color = (0.5, 0.55, 0.62)
+    scene.world.use_nodes = True
+    scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.5, 0.55, 0.62, 1)
     scene.render.engine, scene.cycles.samples = "CYCLES", 16
     scene.view_settings.view_transform = "Standard"
-    scene.render.resolution_x, scene.render.resolution_y = 1800, 400
+    scene.render.resolution_x, scene.render.resolution_y = 1600, 500
 
 
 def render_poses(walker: Any, path: Path) -> None:
@@ -78,8 +90,9 @@ def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     extension.enable()
     bpy.ops.wm.read_homefile(use_empty=True)
-    scene, ops = bpy.context.scene, vars(bpy)["ops"]
-    scene.render.fps, scene.frame_end = FPS, SPEEDS[-1][0] * FPS
+    scene = bpy.context.scene
+    ops: Any = bpy.ops
+    scene.render.fps, scene.frame_end = FPS, round(SPEEDS[-1][0] * FPS)
     add_ground()
     add_camera_and_light()
     walker = add_walker()

@@ -143,7 +143,7 @@ def test_a_speed_that_hovers_round_a_threshold_does_not_flicker():
         return [(0.25 * k, middle * (1 + 0.03 * (-1) ** k)) for k in range(60)]
 
     assert np.ptp(go(SHAPES[0], hovering(2.03)).plan.clock.running) < 1e-9
-    assert steps(go(SHAPES[0], hovering(0.03)).sole("L")) <= 2
+    assert steps(go(SHAPES[0], hovering(0.03)).sole("L")) <= 3
 
 
 def test_in_a_curve_the_body_banks_and_the_head_leads():

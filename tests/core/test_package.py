@@ -1,6 +1,8 @@
 import ast
 
+import settings_page
 from environment import ROOT
+from footfall.core.settings import GROUPS
 
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils"}
 MAY_USE = {
@@ -27,3 +29,7 @@ def test_imports_point_one_way_and_the_core_never_reaches_blender():
         used = {name for path in (ROOT / layer).rglob("*.py") for name in imports(path)}
         assert used & layers <= allowed
         assert bool(used & BLENDER) == (layer != "core")
+
+
+def test_the_settings_page_is_up_to_date():
+    assert settings_page.PAGE.read_text("utf-8") == settings_page.page(GROUPS)
