@@ -105,9 +105,12 @@ def stand_feet(
     sweep, bias = mix @ (human.table("stride") * human.table("duty")) / 2, mix @ gait.bias
     x, y = journey.at(journey.path[:2], ends)
     ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
+    size = body.soles.size**1.5  # a long foot raises the ankle as far with less pitch
     # A foot rolls by as much as it reaches, so short, sideways and backward steps need no cases.
-    land_pitch = _roll_by(ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST)
-    lift_pitch = _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST)
+    land_pitch = _roll_by(
+        ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST / size, size
+    )
+    lift_pitch = _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST, size)
 
     # What the other foot has last landed on, when this one lands and when it leaves.
     other = np.array(
@@ -121,7 +124,7 @@ def stand_feet(
     on_stair = np.where(above[0] > 0, UP_A_STAIR, DOWN_A_STAIR)
     land_pitch = lerp(land_pitch * settings.at(HEEL_STRIKE, land), on_stair, stair[0])
     land_pitch = np.maximum(land_pitch, -HOVER / np.maximum(steps.overhang[rows], 1e-6))
-    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / body.soles.size), stair[1])
+    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / size), stair[1])
 
     position = np.column_stack([place.real, place.imag, steps.height[rows]])
     rotation = lie_on(slope, steps.yaw[rows])
@@ -138,16 +141,17 @@ def stand_feet(
         _relief(body.soles, plan, rows, position, rotation),
         land_pitch,
         lift_pitch,
-        usual[0] * lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, LEAST_ROLL)),
+        usual[0]
+        * lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, LEAST_ROLL / size)),
         usual[1] * rise_time(duty[1]),
         lerp(mix[1] @ gait.rise_power, 2.2, stair[1]),
     )
 
 
-def _roll_by(reached: Floats, forward: Floats, backward: float) -> Floats:
+def _roll_by(reached: Floats, forward: Floats, backward: float, size: float) -> Floats:
     """The pitch at one end of a stance, from how far the foot is on its usual side of the hips."""
     onward, back = clamp(reached, 0, 1), clamp(-reached, 0, 1)
-    return forward * onward + backward * back + LEAST_ROLL * (1 - onward - back) ** 2
+    return forward * onward + backward * back + LEAST_ROLL / size * (1 - onward - back) ** 2
 
 
 def _relief(soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats) -> Floats:

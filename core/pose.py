@@ -14,17 +14,16 @@ from .contacts import Stances, stand_feet
 from .feet import Feet, place_feet
 from .footsteps import Plan
 from .gait import Gait
-from .pelvis import Pelvis, carry_pelvis, keep_in_reach
+from .pelvis import carry_pelvis
 from .rhythm import find_rhythm
 from .settings import Settings
-from .signals import lerp, read
-from .skin_contact import SkinContact, passes_needed
+from .settling import Shifts, settle
+from .signals import read
 from .swings import shape_swings
 from .trunk import lean_trunk, turn_trunk
 
 MARGIN = 4.75  # ticks either side of a passage: the reach of all its filters together
 STRAIN = 0.001
-SETTLING = 0.6  # the share of each pass's answer that is taken, lest a straight knee overshoot
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Passage:
     pelvis: Floats  # (2, 3, G) its centre and its angles
     trunk: Floats  # (2, 3, G)
     arms: Floats  # (4, 2, G)
-    ankle_shift: Floats  # (2, 3, G)
+    shifts: Shifts
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def prepare_passage(
     rhythm = find_rhythm(plan, rows)
     lean = lean_trunk(body, plan, rows, rhythm, settings)
     pelvis = carry_pelvis(body, gait, plan, rows, rhythm, feet, lean, settings)
-    pelvis, shift = _settle(body, pelvis, stances, feet, times, heading, rhythm.running)
+    pelvis, shifts = settle(body, pelvis, stances, swings, feet, times, heading, rhythm.running)
     passage = Passage(
         stances,
         swings,
@@ -75,7 +74,7 @@ def prepare_passage(
         np.array([pelvis.centre, pelvis.angles]),
         turn_trunk(journey, rows, rhythm, pelvis, lean, settings),
         swing_arms(gait, plan, rows, rhythm, settings),
-        np.swapaxes(shift, 1, 2),
+        shifts,
     )
     return replace(passage, arms=make_room(passage.arms, _arms_short_by(body, passage, feet)))
 
@@ -91,46 +90,15 @@ def _arms_short_by(body: Body, passage: Passage, feet: Feet) -> Floats:
     )
 
 
-def _settle(
-    body: Body,
-    wanted: Pelvis,
-    stances: Stances,
-    feet: Feet,
-    times: Floats,
-    heading: Floats,
-    running: Floats,
-) -> tuple[Pelvis, Floats]:
-    """The pelvis within reach of the feet, and the ankles' shifts (2, G, 3) for their skin."""
-    passes, shift = passes_needed(body.soles), np.zeros_like(feet.ankle)
-    if not (passes or stances.relief.any()):
-        return keep_in_reach(body, wanted, feet.ankle, running), shift
-    contact, turned = (
-        SkinContact(body, stances, feet, times),
-        quat.from_angles(*wanted.angles),
-    )
-    if stances.relief.any():
-        shift = contact.shift()
-    pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
-    for done in range(1, passes + 1):
-        hips = legs.hip_joints(body, pelvis.centre.T, turned)
-        thighs, shins = legs.solve_legs(body, hips, feet.ankle + shift, feet.yaw, heading)
-        shift = lerp(shift, contact.shift((shins, thighs, turned)), 1 if passes < 3 else SETTLING)
-        if done in (passes // 4, passes // 2):
-            pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
-    # Reading a track smooths it a little, which would leave some of the error in.
-    shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
-    return pelvis, shift
-
-
 def pose_body(body: Body, passage: Passage, times: Floats) -> Pose:
-    tracks = passage.heading, passage.pelvis, passage.trunk, passage.arms, passage.ankle_shift
-    (heading, facing), (centre, angles), (chest, head), arms, shift = (
+    tracks = passage.heading, passage.pelvis, passage.trunk, passage.arms
+    (heading, facing), (centre, angles), (chest, head), arms = (
         read(track, passage.start, times) for track in tracks
     )
     feet = place_feet(body.soles, passage.stances, passage.swings, times)
     trunk = quat.from_angles(*np.stack([angles, chest, head], 1))
     hips = legs.hip_joints(body, centre.T, trunk[0])
-    ankles = feet.ankle + np.swapaxes(shift, 1, 2)
+    ankles = feet.ankle + passage.shifts.at(times)
     thighs, shins = legs.solve_legs(body, hips, ankles, feet.yaw, heading)
     strained = (quat.length(ankles - hips) > legs.reach(body, 0) + STRAIN).any(0)
     parts = [trunk, *pose_arms(body, arms, facing, chest), thighs, shins, feet.foot, feet.toes]

@@ -63,9 +63,9 @@ def rate(signal: Floats) -> Floats:
     return rates
 
 
-def read(signal: Floats, start: float, times: Floats) -> Floats:
+def read(signal: Floats, start: float, times: Floats, spacing: float = GRID) -> Floats:
     """A signal that begins at `start`, at any times, with continuous acceleration."""
-    place = clamp((times - start) / GRID, 1, signal.shape[-1] - 3)
+    place = clamp((times - start) / spacing, 1, signal.shape[-1] - 3)
     index = place.astype(int)
     u = place - index
     before, after = (1 - u) ** 3 / 6, u**3 / 6

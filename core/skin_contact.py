@@ -14,17 +14,11 @@ from .contacts import Stances, rise_along
 from .feet import Feet
 from .roles import LEG, both
 from .signals import smoothstep
-from .sole import Soles
 
 FADES = 0.35  # the share of the swing, at each end, in which a stance still counts
 FOLLOWED = 2.4  # ticks from each end of a stance in which every slip is undone
+GRAZING = 0.002  # skin that the leg pulls takes the weight only once it is this much the lower
 _BOTH = np.array([[0], [1]])
-
-
-def passes_needed(soles: Soles) -> int:
-    """Shifting the ankle turns the shin, so a strong pull takes several passes to settle."""
-    pull = np.abs(soles.levers[2:]).max()
-    return int(np.interp(pull, (1e-4, 2e-4, 0.012, 0.03, 0.1), (0, 1, 2, 2, 12)))
 
 
 class SkinContact:
@@ -34,6 +28,8 @@ class SkinContact:
         soles, on_plane = body.soles, not stances.relief.any()
         points = slice(soles.rolling if on_plane else None)
         levers = soles.levers[:, :, points].swapaxes(2, 3)
+        pulled = np.linalg.norm(levers[2:].sum(0), axis=1)[:, None]
+        self._reluctance = 2 * GRAZING * pulled / max(pulled.max(), 0.05)
         self._covering = slice(soles.rolling, None)
         self._feet, self._levers = feet, levers[2:]
         foot = quat.to_matrix(feet.foot)
@@ -76,7 +72,7 @@ class SkinContact:
         # As the foot rolls, the weight passes from point to point and slips add up. They are
         # counted from its middle, so that a long stance need not be known from its start.
         under, samples = (
-            (heights[:, 1:] + heights[:, :-1]).argmin(2),
+            (heights[:, 1:] + heights[:, :-1] + self._reluctance).argmin(2),
             np.arange(heights.shape[1] - 1),
         )
         slip = outline[_BOTH, samples + 1, :2, under] - outline[_BOTH, samples, :2, under]

@@ -15,7 +15,7 @@ from .signals import clamp, lerp, rate
 
 BANKS = 0.7  # of the angle that would balance a curve
 LEANS_INTO_SPEED = 0.45  # and of the angle that would balance speeding up or slowing down
-LEANS_UPHILL = np.radians(10)  # at a grade of 1
+LEANS_UPHILL = np.radians(14)  # at a grade of 1
 MOST_BALANCE = np.radians(18)
 STRAIGHTENS = 0.4  # of the backward lean that many rest poses have, once walking
 MOST_STRAIGHTENING = np.radians(4)

@@ -38,7 +38,9 @@ class Cast:
         """
         self.outdated |= graph.id_type_updated("COLLECTION")
         edited = self._edited(graph, playing) if self.characters else {}
-        self.outdated |= any(_part(obj) != self._parts.get(uid) for uid, obj in edited.items())
+        self.outdated = self.outdated or any(
+            _part(obj) != self._parts.get(uid) for uid, obj in edited.items()
+        )
         suspects = {self._parts.get(uid) for uid in edited} | edited.keys()
         unread = {}
         if self.outdated:

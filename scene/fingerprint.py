@@ -120,7 +120,7 @@ class Fingerprint:
             revisions[action.session_uid] += 1
             if copy.is_evaluated:
                 copy[SEEN] = True
-        return action.session_uid, revisions[action.session_uid]
+        return action.session_uid, revisions[action.session_uid], action.name
 
     def _driver_inputs(self, data: Any) -> list[Any]:
         parts: list[Any] = []

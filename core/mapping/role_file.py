@@ -27,9 +27,10 @@ def read_roles(data: bytes) -> dict[str, str]:
     if not isinstance(content, dict) or content.get("format") != KIND:
         raise FootfallError(f'does not say "format": "{KIND}". Choose a file made by Save Roles.')
     version, roles = content.get("version", VERSION), content.get("roles", {})
-    if isinstance(version, bool) or version not in range(1, VERSION + 1):
+    if version not in (VERSION, str(VERSION)):
         raise FootfallError(
-            f"has version {json.dumps(version)}, but this Footfall reads {VERSION}. Update it."
+            f"has version {json.dumps(version)}, and this Footfall reads only version {VERSION}. "
+            "Open it with the Footfall that saved it."
         )
     if not isinstance(roles, dict):
         raise FootfallError('has "roles" that are not pairs of role and bone. Save it again.')

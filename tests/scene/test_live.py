@@ -1,6 +1,8 @@
+import importlib
 import random
 
 import bpy
+import extension
 import numpy as np
 import pytest
 from contact import slide, steps
@@ -73,6 +75,14 @@ class TestJourneys:
         hips, ankle, toe = record(obj, range(100, 160), ("hips", "foot.L", "toe.L")).swapaxes(0, 1)
         pointing, travel = (toe - ankle).mean(0)[:2], (hips[-1] - hips[0])[:2]
         assert pointing @ travel > 0.95 * np.linalg.norm(pointing) * np.linalg.norm(travel)
+
+    def test_a_path_as_parent(self):
+        obj = add_mannequin()
+        bpy.ops.curve.primitive_bezier_circle_add(radius=3)
+        obj.parent = path = bpy.context.object
+        path.data.use_path, path.data.path_duration = True, 100
+        key(path.data, "eval_time", {1: 0, 901: 100})
+        assert_walks(set_up(obj))
 
     def test_a_driver(self):
         obj = add_mannequin()
@@ -346,3 +356,37 @@ def test_on_the_spot_gives_the_same_gait_as_real_travel(degrees):
     for frame in FRAMES:
         seek(frame)
         assert apart(channels(on_the_spot), channels(travelling)) < 1e-3
+
+
+def test_a_teleport_on_every_frame_still_gives_a_standing_pose():
+    obj = add_mannequin()
+    key(obj, "location", {frame: (3 * (frame % 2), frame**2 % 7, 0) for frame in range(1, 9)})
+    hips = record(set_up(obj), [*range(1, 12), 4.5])[:, 0]
+    assert hips[:, 2] == pytest.approx(0.9, abs=0.05)
+
+
+def status(obj):
+    """What the panel is drawn from."""
+    live = importlib.import_module(f"{extension.MODULE}.scene.live")
+    return live.character_of(obj, bpy.context.scene)
+
+
+def test_the_overridden_action_is_named():
+    obj = walker()
+    assert status(obj).animation.overridden == []
+    key(obj.pose.bones["head"], "rotation_quaternion", {1: (1, 0, 0, 0)})
+    obj.animation_data.action.name = "Wave"
+    seek(2)
+    assert status(obj).animation.overridden == ["Wave"]
+    obj.animation_data.action.name = "Nod"
+    seek(3)
+    assert status(obj).animation.overridden == ["Nod"]
+
+
+def test_a_frame_past_the_limit_is_named_and_going_back_recovers():
+    obj = walker()
+    expected = record(obj, [30])
+    seek(900_000)
+    assert "Move its Start Frame nearer" in status(obj).error
+    assert apart(record(obj, [30]), expected) == 0
+    assert not status(obj).error

@@ -1,0 +1,84 @@
+"""Settles the pelvis's height and the ankles' shifts together, since each moves the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import legs
+from . import quaternions as quat
+from .arrays import Floats
+from .body import Body
+from .contacts import Stances
+from .feet import Feet, place_feet
+from .pelvis import Pelvis, keep_in_reach
+from .signals import GRID, lerp, read
+from .skin_contact import SkinContact
+
+# How far the leg may pull on the sole's skin before it takes one pass, two, and many.
+SLIGHT, MARKED, STRONG = 1e-4, 0.012, 0.04
+DAMPING = 0.6  # the share of a strong pull's answer that is taken, lest a straight knee overshoot
+FINER = 4  # under a strong pull the weight passes from heel to toe within a sample of the grid
+
+
+@dataclass(frozen=True)
+class Shifts:
+    """Of both ankles, to put the soles' skin on the ground."""
+
+    values: Floats  # (2, 3, samples)
+    start: float
+    spacing: float
+
+    def at(self, times: Floats) -> Floats:
+        """(2, T, 3)"""
+        return np.swapaxes(read(self.values, self.start, times, self.spacing), 1, 2)
+
+
+def settle(
+    body: Body,
+    wanted: Pelvis,
+    stances: Stances,
+    swings: Floats,
+    feet: Feet,
+    times: Floats,
+    heading: Floats,
+    running: Floats,
+) -> tuple[Pelvis, Shifts]:
+    pull, shift, spacing = np.abs(body.soles.levers[2:]).max(), np.zeros_like(feet.ankle), GRID
+    if stances.relief.any() or pull > SLIGHT:
+        contact = SkinContact(body, stances, feet, times)
+        shift = contact.shift() if stances.relief.any() else shift
+    pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
+    for passes in (3, 3) if pull > STRONG else (1,) if pull > MARKED else ():
+        shift = _pull(body, contact, feet, pelvis, heading, shift, passes)
+        pelvis = keep_in_reach(body, wanted, feet.ankle + shift, running)
+    if pull > STRONG:
+        spacing = GRID / FINER
+        fine = times[0] + np.arange((len(times) - 1) * FINER) * spacing
+        feet = place_feet(body.soles, stances, swings, fine)
+        tracks = pelvis.centre, pelvis.angles, heading, np.swapaxes(shift, 1, 2)
+        centre, angles, heading, shift = (read(track, times[0], fine) for track in tracks)
+        contact, shift = SkinContact(body, stances, feet, fine), np.swapaxes(shift, 1, 2)
+        shift = _pull(body, contact, feet, Pelvis(centre, angles), heading, shift, 6)
+    elif pull > SLIGHT:
+        shift = _pull(body, contact, feet, pelvis, heading, shift, 1)
+    # Reading a track smooths it a little, which would leave some of the error in.
+    shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
+    return pelvis, Shifts(np.swapaxes(shift, 1, 2), float(times[0]), spacing)
+
+
+def _pull(
+    body: Body,
+    contact: SkinContact,
+    feet: Feet,
+    pelvis: Pelvis,
+    heading: Floats,
+    shift: Floats,
+    passes: int,
+) -> Floats:
+    """Shifting the ankle turns the shin, which pulls on the skin anew."""
+    turned = quat.from_angles(*pelvis.angles)
+    hips = legs.hip_joints(body, pelvis.centre.T, turned)
+    for _ in range(passes):
+        thighs, shins = legs.solve_legs(body, hips, feet.ankle + shift, feet.yaw, heading)
+        shift = lerp(shift, contact.shift((shins, thighs, turned)), DAMPING if passes > 1 else 1)
+    return shift
