@@ -47,3 +47,11 @@ def test_a_missing_library_is_answered_with_the_line_that_installs_it():
     message = environment.explain(failure)
     assert "(libXi.so.6)" in message
     assert "sudo apt-get install libx11-6" in message
+
+
+def test_the_manuals_script_bakes_a_walk():
+    text = (environment.ROOT / "docs" / "scripting.md").read_text("utf-8")
+    script = {}
+    exec(text.split("```python")[1].split("```")[0], script)
+    assert script["walker"].animation_data.action.name == "Mannequin_Footfall"
+    assert apart(*record(script["walker"], [60, 70])) > 0.3
