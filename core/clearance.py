@@ -93,7 +93,7 @@ def _raise_over_ground(
     under = stances.position[:, 2, None, None] + rise_along(
         slope, places - stances.place[:, None, None]
     )
-    for step in np.flatnonzero(cluttered):
+    for step in np.flatnonzero(cluttered).tolist():
         under[step] = _ground_under(soles, plan, stances, step, places[step])
     short = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
     return _least_push(short, MOST_RAISE)

@@ -13,6 +13,7 @@ from .signals import lerp
 from .sole import Soles
 
 ROOM = 0.025  # kept between the sole and a riser
+FEET_GAP = 0.01
 PLANE, BUMPY = 3e-4, 0.018  # how far the ground under a sole may be from flat to count as each
 STEEPEST = 1.0  # the slope that a sole lies on; anything steeper is an edge
 PROBE_SPACING, SPACING = 0.06, 0.015  # of a first look, and of a search
@@ -45,12 +46,15 @@ class Scout:
         self._extents = np.array([soles.heel, soles.tip, soles.half_width * 0.8]).T.tolist()
         self._spots = [_spots(*extent) for extent in self._extents]
         self._last: Foothold | None = None
+        self._soles: dict[int, tuple[complex, complex]] = {}
+        self._room = float(soles.half_width.sum()) + FEET_GAP
         self._climb = 0.0  # of the last step, if it was up or down a stair
 
     def find(self, side: int, place: complex, yaw: float, sample: int) -> Foothold:
         """`sample` is where on the grid the journey is while the foot stands there."""
         near, reach = float(self._ground.floor[sample]), float(self._ground.max_step[sample])
         last = self._last or Foothold(place, near, 0)
+        place = self._beside_other_foot(side, place, rect(1, yaw))
         hold = self._stand(side, place, rect(1, yaw), near, reach)
         if not hold:
             heel, tip, half = self._extents[side]
@@ -61,8 +65,25 @@ class Scout:
                 aside = self._slide(sole, place, near, reach, last.height)
                 hold = aside[1] if aside[0] + 1 < cost else hold
         self._climb = 0 if hold.slope or last.slope else hold.height - last.height
-        self._last = hold
+        self._last, self._soles[side] = hold, self._middle_line(side, hold.place, rect(1, yaw))
         return hold
+
+    def _middle_line(self, side: int, place: complex, ahead: complex) -> tuple[complex, complex]:
+        """A sole is all that is within half its width of this line."""
+        heel, tip, half = self._extents[side]
+        return place + (heel + half) * ahead, place + max(tip - half, heel + half + 1e-3) * ahead
+
+    def _beside_other_foot(self, side: int, place: complex, ahead: complex) -> complex:
+        """The nearest place at which the sole does not tread on the other."""
+        if other := self._soles.get(1 - side):
+            own = self._middle_line(side, place, ahead)
+            gaps = [
+                *(_from_line(end, *other) for end in own),
+                *(-_from_line(end, *own) for end in other),
+            ]
+            if 0 < abs(gap := min(gaps, key=abs)) < self._room:
+                return place + gap * (self._room / abs(gap) - 1)
+        return place
 
     def _stand(
         self, side: int, place: complex, ahead: complex, near: float, reach: float
@@ -151,6 +172,11 @@ class _Sole(NamedTuple):
     front: float
     rails: Floats  # lines of probes, to the left of the axis
     reach: float
+
+
+def _from_line(point: complex, start: complex, end: complex) -> complex:
+    along = min(max(((point - start) / (end - start)).real, 0), 1)
+    return point - start - (end - start) * along
 
 
 def _spots(heel: float, tip: float, half: float) -> list[complex]:

@@ -119,7 +119,7 @@ class _Walker:
         now = min(int(self._phase.searchsorted(phase)), len(self._phase) - 1)
         x, y, turn = self._wanted_at(side, phase).tolist()
         hold = self._scout.find(side, complex(x, y), turn / TURN_RADIUS, self._centres[now])
-        if moved := hold.place - complex(x, y):
+        if hold.bumps and (moved := hold.place - complex(x, y)):
             ahead = self._wanted_at(side, phase + 0.05) - self._wanted_at(side, phase - 0.05)
             stride = complex(*ahead[:2]) / 0.1
             later = (moved * stride.conjugate()).real / (abs(stride) ** 2 + WORTH_STARTING**2)

@@ -62,7 +62,9 @@ class Cast:
             if moved[terrain] and performance and moved[terrain] & performance.tiles:
                 performance.redo(Stage.STEPS)
                 affected.add(character)
-            if character.obj.mode != "EDIT":
+            if not playing or uid in suspects:
+                character.shown = character.obj.evaluated_get(graph).is_evaluated
+            if character.obj.mode != "EDIT" and (character.shown or not playing):
                 if uid in suspects or character.settings_edited:
                     character.read_rig(self._worn.get(uid, []))
                 if character.read_motion(graph, terrain, timing):

@@ -23,10 +23,16 @@ class Character:
         self.obj, self._scene = obj, scene
         self.error = ""  # completes a sentence that starts with its name
         self.settings_edited = True
+        self.shown = True  # or else disabled in viewports, and posed only for renders
         self.performance: Performance | None = None
         self.measures: Measures | None = None
         self._fingerprint = Fingerprint()
         self._motion: list[Any] = []
+
+    @property
+    def waits(self) -> bool:
+        """Whether it can be posed only once Blender has evaluated the frame."""
+        return bool(self.animation.contested) or not self.shown
 
     def read_rig(self, meshes: list[Object]) -> None:
         obj = self.obj
@@ -76,8 +82,11 @@ class Character:
 
     def pose_early(self, frame: int) -> None:
         """Before Blender evaluates the frame: the cheap way, which loses to keys on the bones."""
-        waits = self.settings_edited or not self.performance or self.animation.contested
-        if not waits and (pose := self.pose_for(frame)):
+        if (
+            self.performance
+            and not (self.settings_edited or self.waits)
+            and (pose := self.pose_for(frame))
+        ):
             self.layout.write(self.obj, *pose, moving_only=not self.performance.options.sampled)
 
     def pose_for(self, frame: float, graph: Depsgraph | None = None) -> tuple[Values, int] | None:
@@ -88,6 +97,8 @@ class Character:
         try:
             if graph and graph.mode != "RENDER":
                 self.performance.prepare_for_render()
+                if not self.shown:
+                    return None
             if frame % 1:
                 return self.performance.pose_between(frame, self.obj.evaluated_get(graph))
             return self.performance.pose_at(int(frame))

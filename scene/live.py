@@ -86,8 +86,7 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
     poses = {
         character: character.pose_for(frame, graph)
         for character in cast.characters.values()
-        if character.performance
-        and (not posed_early or character.animation.contested or character in affected)
+        if character.performance and (not posed_early or character.waits or character in affected)
     }
     settle(graph)
     for character, pose in poses.items():

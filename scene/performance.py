@@ -53,7 +53,7 @@ class Performance:
         options: Options,
         on_the_spot: bool,
     ) -> None:
-        self._obj, self._scene, self.terrain = obj, scene, terrain
+        self._obj, self._scene, self._terrain = obj, scene, terrain
         self._measures, self._layout, self._on_the_spot = measures, layout, on_the_spot
         self.options = options
         self.tiles: set[Tile] = set()  # the ground that it has read
@@ -113,16 +113,20 @@ class Performance:
                 pose = pose_shot(
                     self._measures.body, self._measures.gait, plan, self.settings, times[part]
                 )
-                expects_ground = bool(self.terrain) and plan.ground.probe is not no_ground
+                expects_ground = bool(self._terrain) and plan.ground.probe is not no_ground
                 flags[:, part] = groundless(plan, times[part]) & expects_ground, pose.strained
             self._trouble = {(first, last): list_trouble(first, flags)}
         return self._trouble[first, last]
 
     def prepare_for_render(self) -> None:
         """A render from a window runs on a thread that may not make the scratch scene."""
-        if needs_scratch(self._obj, self._measures.fitting.root_control, self.options.sampled):
+        if self._needs_scratch:
             last = self.options.start_frame + self._most_frames
             self._sample_through(min(self._scene.frame_end, last) + 3 * BLOCK)
+
+    @cached_property
+    def _needs_scratch(self) -> bool:
+        return needs_scratch(self._obj, self._measures.fitting.root_control, self.options.sampled)
 
     @cached_property
     def samples(self) -> Samples:
@@ -181,7 +185,7 @@ class Performance:
         for start, first, stop in zip(starts, edges, edges[1:], strict=False):
             if first < stop:
                 if start not in self.plans:
-                    probe = self.terrain.probe(self.units.leg, self.tiles)
+                    probe = self._terrain.probe(self.units.leg, self.tiles)
                     self.plans[start] = plan_shot(
                         body, gait, self.courses[start], probe, self.settings
                     )

@@ -7,12 +7,13 @@ import numpy as np
 from .. import quaternions as quat
 from ..arrays import Floats
 from ..errors import FootfallError
-from ..roles import ARM, LEG, REQUIRED, Roles, pair
+from ..roles import ARM, LEG, LIMBS, REQUIRED, Roles, pair
 from ..skeleton import Skeleton
 from . import conventions, shape
 from .anatomy import check_anatomy
 from .names import Names
 
+LOPSIDED = 3  # one bone of a limb is not this many times the other
 NEAR_HIPS = 0.6  # in legs: a bone further than this from the hip joints is not the pelvis
 
 
@@ -27,15 +28,29 @@ def find_roles(skeleton: Skeleton, up: Floats) -> dict[str, int]:
         return roles
 
     named = max(names.limbs(), key=lambda limbs: _score(skeleton, limbs))
-    if set(REQUIRED[1:]) <= named.keys():
+    if set(LIMBS) <= named.keys():
         return complete(named)
     shaped = shape.find_limbs(skeleton, up)
+    if set(REQUIRED[1:]) <= named.keys():
+        return complete(_extras(named, shaped) | named)
     # Where the names vouch for a whole side of a body, a shape that disagrees is a misreading.
     for side in (".L", ".R"):
         bones = {named.get(role) for role in REQUIRED if role.endswith(side)}
         if None not in bones and not bones <= set(shaped.values()):
             return complete(named)
     return complete(shaped)
+
+
+def _extras(named: Roles, shaped: Roles) -> dict[str, int]:
+    """The collarbones, hands and toes that shape finds on the very limbs that were named."""
+    return {
+        f"{limb}.{side}": bone
+        for limb, beside in (("shoulder", "upper_arm"), ("hand", "lower_arm"), ("toes", "foot"))
+        for side in "LR"
+        for other in "LR"
+        if named[f"{beside}.{side}"] == shaped.get(f"{beside}.{other}")
+        and (bone := shaped.get(f"{limb}.{other}", -1)) not in (-1, *named.values())
+    }
 
 
 def _require_limbs(roles: Roles) -> None:
@@ -60,6 +75,12 @@ def _score(skeleton: Skeleton, limbs: Roles) -> float:
             bones = [limbs[role] for limb in chain if (role := f"{limb}.{side}") in limbs]
             for upper, lower in pairwise(bones):
                 score += (upper in skeleton.lineage(lower)) - 5 * (lower in skeleton.lineage(upper))
+            joints = [
+                limbs.get(f"{limb}.{side}") for limb in (ARM[1:] if chain is ARM else LEG[:3])
+            ]
+            if None not in joints:
+                lengths = quat.length(np.diff(skeleton.heads[joints], axis=0))
+                score -= 3 * (lengths.max() > LOPSIDED * lengths.min())
     return score
 
 

@@ -90,7 +90,9 @@ class _Shape:
             quat.length(np.cross(self.heads[bone] - self.heads[ankle], self.up)) for bone in beyond
         ]
         toes = [b for b, out in zip(beyond, outward, strict=True) if out > 0.5 * max(outward)]
-        return [hip, knee, ankle, *toes[:1]]
+        # One of several separate toes would bend alone.
+        alone = toes and len(self.skeleton.children[self.skeleton.parents[toes[0]]]) < 3
+        return [hip, knee, ankle, *(toes[:1] if alone else ())]
 
     def _loose_foot(self, hip: int, knee: int) -> list[int]:
         """A foot that is parented elsewhere, where this shin would end."""

@@ -62,6 +62,15 @@ def test_shape_alone_maps_numbered_bones_in_any_pose_and_axes(
     assert_maps([(n, p, placed(*head)) for n, p, head in rows], truth, quat.rotate(turn, UP))
 
 
+def test_shape_finds_the_hands_toes_and_collarbones_that_the_names_do_not():
+    rows, truth = humanoid()
+
+    def odd(name):
+        return name.replace("Hand", "Paw").replace("Toes", "Tip").replace("Shoulder", "Yoke")
+
+    assert_maps([(odd(n), odd(p), h) for n, p, h in rows], {k: odd(v) for k, v in truth.items()})
+
+
 def test_ears_a_tail_and_a_skirt_are_not_limbs():
     rows, truth = humanoid()
     for name, parent, start, step in (

@@ -7,8 +7,8 @@ BONES = ("hips", "foot.L", "foot.R", "hand.L", "fingers.L")
 
 
 @pytest.mark.parametrize("journey", [send_ahead, add_path])
-@pytest.mark.parametrize("own_keys", [False, True])
-def test_a_render_with_motion_blur_sees_the_viewports_pose(journey, own_keys, tmp_path):
+@pytest.mark.parametrize(("own_keys", "hidden"), [(False, False), (True, False), (False, True)])
+def test_a_render_with_motion_blur_sees_the_viewports_pose(journey, own_keys, hidden, tmp_path):
     obj, scene, seen = add_mannequin(), bpy.context.scene, {}
     journey(obj)
     key(obj.pose.bones["fingers.L"], "location", {1: (0, 0, 0), 51: (0.2, 0, 0)})
@@ -29,6 +29,7 @@ def test_a_render_with_motion_blur_sees_the_viewports_pose(journey, own_keys, tm
     bpy.ops.object.camera_add()
     scene.camera, scene.frame_start, scene.frame_end = bpy.context.object, 30, 32
     scene.render.filepath, scene.render.resolution_percentage = f"{tmp_path}/", 1
+    obj.hide_viewport = hidden
     seek(1)
     bpy.utils.register_class(Witness)
     try:
@@ -36,5 +37,6 @@ def test_a_render_with_motion_blur_sees_the_viewports_pose(journey, own_keys, tm
         bpy.ops.render.render(animation=True)
     finally:
         bpy.utils.unregister_class(Witness)
+    obj.hide_viewport = False
     assert len(seen) == 6
     assert apart(list(seen.values()), record(obj, seen, BONES)) < 1e-5
