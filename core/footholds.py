@@ -50,11 +50,12 @@ class Scout:
         self._room = float(soles.half_width.sum()) + FEET_GAP
         self._climb = 0.0  # of the last step, if it was up or down a stair
 
-    def find(self, side: int, place: complex, yaw: float, sample: int) -> Foothold:
+    def find(self, side: int, place: complex, yaw: float, sample: int, running: bool) -> Foothold:
         """`sample` is where on the grid the journey is while the foot stands there."""
         near, reach = float(self._ground.floor[sample]), float(self._ground.max_step[sample])
         last = self._last or Foothold(place, near, 0)
-        place = self._beside_other_foot(side, place, rect(1, yaw))
+        if not running:  # a runner's other foot has gone by then
+            place = self._beside_other_foot(side, place, rect(1, yaw))
         hold = self._stand(side, place, rect(1, yaw), near, reach)
         if not hold:
             heel, tip, half = self._extents[side]

@@ -95,6 +95,7 @@ class _Walker:
         wanted = [lanes.place.real, lanes.place.imag, lanes.yaw * TURN_RADIUS]
         self._wanted = np.moveaxis(journey.at(np.array(wanted), centres), 0, 2)  # (2, G, 3)
         self._stride = journey.at(clock.stride, centres)
+        self._running = clock.running > 0.5
         self._feet = np.zeros((2, 3))
         self.sides: list[int] = []
         self.phases: list[float] = []
@@ -118,7 +119,9 @@ class _Walker:
     def _land(self, side: int, phase: float) -> None:
         now = min(int(self._phase.searchsorted(phase)), len(self._phase) - 1)
         x, y, turn = self._wanted_at(side, phase).tolist()
-        hold = self._scout.find(side, complex(x, y), turn / TURN_RADIUS, self._centres[now])
+        hold = self._scout.find(
+            side, complex(x, y), turn / TURN_RADIUS, self._centres[now], self._running[now]
+        )
         if hold.bumps and (moved := hold.place - complex(x, y)):
             ahead = self._wanted_at(side, phase + 0.05) - self._wanted_at(side, phase - 0.05)
             stride = complex(*ahead[:2]) / 0.1

@@ -75,10 +75,8 @@ def _score(skeleton: Skeleton, limbs: Roles) -> float:
             bones = [limbs[role] for limb in chain if (role := f"{limb}.{side}") in limbs]
             for upper, lower in pairwise(bones):
                 score += (upper in skeleton.lineage(lower)) - 5 * (lower in skeleton.lineage(upper))
-            joints = [
-                limbs.get(f"{limb}.{side}") for limb in (ARM[1:] if chain is ARM else LEG[:3])
-            ]
-            if None not in joints:
+            roles = [f"{limb}.{side}" for limb in (ARM[1:] if chain is ARM else LEG[:3])]
+            if len(joints := [limbs[role] for role in roles if role in limbs]) == len(roles):
                 lengths = quat.length(np.diff(skeleton.heads[joints], axis=0))
                 score -= 3 * (lengths.max() > LOPSIDED * lengths.min())
     return score
