@@ -14,7 +14,7 @@ from .channels import take_over
 from .character import Character
 from .fingerprint import revisions
 from .holds import hold
-from .scratch import Scratch, settle
+from .scratch import Scratch, settling
 from .stored import match_library, stored
 
 _casts: dict[int, Cast] = {}
@@ -79,16 +79,17 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
         return
     scene = scene.original
     cast = _casts.get(scene.session_uid) or _casts.setdefault(scene.session_uid, Cast(scene))
-    # Nothing is edited during a render, and its meshes are subdivided differently.
-    affected = cast.notice(graph, playing) if cast.outdated or graph.mode != "RENDER" else set()
-    frame = scene.frame_current_final
-    posed_early = playing and not frame % 1
-    poses = {
-        character: character.pose_for(frame, graph)
-        for character in cast.characters.values()
-        if character.performance and (not posed_early or character.waits or character in affected)
-    }
-    settle(graph)
+    with settling(graph):
+        # Nothing is edited during a render, and its meshes are subdivided differently.
+        affected = cast.notice(graph, playing) if cast.outdated or graph.mode != "RENDER" else set()
+        frame = scene.frame_current_final
+        posed_early = playing and not frame % 1
+        poses = {
+            character: character.pose_for(frame, graph)
+            for character in cast.characters.values()
+            if character.performance
+            and (not posed_early or character.waits or character in affected)
+        }
     for character, pose in poses.items():
         if pose:
             character.pose_late(pose, graph)

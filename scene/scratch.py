@@ -45,13 +45,17 @@ def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
         Scratch.active = False
 
 
-def settle(graph: Depsgraph) -> None:
-    """Have Blender take in that a scratch scene has come and gone.
+@contextmanager
+def settling(graph: Depsgraph) -> Iterator[None]:
+    """If a scratch scene comes and goes within this, have Blender take that in at the end.
 
-    It rebuilds its graph and plays keys again, which would undo a pose written beforehand.
+    It rebuilds its graph and plays keys again, which would undo a pose written beforehand. An
+    update from a handler with no such rebuild can leave Blender's view layer half made, and crash.
     """
+    Scratch.unsettled = False
+    yield
     if Scratch.unsettled and graph.mode != "RENDER":
-        Scratch.active, Scratch.unsettled = True, False
+        Scratch.active = True
         try:
             graph.update()
         finally:

@@ -390,3 +390,18 @@ def test_a_frame_past_the_limit_is_named_and_going_back_recovers():
     assert "Move its Start Frame nearer" in status(obj).error
     assert apart(record(obj, [30]), expected) == 0
     assert not status(obj).error
+
+
+@pytest.mark.parametrize("journey", [send_ahead, add_path])
+def test_blender_survives_a_scene_edit_that_comes_with_sampling(journey):
+    obj = add_mannequin()
+    obj.children[0].modifiers.new("Smooth", "SMOOTH")
+    journey(obj)
+    expected = record(set_up(obj), [1])
+    for then in (joints, lambda obj: record(obj, [1])):
+        bpy.context.scene.render.use_lock_interface ^= True
+        obj.footfall.enabled = False
+        obj.footfall.enabled = True
+        then(obj)
+        obj.update_tag()
+        assert apart(joints(obj), expected) < 1e-6
