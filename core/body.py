@@ -7,7 +7,8 @@ import numpy as np
 
 from . import quaternions as quat
 from .arrays import FORWARD, LEFT, Floats
-from .roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Binding, Roles, both, pair
+from .binding import Binding
+from .roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Roles, bones_of, both, pair
 from .silhouette import Silhouette, measure_silhouettes
 from .skeleton import Skeleton, Skin
 from .sole import FootSkin, Soles, measure_soles, plain_foot
@@ -71,7 +72,7 @@ class Body:
 def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
     """From the bones alone, with the origin between the ankles."""
     hip, knee, ankle, shoulder = (
-        skeleton.heads[[roles[role] for role in pair(limb)]] for limb in (*LEG[:3], "upper_arm")
+        skeleton.heads[bones_of(roles, limb)] for limb in (*LEG[:3], "upper_arm")
     )
     up = _snap(quat.unit(shoulder.mean(0) - ankle.mean(0)), SNAP_UP)
     across = hip[0] - hip[1] + shoulder[0] - shoulder[1]

@@ -122,10 +122,8 @@ def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Float
     # Where the footsteps themselves are close, the swing cannot mend it at its very ends.
     short = np.minimum(short, 2 * np.minimum(CHECKS, 1 - CHECKS) ** 1.5)
     beside = standing & (steps.side[other] != stances.side)[:, None]
-    aside, moved = (
-        _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own,
-        controls.copy(),
-    )
+    aside = _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own
+    moved = controls.copy()
     moved[:, :2, 2:-2] += np.stack([aside.real, aside.imag], 1)
     return moved
 
@@ -166,7 +164,7 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
         + abs(end[2] - start[2]) / 2
     )
     slope = (stances.slope[step] + stances.slope[following]) / 2
-    tilt = (1j * direction * slope.conjugate()).real
+    tilt = rise_along(slope, 1j * direction)
 
     def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats]:
         count = min(int(np.ptp(along) / spacing) + 2, MOST_PROBES)

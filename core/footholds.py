@@ -54,19 +54,20 @@ class Scout:
         """`sample` is where on the grid the journey is while the foot stands there."""
         near, reach = float(self._ground.floor[sample]), float(self._ground.max_step[sample])
         last = self._last or Foothold(place, near, 0)
+        ahead = rect(1, yaw)
         if not running:  # a runner's other foot has gone by then
-            place = self._beside_other_foot(side, place, rect(1, yaw))
-        hold = self._stand(side, place, rect(1, yaw), near, reach)
+            place = self._beside_other_foot(side, place, ahead)
+        hold = self._stand(side, place, ahead, near, reach)
         if not hold:
             heel, tip, half = self._extents[side]
-            sole = _Sole(rect(1, yaw), heel, tip, np.array([-half, 0, half]), REACH)
+            sole = _Sole(ahead, heel, tip, np.array([-half, 0, half]), REACH)
             cost, hold = self._slide(sole, place, near, reach, last.height)
             if cost > GOOD_ENOUGH:
                 sole = _Sole(sole.axis * 1j, -half, half, -np.linspace(heel, tip, 4), REACH / 2)
                 aside = self._slide(sole, place, near, reach, last.height)
                 hold = aside[1] if aside[0] + 1 < cost else hold
         self._climb = 0 if hold.slope or last.slope else hold.height - last.height
-        self._last, self._soles[side] = hold, self._middle_line(side, hold.place, rect(1, yaw))
+        self._last, self._soles[side] = hold, self._middle_line(side, hold.place, ahead)
         return hold
 
     def _middle_line(self, side: int, place: complex, ahead: complex) -> tuple[complex, complex]:

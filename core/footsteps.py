@@ -68,10 +68,7 @@ def plan_footsteps(
     place, height, slope, bumps, overhang, missed = map(np.array, zip(*walker.holds, strict=True))
 
     land = np.interp(phase, clock.phase, journey.times)
-    duty, step = (
-        journey.at(clock.duty, land),
-        np.minimum(np.diff(phase, prepend=-np.inf), 0.5 + LATEST),
-    )
+    duty, step = journey.at(clock.duty, land), np.diff(phase, prepend=-np.inf)
     step[step >= 0.5 + LATEST] = 0.5  # the first after a rest
     lift = np.full(len(land), FOREVER)
     for own in (np.flatnonzero(side == each) for each in (0, 1)):

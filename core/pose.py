@@ -46,7 +46,6 @@ class Pose:
 
     rotations: Floats  # (segments but the root, T, 4) each one's turn from the rest pose
     centre: Floats  # (T, 3) between the hip joints
-    feet: Feet
     strained: Bools  # (T,) a leg cannot reach its foot
 
 
@@ -102,4 +101,4 @@ def pose_body(body: Body, passage: Passage, times: Floats) -> Pose:
     thighs, shins = legs.solve_legs(body, hips, ankles, feet.yaw, heading)
     strained = (quat.length(ankles - hips) > legs.reach(body, 0) + STRAIN).any(0)
     parts = [trunk, *pose_arms(body, arms, facing, chest), thighs, shins, feet.foot, feet.toes]
-    return Pose(np.concatenate(parts), centre.T, feet, strained)
+    return Pose(np.concatenate(parts), centre.T, strained)

@@ -105,6 +105,11 @@ def from_matrix(matrix: Floats) -> Floats:
     return unit(np.moveaxis(np.take_along_axis(rows, np.asarray(largest)[None, None], 0)[0], 0, -1))
 
 
+def from_transform(matrix: Floats) -> Floats:
+    """The rotation of (..., 4, 4) matrices, whatever their scale."""
+    return from_matrix(unit(matrix[..., :3, :3].swapaxes(-1, -2)).swapaxes(-1, -2))
+
+
 def continuous(q: Floats) -> Floats:
     """The same rotations, signed so that neighbours along the first axis interpolate well."""
     signs = np.ones(q.shape[:-1])

@@ -63,9 +63,7 @@ def went_well(
             if quat.length(got - rehearsal.joints[SEGMENTS.index(role)]).max() > MOST_OFF[limb]:
                 return False
         if limb in ("foot", "hand", "head"):
-            posed = quat.from_matrix(
-                quat.unit(matrices[:, bone, :3, :3].swapaxes(1, 2)).swapaxes(1, 2)
-            )
+            posed = quat.from_transform(matrices[:, bone])
             turn = quat.chain(
                 to_body, posed, quat.inverse(skeleton.axes[bone]), body.frame.rotation
             )

@@ -58,7 +58,6 @@ def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: flo
 
 def place_body(body: Body, units: Units, frames: Floats, matrices: Floats) -> Placement:
     """From the armature's world matrices."""
-    axes = matrices[:, :3, :3]
-    origin = (axes @ body.frame.origin + matrices[:, :3, 3]) / units.leg
-    turn = quat.from_matrix(np.swapaxes(quat.unit(np.swapaxes(axes, 1, 2)), 1, 2))
+    origin = (matrices[:, :3, :3] @ body.frame.origin + matrices[:, :3, 3]) / units.leg
+    turn = quat.from_transform(matrices)
     return Placement(units.times(frames), origin, quat.multiply(turn, body.frame.rotation))

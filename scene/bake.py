@@ -45,7 +45,8 @@ def _check(obj: Object, frames: int) -> None:
         raise FootfallError(
             f"cannot bake more than {MOST_FRAMES:,} frames at once. Shorten the range."
         )
-    for bone, _ in muted_by_us(obj, DRIVER):
+    if drivers := muted_by_us(obj, DRIVER):
+        bone, _ = drivers.pop()
         raise FootfallError(
             f'has a driver on "{bone}", which would overrule baked keys. Remove it.'
         )

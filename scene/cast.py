@@ -103,17 +103,18 @@ class Cast:
             uid: self._terrains[each.session_uid if each else EVERYTHING]
             for uid, each in chosen.items()
         }
-        self._worn = defaultdict(list)
-        for key, collection in grounds.items():
-            if collection:  # it may hold a stand-in that does not render, or is in no scene
-                objects |= {obj.session_uid: obj for obj in collection.all_objects}
-            members = collection.all_objects if collection else _scenery(graph, rigs.values())
-            self._members[key] = {obj.session_uid for obj in members}
+        # A chosen collection may hold a stand-in that does not render, or is in no scene.
+        for collection in filter(None, grounds.values()):
+            objects |= {obj.session_uid: obj for obj in collection.all_objects}
         self._parts = {uid: _part(obj) for uid, obj in objects.items()} if grounds else {}
+        self._worn = defaultdict(list)
         for uid, part in self._parts.items():
             self._worn[part].append(objects[uid])
-        for members in self._members.values():
-            members &= {obj.session_uid for obj in self._worn[GROUND]}
+        still = {obj.session_uid for obj in self._worn[GROUND]}
+        self._members = {}
+        for key, collection in grounds.items():
+            members = collection.all_objects if collection else _scenery(graph, rigs.values())
+            self._members[key] = still & {obj.session_uid for obj in members}
         return objects
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from bpy.types import ID, Object, Scene
 
+from ..core.binding import bind
 from ..core.body import Body, measure_body
 from ..core.errors import FootfallError
 from ..core.fit import Fitting, plan_fitting
@@ -19,7 +20,7 @@ from ..core.rigging.controls import Rigging, drive_bones
 from ..core.rigging.rigify import rigify_controls
 from ..core.rigging.tracing import trace_controls
 from ..core.rigging.wiring import Kind, Wiring
-from ..core.roles import Roles, bind
+from ..core.roles import Roles
 from ..core.skeleton import Skeleton
 from .animation import animated_channels, driven_channels
 from .channels import SIZES

@@ -11,7 +11,7 @@ from ..core import quaternions as quat
 from ..core.arrays import Floats
 from ..core.body import FOOT_REGION, find_frame
 from ..core.errors import FootfallError
-from ..core.roles import Roles, pair
+from ..core.roles import Roles, bones_of
 from ..core.skeleton import Skeleton, Skin
 from .bulk import gather, positions, transform
 from .movement import lineage
@@ -61,7 +61,7 @@ def meshes_of(armature: Object, scene: Scene) -> list[Object]:
 def read_skin(
     armature: Object, meshes: list[Object], scene: Scene, skeleton: Skeleton, roles: Roles
 ) -> Skin:
-    feet = {roles[role] for role in pair("foot")}
+    feet = set(bones_of(roles, "foot"))
     # On a skinned character, rigid things in the hands or on the back are props, not body.
     if any(not _bone_of(obj) for obj in meshes):
         meshes = [

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from footfall.core import quaternions as quat
+from footfall.core.binding import bind
 from footfall.core.body import measure_body
 from footfall.core.fit import fit_pose, plan_fitting
 from footfall.core.gait import fit_gait
@@ -13,7 +14,6 @@ from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.mapping.search import find_roles
 from footfall.core.rigging.controls import drive_bones
 from footfall.core.rigging.wiring import Wiring
-from footfall.core.roles import bind
 from footfall.core.settings import Settings
 from footfall.core.shot import Course, plan_shot, pose_shot
 from footfall.core.skeleton import Skeleton, Skin

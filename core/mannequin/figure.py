@@ -6,11 +6,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import UP, Floats
 from ..signals import smoothstep
 from .loft import Surface, ball, loft
 
-UP = (0.0, 0.0, 1.0)
 SOLE = 0.022  # thickness
 
 

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import quaternions as quat
-from ..arrays import Floats
+from ..arrays import FORWARD, Floats
 
 AROUND = 20
-FORWARD = (1.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)

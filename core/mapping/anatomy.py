@@ -8,7 +8,7 @@ from .. import quaternions as quat
 from ..arrays import Floats
 from ..body import find_frame
 from ..errors import FootfallError
-from ..roles import ARM, LEG, REQUIRED, Roles, pair
+from ..roles import ARM, LEG, REQUIRED, Roles, bones_of, pair
 from ..skeleton import Skeleton, Skin
 
 UPRIGHT = np.cos(np.radians(50))
@@ -26,7 +26,7 @@ def check_anatomy(skeleton: Skeleton, roles: Roles, up: Floats | None = None) ->
                 "Correct one of them in the Rig panel."
             )
     hip, ankle, shoulder = (
-        _joints(skeleton.heads, roles, limb) for limb in (LEG[0], LEG[2], ARM[1])
+        skeleton.heads[bones_of(roles, limb)] for limb in (LEG[0], LEG[2], ARM[1])
     )
     size = quat.length(hip - ankle).max()
     for side in "LR":
@@ -56,11 +56,11 @@ def check_anatomy(skeleton: Skeleton, roles: Roles, up: Floats | None = None) ->
 
 def true_sides(skeleton: Skeleton, roles: Roles, skin: Skin) -> dict[str, int]:
     """The map with each limb on the side that it is really on, as the feet point."""
-    across = [np.subtract(*_joints(skeleton.heads, roles, limb)) for limb in (LEG[0], ARM[1])]
+    across = [np.subtract(*skeleton.heads[bones_of(roles, limb)]) for limb in (LEG[0], ARM[1])]
     roles = _exchanged(roles, ARM if across[0] @ across[1] < 0 else ())
     frame = find_frame(skeleton, roles)
     heads, points = frame.to_body(skeleton.heads), frame.to_body(skin.points)
-    hip, knee, ankle = (_joints(heads, roles, limb)[:, 0].mean() for limb in LEG[:3])
+    hip, knee, ankle = (heads[bones_of(roles, limb), 0].mean() for limb in LEG[:3])
     toes = [heads[roles[role], 0] for role in pair("toes") if role in roles]
     soles = points[(points[:, 2] < 0) & (skin.weights[:, roles["foot.L"]] > 0), 0]
     leads = [
@@ -70,10 +70,6 @@ def true_sides(skeleton: Skeleton, roles: Roles, skin: Skin) -> dict[str, int]:
     ]
     backwards = next((lead for lead in leads if abs(lead) > CLEARLY), 0) < 0
     return _exchanged(roles, ARM + LEG if backwards else ())
-
-
-def _joints(heads: Floats, roles: Roles, limb: str) -> Floats:
-    return heads[[roles[role] for role in pair(limb)]]
 
 
 def _exchanged(roles: Roles, limbs: tuple[str, ...]) -> dict[str, int]:

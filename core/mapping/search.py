@@ -7,7 +7,7 @@ import numpy as np
 from .. import quaternions as quat
 from ..arrays import Floats
 from ..errors import FootfallError
-from ..roles import ARM, LEG, LIMBS, REQUIRED, Roles, pair
+from ..roles import ARM, LEG, LIMBS, REQUIRED, Roles, bones_of
 from ..skeleton import Skeleton
 from . import conventions, shape
 from .anatomy import check_anatomy
@@ -84,9 +84,7 @@ def _score(skeleton: Skeleton, limbs: Roles) -> float:
 
 def _trunk(skeleton: Skeleton, names: Names, limbs: Roles, up: Floats) -> dict[str, int]:
     heads = skeleton.heads
-    thighs, ankles, arms = (
-        [limbs[role] for role in pair(limb)] for limb in ("upper_leg", "foot", "upper_arm")
-    )
+    thighs, ankles, arms = (bones_of(limbs, limb) for limb in ("upper_leg", "foot", "upper_arm"))
     centre, floor = heads[thighs].mean(0), heads[ankles].mean(0)
     leg = quat.length(centre - floor)
     pelvis, chest = skeleton.fork(*thighs), skeleton.fork(*arms)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from .. import quaternions as quat
 from ..arrays import Floats
-from ..roles import ROOT, SEGMENTS, Binding, Follow, Roles
+from ..binding import Binding, Follow
+from ..roles import ROOT, SEGMENTS, Roles
 from ..skeleton import Skeleton
 from .wiring import Kind, Link, Wiring
 

@@ -4,7 +4,8 @@ import re
 
 from .. import quaternions as quat
 from ..arrays import Floats
-from ..roles import ARM, CHEST, HEAD, LEG, PELVIS, Follow, Roles
+from ..binding import Follow
+from ..roles import ARM, CHEST, HEAD, LEG, PELVIS, Roles
 from ..skeleton import Skeleton
 from .controls import Anchor, Control, Rigging, hinge_of, pole_control, segment
 from .wiring import Wiring

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from ..arrays import Floats
-from ..roles import PELVIS, Binding, Follow, Roles, pair
+from ..binding import Binding, Follow
+from ..roles import ARM, LEG, PELVIS, Roles, bones_of, pair
 from ..skeleton import Skeleton
 from .controls import Anchor, Control, Rigging, hinge_of, pole_control, segment
 from .wiring import Wiring
-
-LIMBS = (("upper_leg", "lower_leg", "foot"), ("upper_arm", "lower_arm", "hand"))
 
 
 def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiring) -> Rigging:
@@ -34,7 +33,7 @@ def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: W
     }
     iks = [
         (ik, upper, lower, end)
-        for limb in LIMBS
+        for limb in (LEG[:3], ARM[1:])
         for upper, lower, end in zip(*map(pair, limb), strict=True)
         if (ik := wiring.ik_on(source(roles[lower])))
     ]
@@ -56,5 +55,5 @@ def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: W
     if root >= 0 and len(above) > 1:
         mover = above[-1]
         controls[mover] = Control(Follow.only(PELVIS))
-    left, right = (source(roles[role]) for role in pair("upper_leg"))
+    left, right = map(source, bones_of(roles, "upper_leg"))
     return Rigging("its controls", controls, mover, (left, right), wiring, root=root, hinges=hinges)

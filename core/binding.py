@@ -1,0 +1,101 @@
+"""Which of the pose's segments each bone of a skeleton follows."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Bools
+from .quaternions import dot, length
+from .roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Roles, bones_of
+from .skeleton import Skeleton
+
+
+class Follow(NamedTuple):
+    """A bone turns `share` of the way from one segment to another."""
+
+    lower: int
+    upper: int
+    share: float
+
+    @staticmethod
+    def only(segment: int) -> "Follow":
+        return Follow(segment, segment, 0.0)
+
+
+@dataclass(frozen=True)
+class Binding:
+    follows: list[Follow]  # for every bone
+    # The bones that must be driven, each with the one that it stays fixed to, or -1. The rest ride.
+    holders: dict[int, int]
+    strays: frozenset[int]  # those of them that carry skin but hang from no part of the body
+    mover: int  # the bone whose location carries the pelvis
+
+
+def bind(skeleton: Skeleton, roles: Roles, skinned: Bools) -> Binding:
+    hips = roles["hips"]
+    # Some rigs hang the thighs from the spine or the collarbones from the neck. Those bones must
+    # stay rigid with the pelvis or the chest, or the limbs would leave their sockets.
+    thighs, arms = (skeleton.fork(*bones_of(roles, limb)) for limb in (LEG[0], ARM[1]))
+    pelvis = thighs if hips in skeleton.lineage(thighs) else hips
+    spine = [roles[role] for role in ("spine", "chest", "upper_chest") if role in roles]
+    chest = spine[-1] if spine and spine[-1] not in skeleton.lineage(pelvis) else pelvis
+    # A connected bone cannot be moved, so the bone that it is fixed to carries the pelvis.
+    mover = next(bone for bone in skeleton.lineage(hips) if not skeleton.connected[bone])
+
+    follows, holders = {mover: Follow.only(PELVIS)}, {mover: -1}
+    columns = [(_column(skeleton, [pelvis, *spine]), PELVIS, CHEST)]
+    if "head" in roles:
+        base = arms if chest in skeleton.lineage(arms) else chest
+        neck = [roles["neck"]] if "neck" in roles else []
+        columns.append((_column(skeleton, [base, *neck, roles["head"]]), CHEST, HEAD))
+    for column, lower, upper in columns:
+        along = np.cumsum(length(np.diff(skeleton.heads[column], axis=0)) + 1e-9)
+        # A bone takes the turn that belongs at its middle, and the top takes all of it.
+        for place, bone in enumerate(column[1:], 1):
+            middle = along[place - 1 : place + 1].mean() / along[-1]
+            follows[bone] = (
+                Follow(lower, upper, middle) if bone != column[-1] else Follow.only(upper)
+            )
+            holders[bone] = column[place - 1]
+    for side in "LR":
+        for holder, chain in ((chest, ARM), (hips, LEG)):
+            for role in (role for limb in chain if (role := f"{limb}.{side}") in roles):
+                follows[roles[role]] = Follow.only(SEGMENTS.index(role))
+                holders[roles[role]], holder = holder, roles[role]
+
+    every: list[Follow] = []
+    strays, above_body = set(), {above for bone in holders for above in skeleton.lineage(bone)}
+    body = list(holders)
+    for bone, parent in enumerate(skeleton.parents):
+        every.append(follows.get(bone) or (every[parent] if parent >= 0 else Follow.only(ROOT)))
+        if every[bone].lower == ROOT and skinned[bone] and bone not in above_body:
+            holders[bone] = _nearest(skeleton, bone, body, holders)
+            every[bone] = follows[holders[bone]]
+            strays.add(bone)
+        elif (
+            every[bone].lower != ROOT
+            and bone in above_body
+            and not skeleton.inherits_rotation[bone]
+        ):
+            holders.setdefault(bone, parent)
+    return Binding(every, holders, frozenset(strays), mover)
+
+
+def _column(skeleton: Skeleton, marks: list[int]) -> list[int]:
+    """The marked bones in order, with all those between, less any below the first."""
+    column = marks[:1]
+    for mark in marks[1:]:
+        if mark not in column and mark not in skeleton.lineage(column[0]):
+            column += [*skeleton.between(column[-1], mark), mark]
+    return column
+
+
+def _nearest(skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]) -> int:
+    """The driven bone along whose length the stray lies most nearly."""
+    spans = [(holders[bone], bone) for bone in body if holders[bone] in body]
+    spans += [(bone, bone) for bone in body]
+    start, end = (skeleton.heads[list(bones)] for bones in zip(*spans, strict=True))
+    offset, span = skeleton.heads[stray] - start, end - start
+    along = np.clip(dot(offset, span) / (dot(span, span) + 1e-12), 0, 0.99)
+    return spans[int(length(offset - span * along[:, None]).argmin())][0]
