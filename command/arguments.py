@@ -1,6 +1,7 @@
 """Reads and checks the command line. It needs no Blender, so that mistakes are answered at once."""
 
 import argparse
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -17,8 +18,8 @@ from ..core.clips.recipes import (
     WALK_SPEED,
 )
 from ..core.clips.root_motion import MOST_SIGMA, SIGMAS
-from ..core.clips.route import read_points
 from ..core.errors import FootfallError
+from ..core.files.points import read_points
 
 MOST_BYTES = 1_000_000  # of a journey's file
 ABOUT = "Make humanoid characters walk, and export them for a game."
@@ -36,7 +37,7 @@ def parse(words: list[str], program: str) -> argparse.Namespace:
     _add_files(parser)
     _add_motion(parser.add_argument_group("motion"))
     _add_root_motion(parser.add_argument_group("root motion"))
-    options = parser.parse_args(words)
+    options = parser.parse_args(_joined(words))
     output, suffix = Path(options.output), options.format and f".{options.format}"
     if output.suffix.lower() in FORMATS and not output.is_dir():
         if len(options.inputs) > 1:
@@ -51,6 +52,17 @@ def parse(words: list[str], program: str) -> argparse.Namespace:
         options.targets = [output / (each.stem + suffix) for each in options.inputs]
     _check_company(parser, options)
     return options
+
+
+def _joined(words: list[str]) -> list[str]:
+    """argparse would take points that start with a minus sign for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--journey"] and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _add_files(parser: argparse.ArgumentParser) -> None:
@@ -152,13 +164,13 @@ def _sigma(text: str) -> float:
 
 def _journey(text: str) -> Floats:
     try:
-        if text.lower().endswith((".json", ".txt", ".csv")):
+        if text.lower().endswith((".json", ".txt", ".csv", ".tsv")):
             with Path(text).open(encoding="utf-8-sig", errors="replace") as file:
                 content = file.read(MOST_BYTES + 1)
             if len(content) > MOST_BYTES:
                 raise FootfallError("is larger than 1 MB. Use fewer points.")
             return read_points(content)
-        return read_points(text)
+        return read_points(text, typed=True)
     except OSError as error:
         raise argparse.ArgumentTypeError(f'"{text}" cannot be read: {error.strerror}') from None
     except FootfallError as error:

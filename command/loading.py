@@ -1,6 +1,8 @@
 """Opens an input, and finds the character in it."""
 
 import re
+from contextlib import redirect_stderr
+from io import StringIO
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ FRAME_RATE = 30
 MOST_MEGABYTES = {".blend": 8000, ".bvh": 500}  # and for any other kind, MOST_IMPORTED
 MOST_IMPORTED = 2000
 BVH_HEADER = 16_000_000  # bytes, which is far more than MOST_BONES joints take
+DAMAGED = "It may be cut short or damaged. Copy, save or export it again."
 _GLTF = "io_scene_gltf2", "import_scene.gltf", dict[str, Any]()
 IMPORTERS = {
     **dict.fromkeys((".glb", ".gltf", ".vrm"), _GLTF),
@@ -48,7 +51,9 @@ def open_input(path: Path) -> None:
             each for each in str(error).splitlines() if each and not each.startswith("Location")
         ]
         cause = lines[-1].removeprefix("Error: ").rstrip(".")
-        raise FootfallError(f"cannot be read ({cause}). Save or export it again.") from None
+        # An importer that runs off the end of a file has only Python's words for it.
+        cause = "" if "Traceback" in str(error) else f" ({cause})"
+        raise FootfallError(f"cannot be read{cause}. {DAMAGED}") from None
     if bpy.context.object and bpy.context.object.mode != "OBJECT":
         ops.object.mode_set(mode="OBJECT")
     bpy.context.view_layer.update()
@@ -86,19 +91,22 @@ def _check_size(path: Path, suffix: str) -> None:
         try:
             with path.open("rb") as file:
                 joints, _, motion = file.read(BVH_HEADER).lower().partition(b"frames:")
+                lines = len(motion.splitlines()) + sum(1 for _ in file)
         except OSError as error:
             raise FootfallError(f"cannot be read: {error.strerror}. Choose another file.") from None
         if joints.count(b"channels") > MOST_BONES:
             raise FootfallError(f"has more than {MOST_BONES:,} joints. Export one humanoid alone.")
         if (frames := re.match(rb"\s*(\d{1,18})", motion)) and int(frames[1]) > MOST_FRAMES:
             raise FootfallError(f"has more than {MOST_FRAMES:,} frames. Export a shorter take.")
+        if not frames or lines <= int(frames[1]):  # the importer would take what there is
+            raise FootfallError(f"cannot be read (its frames are not all there). {DAMAGED}")
 
 
 def _import(path: Path, **axes: str) -> None:
     add_on, operator, options = IMPORTERS[path.suffix.lower()]
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.context.scene.render.fps = FRAME_RATE
-    with enabled(add_on):
+    with enabled(add_on), redirect_stderr(StringIO()):  # where importers print tracebacks
         attrgetter(operator)(bpy.ops)(filepath=str(path.resolve()), **options, **axes)
 
 

@@ -65,6 +65,28 @@ def test_a_batch_reads_every_kind_and_carries_on_past_bad_files(tmp_path, capfd)
         assert (clip["loop"], clip["speed"]) == (True, pytest.approx(1.1, abs=1e-4))
 
 
+@pytest.mark.parametrize("kind", ["blend", "glb", "fbx", "bvh"])
+def test_a_truncated_input_gets_one_line(kind, tmp_path, capfd):
+    bare_mannequin()
+    whole = saved(tmp_path / f"whole.{kind}").read_bytes()
+    half = len(whole) // 2
+    for size in (0, 10, 1500, half, whole.rfind(b"\n", 0, half) + 1):
+        (cut := tmp_path / f"cut.{kind}").write_bytes(whole[:size])
+        capfd.readouterr()
+        assert footfall(cut, "-o", tmp_path / "out.glb", "-q") == 1
+        (line,) = capfd.readouterr().err.splitlines()
+        logging.getLogger("glTFImporter").handlers.clear()
+        assert "cut short" in line
+
+
+def test_a_journey_may_start_to_the_left(tmp_path):
+    bare_mannequin()
+    target = tmp_path / "walk.glb"
+    assert footfall(saved(tmp_path / "in.blend"), "--journey", "-2,4", "-o", target) == 0
+    places = Glb(target).tracks("Mannequin_RootMotionSmooth")["root", "translation"][1]
+    assert (places[-1] - places[0])[[0, 2]] == pytest.approx((2, 4), abs=1e-3)
+
+
 def test_a_journey_goes_through_its_points_with_a_preset_and_a_preview(tmp_path):
     bare_mannequin()
     source, target = saved(tmp_path / "in.blend"), tmp_path / "walk #1.GLB"

@@ -109,7 +109,7 @@ def test_contacts_are_found_whether_or_not_the_clip_travels(belt):
 @given(st.floats(0.2, 8), seeds)
 def test_a_route_ends_standing_on_its_last_point_and_never_hurries(speed, seed):
     pairs = np.random.default_rng(seed).uniform(-5, 5, (3, 2))
-    path = route.follow(route.read_points(" ".join(f"{x} , {y};" for x, y in pairs)), speed, 30)
+    path = route.follow(np.append(0, pairs @ (1, 1j)), speed, 30)
     assert path[[0, 5, -5, -1]] == pytest.approx([0, 0, *[complex(*pairs[-1])] * 2], abs=1e-6)
     assert np.abs(np.diff(path)).max() * 30 < speed * 1.01
 
