@@ -1,6 +1,7 @@
 """The demo itself, for a Python that has bpy. It uses Footfall as any script would."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,12 @@ PICTURED = (0.2, 2.33, 3.33, 4.9, 6.1, 7.25, 7.72, 8.12, 8.62, 11.2)  # seconds
 START = -6.3 + 1.5j
 TURN = (0.8, 2.8), (-0.95, 0)  # metres gone, and the heading there
 STAIRS_AT, TREAD, RISE, STEPS = -3.0, 0.3, 0.17, 5
+
+
+def use_nodes(owner: Any) -> None:
+    """Blender 5 gives every world and material its nodes, and warns if it is asked to."""
+    if not owner.node_tree:
+        owner.use_nodes = True
 
 
 def add_block(name: str, west: float, length: float, top: float, depth: float, colour: Any) -> None:
@@ -66,7 +73,7 @@ def add_camera_and_light() -> None:
     sun: Any = bpy.context.object.data
     sun.energy, sun.angle = 2.6, 0.12
     scene.world = bpy.data.worlds.new("Sky")
-    scene.world.use_nodes = True
+    use_nodes(scene.world)
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.5, 0.55, 0.62, 1)
     scene.render.engine, scene.cycles.samples = "CYCLES", 16
     scene.view_settings.view_transform = "Standard"
@@ -89,6 +96,13 @@ def render_poses(walker: Any, path: Path) -> None:
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     extension.enable()
+    print("Walking, baking, exporting and rendering...", flush=True)
+    with import_module(f"{extension.MODULE}.command.hush").hushed():
+        make_demo(folder)
+    print(f"Left demo.blend, demo.glb and demo.png in {folder}")
+
+
+def make_demo(folder: Path) -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     ops: Any = bpy.ops
@@ -100,7 +114,6 @@ def main(folder: Path) -> None:
     ops.wm.save_as_mainfile(filepath=str(folder / "demo.blend"), compress=True)
     ops.export_scene.gltf(filepath=str(folder / "demo.glb"), export_animation_mode="ACTIVE_ACTIONS")
     render_poses(walker, folder / "demo.png")
-    print(f"\nLeft demo.blend, demo.glb and demo.png in {folder}")
 
 
 if __name__ == "__main__":

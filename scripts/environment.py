@@ -7,45 +7,71 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-HOME = ROOT / ".venv"
+HOME = ROOT / ".environments"
 LOCK = ROOT / "scripts" / "requirements.txt"
 UV = "uv==0.14.0"
-PYTHONS = ("3.11", "3.13")  # for bpy 4.5 and 5.2
+BLENDERS = {"3.11": "4.5", "3.13": "5.3"}  # the bpy that each Python gets
+NEWEST_PYTHON = "3.15"  # which has no bpy, and so runs only the core
+RUNNING = "{}.{}".format(*sys.version_info)
 LIBRARIES = (
     "libx11-6 libxrender1 libxxf86vm1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
 )
 
 
-def parser(description: str) -> argparse.ArgumentParser:
-    running = "{}.{}".format(*sys.version_info)
+def parser(description: str, *other_pythons: str) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
+    meanings = ", ".join(f"{python} runs Blender {bpy}" for python, bpy in BLENDERS.items())
     options.add_argument(
         "--python",
-        choices=PYTHONS,
-        default=running if running in PYTHONS else PYTHONS[-1],
-        help="3.11 runs Blender 4.5 and 3.13 runs Blender 5.2 (default: %(default)s)",
+        choices=(*BLENDERS, *other_pythons),
+        default=RUNNING if RUNNING in BLENDERS else max(BLENDERS),
+        help=f"{meanings} (default: %(default)s)",
     )
     return options
 
 
-def run(*command: object, cure: str = "") -> None:
+def run(*command: object, cure: str = "", env: dict[str, str] | None = None) -> None:
     """Stop with the command's own exit code if it fails."""
-    if code := subprocess.run(list(map(str, command)), cwd=ROOT, check=False).returncode:
+    if code := subprocess.run(list(map(str, command)), cwd=ROOT, env=env, check=False).returncode:
         print(cure, file=sys.stderr, end="\n" if cure else "")
         sys.exit(code)
 
 
-def with_bpy(version: str) -> Path:
-    """The interpreter of an environment that has the locked packages and can load Blender."""
+def with_packages(version: str) -> Path:
+    """The interpreter of an environment of this Python that has the locked packages."""
     folder = HOME / version
     python, installed = _program(folder, "python"), folder / LOCK.name
     if not installed.exists() or installed.read_bytes() != LOCK.read_bytes():
-        print(f"Setting up Python {version} with bpy in {folder}", flush=True)
-        wanted = sys.executable if "{}.{}".format(*sys.version_info) == version else version
+        print(f"Setting up Python {version} in {folder}", flush=True)
+        wanted = sys.executable if version == RUNNING else version
         run(_uv(), "venv", "--quiet", "--clear", "--no-project", "--python", wanted, folder,
-            cure=f"Install Python {version}, then run this again.")  # fmt: skip
+            cure=f"Install Python {version}, then run this again.",
+            env=os.environ | {"PATH": search_path(version)})  # fmt: skip
         run(_uv(), "pip", "sync", "--quiet", "--python", python, LOCK)
         installed.write_bytes(LOCK.read_bytes())
+    return python
+
+
+def search_path(version: str) -> str:
+    """PATH, and then where version managers keep this Python while another one is selected.
+
+    uv looks along it before it downloads a Python.
+    """
+    home, given = Path.home(), os.environ.get
+    pyenv = Path(given("PYENV_ROOT") or home / ".pyenv")
+    stores = (
+        *(pyenv / "versions", pyenv / "pyenv-win" / "versions"),
+        Path(given("ASDF_DATA_DIR") or home / ".asdf", "installs", "python"),
+        Path(given("MISE_DATA_DIR") or home / ".local/share/mise", "installs", "python"),
+    )
+    installs = (each for store in stores for each in sorted(store.glob(f"{version}*")))
+    folders = (str(each if os.name == "nt" else each / "bin") for each in installs)
+    return os.pathsep.join((*os.get_exec_path(), *folders))
+
+
+def with_bpy(version: str) -> Path:
+    """The interpreter of an environment that has the locked packages and can load Blender."""
+    python = with_packages(version)
     trial = subprocess.run(
         [python, "-c", "import bpy"], capture_output=True, text=True, check=False
     )

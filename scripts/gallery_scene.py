@@ -6,11 +6,10 @@ from math import radians
 from typing import Any
 
 import extension
+from demo_scene import use_nodes
 
-extension.isolate()
-
-import bpy  # noqa: E402
-from mathutils import Matrix  # noqa: E402
+import bpy  # isort: skip
+from mathutils import Matrix  # isort: skip
 
 COLUMNS, WIDTH, HEIGHT = 3, 3.7, 2.35  # metres for each preset
 POSES = (0.02, 75), (0.33, 75), (0.72, 25)  # the phase, and degrees from facing the camera
@@ -51,7 +50,7 @@ def render(rows: int, path: str) -> None:
     bpy.ops.object.light_add(type="SUN", rotation=(radians(62), 0, radians(25)))
     scene.objects["Sun"].data.energy = 2.2
     scene.world = bpy.data.worlds.new("Sky")
-    scene.world.use_nodes = True
+    use_nodes(scene.world)
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.3, 0.36, 0.44, 1)
     scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 12, 1
     scene.view_settings.view_transform = "Standard"
@@ -70,7 +69,7 @@ def main(path: str) -> None:
     ops.footfall.setup()
     bpy.context.scene.frame_set(60)
     ink: Any = bpy.data.materials.new("Ink")
-    ink.use_nodes = True
+    use_nodes(ink)
     ink.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = INK
     names = import_module(f"{extension.MODULE}.scene.presets").NAMES
     for place, name in enumerate(names):

@@ -8,7 +8,7 @@ from typing import Any
 
 import extension
 import numpy as np
-from demo_scene import add_block, add_camera_and_light
+from demo_scene import add_block, add_camera_and_light, use_nodes
 
 import bpy  # isort: skip
 
@@ -34,7 +34,7 @@ def add_line(points: Iterable[Any], kind: str = "POLY") -> Any:
     data: Any = bpy.data.curves.new("Path", "CURVE")
     data.dimensions, data.bevel_depth = "3D", 0.015
     data.materials.append(bpy.data.materials.new("Ink"))
-    data.materials[0].use_nodes = True
+    use_nodes(data.materials[0])
     data.materials[0].node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = INK
     spline, places = data.splines.new(kind), [(*(*point, 0)[:3], 1) for point in points]
     spline.points.add(len(places) - 1)

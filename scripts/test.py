@@ -1,9 +1,17 @@
-"""Sets up and runs the tests. Other arguments go to pytest."""
+"""Sets up and runs the tests: on Python 3.15, the core's alone. Other arguments go to pytest."""
 
 import re
 import subprocess
 
-from environment import ROOT, install_test_tools, parser, run, with_bpy
+from environment import (
+    NEWEST_PYTHON,
+    ROOT,
+    install_test_tools,
+    parser,
+    run,
+    with_bpy,
+    with_packages,
+)
 
 
 def python_of(blender: str) -> str:
@@ -13,12 +21,15 @@ def python_of(blender: str) -> str:
 
 
 if __name__ == "__main__":
-    arguments = parser(__doc__)
+    arguments = parser(__doc__, NEWEST_PYTHON)
     arguments.add_argument("--blender", help="run them inside this Blender executable")
     options, for_pytest = arguments.parse_known_args()
     if options.blender:
         install_test_tools(python_of(options.blender))
         script = ROOT / "scripts" / "test_in_blender.py"
         run(options.blender, "-b", "--factory-startup", "--python", script, "--", *for_pytest)
+    elif options.python == NEWEST_PYTHON:
+        core_only = "--override-ini", "testpaths=tests/core"
+        run(with_packages(options.python), "-m", "pytest", *core_only, *for_pytest)
     else:
         run(with_bpy(options.python), "-m", "pytest", *for_pytest)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from environment import ROOT, test_tools
+    from environment import ROOT, RUNNING, test_tools
 
-    tools = test_tools("{}.{}".format(*sys.version_info))
+    tools = test_tools(RUNNING)
     if not tools.exists():
         print("pytest is not set up for this Blender. Once, run:", file=sys.stderr)
         print(f"    python scripts/test.py --blender {sys.argv[0]}", file=sys.stderr)

@@ -15,6 +15,10 @@ settings.register_profile(
     max_examples=25,
     suppress_health_check=list(HealthCheck),
 )
+# For --hypothesis-profile=long --hypothesis-seed=N.
+settings.register_profile(
+    "long", settings.get_profile("seeded"), derandomize=False, max_examples=300
+)
 settings.load_profile("seeded")
 
 # The checkout is the package `footfall`, whatever its folder is called.

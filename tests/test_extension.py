@@ -58,6 +58,14 @@ def test_a_missing_library_is_answered_with_the_line_that_installs_it():
     assert "sudo apt-get install libx11-6" in message
 
 
+def test_a_python_that_pyenv_has_not_selected_is_looked_for(tmp_path, monkeypatch):
+    for version in ("3.13.2", "3.15.1"):
+        (tmp_path / "versions" / version / "bin").mkdir(parents=True)
+    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))
+    assert "3.13.2" in environment.search_path("3.13").partition(str(tmp_path))[2]
+    assert str(tmp_path / "versions" / "3.15.1") not in environment.search_path("3.13")
+
+
 def test_the_manuals_script_bakes_a_walk():
     text = (environment.ROOT / "docs" / "scripting.md").read_text("utf-8")
     script = {}
