@@ -15,8 +15,9 @@ from ..core.errors import FootfallError
 from ..scene.baking.subject import subject_of
 from ..scene.bulk import gather
 from ..scene.export.exporters import enabled
+from ..scene.outfit import outfit_of
 from ..scene.planning import MOST_FRAMES
-from ..scene.rig import MOST_BONES, meshes_of
+from ..scene.rig import MOST_BONES
 from ..scene.stored import stored
 
 FRAME_RATE = 30
@@ -77,7 +78,7 @@ def find_character(name: str | None) -> Object:
             refusals.append(error.about(obj.name))
     if not found:
         raise FootfallError(f"has no humanoid: {refusals[0]}")
-    found = [each for each in found if meshes_of(each, scene)] or found
+    found = [each for each in found if outfit_of(each, scene)] or found
     if len(found) > 1:
         raise FootfallError(f"has several characters: {_names(found)}. Pick one with --character.")
     return found[0]

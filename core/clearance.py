@@ -96,7 +96,7 @@ def _is_unsteady(stances: Stances, step: int) -> bool:
         return False
     during = np.array([stances.lift[step], stances.land[ends[1]]])
     for end in ends:
-        shift, turn = stances.ride.drift(*stances.decks[end][:2], during)
+        shift, turn = stances.ride.drift(*stances.decks[end][:2], during, stances.position[end])
         if (
             np.abs(quat.rotate(turn, stances.position[end]) + shift - stances.position[end]).max()
             > FLAT

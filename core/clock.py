@@ -88,11 +88,12 @@ def run_clock(journey: Journey, floor: Floats, half_width: float, settings: Sett
     # An offset that is keyed hurries the clock or holds it back, and can never reverse it.
     offset = settings.at(PHASE_OFFSET, times) / 2 + np.zeros(len(times))
     cadence += clamp(rate(offset), -cadence / 4, cadence / 2)
-    seeded = settings.at(SEED, times[journey.start]) * GOLDEN % 1
-    phase, first = np.cumsum(cadence) * GRID, offset[journey.start] + seeded
+    start = max(times[journey.start], settings.start)
+    seeded = settings.at(SEED, start) * GOLDEN % 1
+    phase = np.cumsum(cadence) * GRID
     stride = speed / cadence
     return Clock(
-        phase - phase[journey.start] + first,
+        phase - np.interp(start, times, phase - offset) + seeded,
         offset + seeded,
         cadence,
         stride,

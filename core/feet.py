@@ -8,10 +8,12 @@ from . import quaternions as quat
 from . import stride
 from .arrays import FORWARD, Amount, Floats, Ints
 from .contacts import Stances, lie_on
+from .growth import Growth
 from .riding import tilt_slope
 from .signals import clamp, lerp, read, smoothstep
 from .sole import Soles, look_up
 
+BALL = 0.7  # of the way from the ankle to the tip of the sole
 SKIMS = 0.08  # the nearest that such a foot comes to the floor in mid-swing
 LEAVES_IN, ARRIVES_IN = 0.22, 0.08  # ticks in which a foot takes up a jump's flight, and ends it
 
@@ -75,17 +77,19 @@ def place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) ->
     foot, toes = quat.multiply(pitched, soles.flatten[:, None])
     floor = lerp(stances.position[step, 2], stances.position[following, 2], over)
     feet = Feet(ankle, foot, toes, yaw, slope, step, swing, floor, flying)
-    return _go_with_decks(feet, stances, times, turned) if stances.ride else feet
+    return _go_with_decks(soles, feet, stances, times, turned) if stances.ride else feet
 
 
-def _go_with_decks(feet: Feet, stances: Stances, times: Floats, turned: Floats) -> Feet:
+def _go_with_decks(
+    soles: Soles, feet: Feet, stances: Stances, times: Floats, turned: Floats
+) -> Feet:
     assert stances.ride
     steps = np.array([feet.step, stances.following[feet.step]])
     shifts, turns = np.empty((*steps.shape, 3)), np.empty((*steps.shape, 4))
     for step in np.unique(steps).tolist():
-        (deck, seen, *span), own = stances.decks[step], steps == step
+        span, own = stances.decks[step][2:], steps == step
         moments = clamp(np.broadcast_to(times, steps.shape)[own], *span)
-        shifts[own], turns[own] = stances.ride.drift(deck, seen, moments)
+        shifts[own], turns[own] = _drift(soles, stances, step, moments)
     ankle = lerp(*(quat.rotate(turns, feet.ankle) + shifts), turned[..., None])  # type: ignore[call-arg]
     turn = quat.blend(turns[0], turns[1], turned)
     x, y, _ = np.moveaxis(quat.rotate(turn, FORWARD), -1, 0)
@@ -99,3 +103,22 @@ def _go_with_decks(feet: Feet, stances: Stances, times: Floats, turned: Floats) 
         floor=feet.floor + (ankle - feet.ankle)[..., 2],
         unmoved=(feet, turn),
     )
+
+
+def _drift(soles: Soles, stances: Stances, step: int, times: Floats) -> tuple[Floats, Floats]:
+    """A foot that grows must do so about the part that bears it: the heel, and then the ball."""
+    ride, (deck, seen, *_), side = stances.ride, stances.decks[step], stances.side[step]
+    assert ride
+    if not isinstance(ride, Growth):
+        return ride.drift(deck, seen, times, stances.position[step])
+    ahead = quat.rotate(stances.rotation[step], FORWARD)
+    heel, ball = (
+        stances.position[step] + e * ahead for e in (soles.heel[side], BALL * soles.tip[side])
+    )
+    shift, turn = ride.drift(deck, seen, times, ball)
+    if stances.land_pitch[step] > 0:
+        flat = stances.land[step] + stances.heel_time[step]
+        both = np.append(np.minimum(times, flat), flat)
+        early = ride.drift(deck, seen, both, heel)[0] - ride.drift(deck, seen, both, ball)[0]
+        shift = shift + early[:-1] - early[-1]
+    return shift, turn

@@ -1,6 +1,7 @@
 """Fits the pose to one rig's own bone channels."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +18,7 @@ from .rigging.mechanism import Machine, Mechanism
 from .roles import ARM, LEG, SEGMENTS, both
 
 FOOT_TO_TOES = SEGMENTS.index("toes.L") - SEGMENTS.index("foot.L")
+Turns = Mapping[int, Floats] | None  # by bone, (T, 4) in body space
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,13 @@ class Fitting:
         matrices[:, 1:, 1:] = quat.to_matrix(self.machine.skeleton.axes[self.bones[: self.turned]])
         return matrices
 
+    def switched(self, influences: Mapping[str, Floats]) -> "Fitting":
+        """With these (T,) influences for the links whose switches are keyed."""
+        if not influences:
+            return self
+        wiring = self.machine.wiring.switched(influences)
+        return replace(self, machine=replace(self.machine, wiring=wiring))
+
     @property
     def placed(self) -> int:
         """How many of `bones` are not fingers, and so have a location and a scale to be kept."""
@@ -71,9 +80,11 @@ class Channels:
         return Channels(*map(np.concatenate, columns)) if len(parts) > 1 else parts[0]
 
 
-def fit_pose(fitting: Fitting, pose: Pose, root: Placement, armature: Placement) -> Channels:
-    """The placements differ only by a root control."""
-    mechanism = drive(fitting, pose, root, armature)
+def fit_pose(
+    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, given: Turns = None
+) -> Channels:
+    """The placements differ only by a root control. The bones `given` keep those local turns."""
+    mechanism = drive(fitting, pose, root, armature, given)
     skeleton, turned = fitting.machine.skeleton, fitting.bones[: fitting.turned]
     inherited, own = (
         np.array(list(map(read, turned))) for read in (mechanism.inherited, mechanism.turn)
@@ -102,7 +113,9 @@ def fit_pose(fitting: Fitting, pose: Pose, root: Placement, armature: Placement)
     return Channels(rotations, locations, scales)
 
 
-def drive(fitting: Fitting, pose: Pose, root: Placement, armature: Placement) -> Mechanism:
+def drive(
+    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, given: Turns = None
+) -> Mechanism:
     """The rig in this pose, with its hands brought to their targets."""
     segments, body = np.concatenate([root.rotation[None], pose.rotations]), fitting.body
     sizes = {
@@ -110,7 +123,7 @@ def drive(fitting: Fitting, pose: Pose, root: Placement, armature: Placement) ->
         for side, size in enumerate(() if pose.leg_sizes is None else pose.leg_sizes)
         for limb in LEG[:2]
     }
-    swinging = _mechanism(fitting, segments, sizes, pose, root, armature)
+    swinging = _mechanism(fitting, segments, sizes, pose, root, armature, given)
     for reach in pose.reaches:
         upper, lower, hand = (both(limb).start + reach.side for limb in ARM[1:])
         shoulder = next(
@@ -126,7 +139,9 @@ def drive(fitting: Fitting, pose: Pose, root: Placement, armature: Placement) ->
             turns[[0, 1, 1]], segments[[upper, lower, hand]]
         )
         sizes |= {upper: size, lower: size}
-    return _mechanism(fitting, segments, sizes, pose, root, armature) if pose.reaches else swinging
+    if not pose.reaches:
+        return swinging
+    return _mechanism(fitting, segments, sizes, pose, root, armature, given)
 
 
 def _mechanism(
@@ -136,6 +151,7 @@ def _mechanism(
     pose: Pose,
     root: Placement,
     armature: Placement,
+    given: Turns,
 ) -> Mechanism:
     lower, upper, share = fitting.follows
     turns, shared = segments[lower], np.flatnonzero(share)
@@ -161,6 +177,6 @@ def _mechanism(
         if segment in sizes
     }
     turned = dict(zip(rigging.controls, turns, strict=True))
-    mechanism = Mechanism(fitting.machine, turned, armature, root, grown)
+    mechanism = Mechanism(fitting.machine, turned, armature, root, grown, given)
     mechanism.carry(rigging.mover, rigging.thighs, pose.centre)
     return mechanism

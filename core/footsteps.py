@@ -24,6 +24,7 @@ from .walker import LATEST, Step, Walker
 LONGEST_SWINGS, LONG_STRIDES = (1.7, 6), (1.1, 1.6)  # ticks, and the strides that have them
 LONGEST_CONTACTS = 1.42, 1.04  # of travel over a foot, walking and running; then it must leave
 SETS_OFF = 0.6  # and from one that it has stood on
+FURTHEST_BEHIND = 0.88  # the most that the hips may go past a planted foot
 SHORTEST_STANCE = 0.1  # ticks
 FOREVER = 1e7  # ticks
 
@@ -169,6 +170,13 @@ def _time_steps(taken: list[Step], journey: Journey, clock: Clock, ground: Groun
     waited = np.diff(phases, append=phases[-1]) >= 0.5 + LATEST
     waited |= np.append(waited[1:], False)
     passed = np.where(waited, np.minimum(passed, journey.at(gone, seen) + SETS_OFF), passed)
+    # One that landed short, as it does while the body gathers speed, is left behind the sooner.
+    x, y, heading, *velocity = journey.at(
+        np.array([*journey.path[:2], journey.heading, *journey.velocity]), land
+    )
+    way = np.exp(1j * (heading + np.arctan2(*velocity[::-1])))
+    ahead = ((place - x - 1j * y) / way).real
+    passed = np.minimum(passed, journey.at(gone, land) + np.maximum(ahead, 0) + FURTHEST_BEHIND)
     left_behind = np.interp(passed, gone, journey.times, right=FOREVER)
     for own in (np.flatnonzero(sides == each) for each in (0, 1)):
         this, following = own[:-1], own[1:]

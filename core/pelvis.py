@@ -28,6 +28,7 @@ GUARDS = (16, np.radians(17)), (24, np.radians(38))
 FLOOR_EASE = 0.9  # ticks either way
 DIP_EASE = 0.5  # ticks either way
 DEEPEST_DIP = 0.5
+SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lower ankle
 STEPPING_DIP = 0.006  # the knees unlock to take a step
 TILTS = 0.7  # of the difference between the feet's heights
 LEANS_WITH_TRUNK = 0.5
@@ -139,5 +140,7 @@ def keep_in_reach(
     )
     x, y, z = np.moveaxis(span, -1, 0)
     highest = np.sqrt(np.maximum(legs.reach(body, knee) ** 2 - x * x - y * y, 0))
-    dip = envelope(clamp(np.where(flying, 0, z - highest).max(0), 0, DEEPEST_DIP), DIP_EASE)
+    # Sinking further would gain a far foot next to no reach, and fold the near leg shut.
+    deepest = clamp(z.max(0) - SQUAT, 0, DEEPEST_DIP)
+    dip = envelope(clamp(np.where(flying, 0, z - highest).max(0), 0, deepest), DIP_EASE)
     return replace(pelvis, centre=pelvis.centre - np.outer([0, 0, 1], dip), dip=dip)

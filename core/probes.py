@@ -14,13 +14,15 @@ from .settings.steps import LOOK_DOWN, LOOK_UP, MAX_STEP
 Probe = Callable[[float, float, float, float], float]
 
 HEADROOM = 0.9  # a surface with less than this above it is inside or under something
+ROOM = 2  # times as far to its ceiling as to its floor, for one who is put inside a box
 THIN = 1e-3
 
 
 class Sweeping(partial[float]):
-    """A probe that also has a quicker way to cast many rays."""
+    """A probe of still ground, which can also cast many rays at once, and read a normal."""
 
     many: Callable[[Floats], Floats]  # from (4, rays) of the same arguments
+    faces_down: Callable[[float, float, float], bool]  # the surface at this x, y and height
 
 
 def no_ground(_x: float, _y: float, _top: float, _depth: float) -> float:
@@ -57,10 +59,17 @@ def surfaces(probe: Probe, rays: Floats) -> Floats:
 
 
 def first_floor(probe: Probe, place: list[float], settings: Settings, time: float) -> float:
-    """Near the soles, or else below them, or else above, or else where they are."""
+    """Near the soles, or else below them, or else above, or else where they are.
+
+    The inside of a solid's bottom is a floor only if that is a room, whose ceiling is far higher.
+    """
     x, y, z = place
     reach, down, up = (
         float(settings.at(e, np.array(time))) for e in (MAX_STEP, LOOK_DOWN, LOOK_UP)
     )
-    looks = surface(probe, x, y, z, reach), probe(x, y, z, down), probe(x, y, z + up, up)
+    below, above = probe(x, y, z, down), probe(x, y, z + up, up)
+    if isinstance(probe, Sweeping) and not isnan(below) and probe.faces_down(x, y, below):
+        room = max(ROOM * (z - below), HEADROOM)
+        below = below if isnan(probe(x, y, z + room, room)) else nan
+    looks = surface(probe, x, y, z, reach), below, above
     return next((height for height in looks if not isnan(height)), z)

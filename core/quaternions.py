@@ -79,9 +79,9 @@ def blend(a: Floats, b: Floats, share: Amount) -> Floats:
     return unit(a * (1 - np.abs(towards)) + b * towards)
 
 
-def slerp(a: Floats, b: Floats, share: float) -> Floats:
+def slerp(a: Floats, b: Floats, share: Amount) -> Floats:
     """As `blend`, but at an even rate, as Blender applies a constraint's influence."""
-    if share == 1:
+    if np.all(share == 1):
         return b
     angle = np.arccos(np.minimum(np.abs(dot(a, b)), 1)) + 1e-9
     near, far = np.sin(angle * (1 - share)), np.sin(angle * share)

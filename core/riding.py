@@ -38,6 +38,7 @@ class Deck:
     near: Bools  # at each frame, whether it is near enough to the body to matter
     # How far a ray goes, from a point along a direction within a length in its own space, or NaN.
     cast: Callable[[Sequence[float], Sequence[float], float], float]
+    resized: Bools  # at each frame, whether it is no longer of the size that it is taken to be
 
     def at(self, times: Floats) -> tuple[Floats, Floats]:
         known = self.placement
@@ -135,8 +136,11 @@ class Ride:
             )
         return min(ends[0], time), max(ends[1], time)
 
-    def drift(self, deck: int, seen: float, times: Floats) -> tuple[Floats, Floats]:
-        """The shift and rotation, in the plan's space, of a footstep planned on a deck then."""
+    def drift(self, deck: int, seen: float, times: Floats, pivot: Floats) -> tuple[Floats, Floats]:
+        """The shift and rotation, in the plan's space, of a footstep planned on a deck then.
+
+        They are exact for the `pivot`, and for any other point unless the character changes size.
+        """
         (planned, rotation), (origin, turned) = self._planned(deck, seen), self._really(deck, times)
         turned = quat.multiply(turned, quat.inverse(rotation))
         return origin - quat.rotate(turned, planned), turned

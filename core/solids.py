@@ -1,14 +1,17 @@
 """Triangle meshes and their instances, arranged so that those in a square are found quickly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from . import quaternions as quat
+from .arrays import UP, Bools, Floats, Ints
+from .foliage import CARD, NARROW, Pieces, find_pieces, is_foliage
 
 BUNCH = 32  # triangles that are taken or left together
+TILTS, SCALES = 4, 4  # instances within a quarter of a radian, or of a doubling, are judged alike
 Tile = tuple[float, int, int]  # size, column, row
 
 
@@ -16,6 +19,25 @@ Tile = tuple[float, int, int]  # size, column, row
 class Shape:
     points: Floats
     triangles: Ints
+    one_piece: bool = False  # known to be, which saves taking it apart
+    closed: bool = False  # known to have no rim
+    _firm: dict[bytes, "Shape | None"] = field(default_factory=dict, init=False)
+
+    def firm(self, axes: Floats) -> "Shape | None":
+        """All of it but its foliage, or None. These axes take it to legs with Z up."""
+        if (key := axes.tobytes()) not in self._firm:
+            width = np.sort(2 * self.box[1] * np.linalg.norm(axes, axis=0))
+            is_thick = self.closed and width[0] > 2 * NARROW
+            is_solid = self.one_piece and (is_thick or width[1] ** 2 > CARD)
+            kept = is_solid or ~is_foliage((self.points @ axes.T)[self.triangles], self._pieces)
+            if np.all(kept):
+                return self._firm.setdefault(key, self)
+            self._firm[key] = Shape(self.points, self.triangles[kept]) if np.any(kept) else None
+        return self._firm[key]
+
+    @cached_property
+    def _pieces(self) -> Pieces:
+        return find_pieces(self.points, self.triangles)
 
     @cached_property
     def box(self) -> Floats:
@@ -75,13 +97,28 @@ class Solids:
     def touches(self, tile: Tile) -> bool:
         return bool(_overlap(self.boxes, tile).any())
 
-    def within(self, tile: Tile | None) -> "Bunches":
-        """All that are in a tile, and a few that are not."""
+    def firm(self, tile: Tile | None, to_legs: Floats) -> "Solids":
+        """Those that reach into a tile, without their foliage. `to_legs` is (3, 3), with Z up."""
+        shapes: list[Shape] = []
+        kept: list[int] = []
+        for shape, instances in self._by_shape(tile).items():
+            stances, which = _stances(to_legs @ self.matrices[instances, :3, :3])
+            for number, axes in enumerate(stances):
+                if firm := shape.firm(axes):
+                    kept += (alike := np.array(instances)[which == number].tolist())
+                    shapes += [firm] * len(alike)
+        return Solids(shapes, self.matrices[kept])
+
+    def _by_shape(self, tile: Tile | None) -> dict[Shape, list[int]]:
         by_shape: dict[Shape, list[int]] = {}
         for instance in np.flatnonzero(_overlap(self.boxes, tile)).tolist():
             by_shape.setdefault(self.shapes[instance], []).append(instance)
+        return by_shape
+
+    def within(self, tile: Tile | None) -> "Bunches":
+        """All that are in a tile, and a few that are not."""
         found = Bunches()
-        for shape, instances in by_shape.items():
+        for shape, instances in self._by_shape(tile).items():
             (corners, boxes), matrices = shape.bunches, self.matrices[instances]
             placed = _placed(matrices, *boxes).swapaxes(1, 2)
             which, bunch = np.nonzero(_overlap(placed, tile))
@@ -102,8 +139,24 @@ class Bunches(list[tuple[Shape, Ints, Floats, Floats]]):
         for shape, corners, matrices, boxes in self:
             if len(near := np.flatnonzero(_overlap(boxes, tile))):
                 points = shape.points[corners[near]] @ matrices[near, :3, :3].swapaxes(1, 2)
-                found.append((points + matrices[near, None, :3, 3]).reshape(-1, 3, 3))
+                placed = (points + matrices[near, None, :3, 3]).reshape(len(near), -1, 3, 3)
+                mirrored = np.linalg.det(matrices[near, :3, :3]) < 0  # which turns faces over
+                placed[mirrored] = placed[mirrored, :, ::-1]
+                found.append(placed.reshape(-1, 3, 3))
         return np.concatenate(found)
+
+
+def _stances(axes: Floats) -> tuple[list[Floats], Ints]:
+    """A few rounded scales and tilts that stand for these (instances, 3, 3), and which for each."""
+    scales = np.linalg.norm(axes, axis=1) + 1e-12
+    rounded = np.hstack([np.log2(scales) * SCALES, axes[:, 2] / scales * TILTS]).round()
+    codes = rounded @ 512.0 ** np.arange(6)
+    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
+    stances = []
+    for each in rounded[first] + 0:
+        up = each[3:] * np.copysign(1, each[5]) + (0, 0, 1e-9)  # upside down is judged the same
+        stances.append(quat.to_matrix(quat.arc(up, UP)) * 2 ** (each[:3] / SCALES))
+    return stances, which
 
 
 def _boxed(low: Floats, high: Floats) -> Floats:

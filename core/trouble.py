@@ -7,30 +7,30 @@ import numpy as np
 from .arrays import Bools, Floats
 from .footsteps import Plan
 
-KINDS = ("NO_GROUND", "OUT_OF_REACH")
 
-
-class Trouble(NamedTuple):
+class _Run(NamedTuple):
     first: int  # frame
     last: int
-    kind: str
+    kind: str  # "NO_GROUND", "OUT_OF_REACH" or "CHANGING_GROUND"
 
 
-def groundless(plan: Plan, times: Floats) -> Bools:
-    """(T,) whether a foot is then standing where it found no ground."""
+class Trouble(_Run):
+    ground = ""  # the name of the object that changes
+
+
+def standing_on(plan: Plan, chosen: Bools, times: Floats) -> Bools:
+    """(T,) whether a foot is then on one of the `chosen` steps."""
     steps = plan.steps
     begun, over = (
-        np.searchsorted(np.sort(each[steps.missed]), times) for each in (steps.land, steps.lift)
+        np.searchsorted(np.sort(each[chosen]), times) for each in (steps.land, steps.lift)
     )
     return begun > over
 
 
-def list_trouble(first: int, flags: Bools) -> list[Trouble]:
-    """`flags` is (kinds, frames), from the frame `first`."""
-    return sorted(
-        Trouble(first + start, first + stop - 1, kind)
-        for kind, row in zip(KINDS, flags, strict=True)
-        for start, stop in np.flatnonzero(np.diff(row, prepend=False, append=False))
-        .reshape(-1, 2)
-        .tolist()
-    )
+def list_trouble(first: int, flags: Bools, kind: str, ground: str = "") -> list[Trouble]:
+    """The runs of `flags`, which has one for each frame from `first` on."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+    runs = [Trouble(first + start, first + stop - 1, kind) for start, stop in edges]
+    for run in runs:
+        run.ground = ground
+    return runs

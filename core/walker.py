@@ -74,6 +74,7 @@ class Walker:
         stances = settings.both(LEG_STANCE_TIME, journey.times)
         self._bears = 0.5 + (stances / stances.sum(0) - 0.5) * clock.slack
         self._feet = [[0.0] * 3] * 2
+        self._start = settings.start or -inf  # of the Start Frame, if a lead-in comes before it
         self._owed = 0.0  # of the phase offset
         self._steps: list[Step] = []
 
@@ -104,7 +105,10 @@ class Walker:
             side = self._leading_side(now + wait, side)
             if wait:
                 phase = float(self._phase[now + wait])
-                self._owed = (float(self._clock.offset[now + wait]) + 0.5) % 1 - 0.5
+                owed = float(self._clock.offset[now + wait])
+                if self._journey.times[now + wait] < self._start:  # so it falls in with the clock
+                    owed = phase - side * self._bears.item(0, now + wait)
+                self._owed = (owed + 0.5) % 1 - 0.5
         return side, phase
 
     def _jump(self, number: int, leap: Leap) -> None:

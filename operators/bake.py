@@ -129,7 +129,7 @@ class FOOTFALL_OT_back_to_live(Operator):
             if not ledger.books(obj).baked:
                 raise FootfallError("is not baked, so there is nothing to go back from.")
             was_live = ledger.read_saved(obj).was_live
-            ledger.unbake(obj)
+            ledger.unbake(obj, keep_conversion=False)
             if was_live:
                 stored(obj).enabled = True
             return f'"{obj.name}" is as it was before the bake'

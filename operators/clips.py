@@ -150,12 +150,18 @@ class FOOTFALL_OT_bake_clip_set(Baking):
             default=", ".join(map(str, recipes.TURNS)),
         ),
         **_lengths(),
+        "set_name": StringProperty(
+            name="Name",
+            description="Such as Crouch. It goes in each clip's name, to tell sets apart",
+            options={"SKIP_SAVE"},
+        ),
         **root_properties("SMOOTH"),
     }
 
     def draw(self, _context: Context) -> None:
         layout = self.layout
         layout.use_property_split = True
+        layout.prop(self, "set_name")
         for name in ("walk_speed", "run_speed", "directions", "starts_and_stops", "turn_angles"):
             layout.prop(self, name)
         layout.separator()
@@ -180,7 +186,9 @@ class FOOTFALL_OT_bake_clip_set(Baking):
         )
 
         def work(obj: Object) -> Job[Report]:
-            results = yield from bake_clip_set(obj, scene, menu, self.output())
+            results = yield from bake_clip_set(
+                obj, scene, menu, self.output(), given.set_name.strip()
+            )
             listed = ledger.books(obj).clip_list.name
             message = f'Baked {len(results)} clips, which the text "{listed}" lists'
             return message + error_of(results), notes_on(results)

@@ -38,10 +38,6 @@ class FOOTFALL_OT_add_jump(Operator):
 
         def work(obj: Object) -> str:
             own = stored(obj)
-            if frame < own.start_frame:
-                raise FootfallError(
-                    f"holds still before frame {own.start_frame}. Choose a later one."
-                )
             jump = (
                 next((each for each in own.jumps if each.frame == frame), None) or own.jumps.add()
             )

@@ -51,11 +51,14 @@ class FOOTFALL_OT_drive(Operator):
             return fail(self, "Time Stretching is on. Make its Old and New equal while you drive.")
         first = scene.frame_preview_start if scene.use_preview_range else scene.frame_start
         self._end = scene.frame_preview_end if scene.use_preview_range else scene.frame_end
-        if not max(first, stored(obj).start_frame) <= scene.frame_current < self._end:
+        if not first <= scene.frame_current < self._end:
             return fail(self, "There is nothing left to play from here. Go to an earlier frame.")
         live.refresh(scene, context.evaluated_depsgraph_get())
         try:
-            self._take = Take(obj, scene, performance := live.performance_of(obj, scene))
+            performance = live.performance_of(obj, scene)
+            if scene.frame_current < (start := performance.options.start_frame):
+                raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
+            self._take = Take(obj, scene, performance)
         except FootfallError as error:
             return fail(self, error.about(obj.name))
         self._obj, self._scene, self._frame = obj, scene, scene.frame_current

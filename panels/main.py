@@ -73,8 +73,8 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
             )
         for name in working.overridden:
             note(layout, context, f'Overrides "{name}" wherever Layering is on.', "ACTION")
-        if context.scene.frame_current_final < own.start_frame:
-            note(layout, context, f"Holds still before its Start Frame, {own.start_frame}.", "TIME")
+        if context.scene.frame_current_final < (start := character.performance.options.start_frame):
+            note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
 
     row, baked = _large(layout), ledger.books(obj).baked
     if baked and (clip := ledger.current_clip(obj)):

@@ -35,6 +35,7 @@ class FOOTFALL_PT_movement(Section):
         column.use_property_decorate = False
         column.prop(own, "facing")
         column.prop(own, "start_frame")
+        column.prop(own, "lead_in")
 
 
 def _rate(performance: Performance, own: Any, frame: float) -> str:

@@ -41,7 +41,7 @@ def strokes(
         if handle.frame <= last and not is_obeyed(performance, uid):
             lines.append((TROUBLE, handle.place + CROSS * leg))
     start = max(first, performance.options.start_frame)
-    for spot in reports.trouble(performance, first, last) if shown[2] else ():
+    for spot in reports.trouble(performance, first, last, drawing=True) if shown[2] else ():
         along = trail.path[spot.first - start : spot.last - start + 1]
         fence = np.vstack([along[:1], along + (0, 0, FLAG * leg), along[::-1]])
         lines.append((TROUBLE, _segments(fence)))
@@ -72,12 +72,13 @@ def _draw() -> None:
 def _draw_character(performance: Performance, shown: tuple[bool, ...], scene: Any) -> None:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     question = shown, first_frame(scene), last_frame(scene)
-    if performance.reports.get("overlay", [None])[0] != question:
+    spots = shown[2] and reports.trouble(performance, *question[1:], drawing=True)
+    if performance.reports.get("overlay", [None])[0] != (question, spots):
         batches = []
         for colour, ends in strokes(performance, *question):
             points: Any = np.ascontiguousarray(ends.reshape(-1, 3), np.float32)
             batches.append((colour, batch_for_shader(shader, "LINES", {"pos": points})))
-        performance.reports["overlay"] = question, batches
+        performance.reports["overlay"] = (question, spots), batches
     # On the spot, the imagined ground goes by under the character.
     row = max(current_frame(scene) - performance.options.start_frame, 0)
     gone = performance.imagined[min(row, len(performance.imagined) - 1)] * performance.units.leg

@@ -1,4 +1,4 @@
-"""The frames where a foot found no ground or a leg could not reach."""
+"""The frames where a foot found no ground or changing ground, or a leg could not reach."""
 
 from typing import Any
 
@@ -22,17 +22,19 @@ class FOOTFALL_PT_trouble(SubPanel):
             note(layout, context, "Shown while the character is live.")
             return
         try:
-            spots = reports.trouble(performance, first_frame(scene), last_frame(scene))
+            spots = reports.trouble(
+                performance, first_frame(scene), last_frame(scene), drawing=True
+            )
         except FootfallError as error:
             note(layout, context, error.about(obj.name), "ERROR")
             return
         if not spots:
             layout.label(text="None in the scene's range", icon="CHECKMARK")
         column = layout.column(align=True)
-        for first, last, kind in spots[:MOST_SHOWN]:
-            jump: Any = column.operator(
-                "wm.context_set_int", text=f"{first} to {last}: {WORDS[kind]}"
-            )
+        for spot in spots[:MOST_SHOWN]:
+            first, last, kind = spot
+            words = WORDS.get(kind) or f'"{spot.ground}" changes'
+            jump: Any = column.operator("wm.context_set_int", text=f"{first} to {last}: {words}")
             jump.data_path, jump.value = "scene.frame_current", round(first * stretch_of(scene))
         if len(spots) > MOST_SHOWN:
             column.label(text=f"and {len(spots) - MOST_SHOWN} more")

@@ -31,7 +31,7 @@ from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited, slider
 from .styles import FootfallStyle
 
 FACINGS = (
-    ("AUTO", "Automatic", "Face the travel, unless something animates the object's rotation"),
+    ("AUTO", "Automatic", "Face the travel, unless something changes the object's rotation"),
     ("TRAVEL", "Travel", "Face the way that the character travels"),
     ("OBJECT", "Object", "Face the way that the object faces"),
 )
@@ -46,6 +46,11 @@ def _switched(group: Any, _context: Context) -> None:
     if group.enabled:
         ledger.unbake(obj)
     live.switched(obj)
+
+
+def _restarted(group: Any, context: Context) -> None:
+    live.ground_chosen()  # ground that deforms is read at that frame
+    edited(group, context)
 
 
 def _picked(role: Any, context: Context) -> None:
@@ -73,10 +78,17 @@ class FootfallCharacter(PropertyGroup):
         "weight": slider(WEIGHT),
         "start_frame": IntProperty(
             name="Start Frame",
-            description="Where the footsteps are planned from. Before it, the pose holds still",
+            description="Where its stride is counted from",
             default=1,
-            update=edited,
+            update=_restarted,
             **FRAMES,
+            **STORED,
+        ),
+        "lead_in": BoolProperty(
+            name="Lead-In",
+            description="Walk the frames before the Start Frame too, if anything moves it there",
+            default=True,
+            update=edited,
             **STORED,
         ),
         "facing": EnumProperty(

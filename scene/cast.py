@@ -8,10 +8,12 @@ from .directing.director import Routes
 from .edits import Edits, pending_edits, read_edits
 from .fingerprint import wary
 from .renames import follow_renames
-from .scenery import GROUND, PIN, Footing, Scenery
+from .scenery import PIN, Footing, Scenery
 from .staging import staged
 from .stored import drop_old_copies, stored
 from .timeline import frame_rate
+
+POLLED = 32  # subdivided meshes that are checked on every frame. All are, after any edit
 
 
 class Cast:
@@ -35,6 +37,9 @@ class Cast:
         for character in self.characters.values():
             character.director.reclaim()
 
+    def is_ready_to_render(self) -> bool:
+        return not (self.outdated or self.routes.overruled or self._scenery.is_resubdivided())
+
     def foresee(self) -> bool:
         """Before any pose is written for a frame change: whether nothing has been edited."""
         self._pending = pending_edits(self._scene)
@@ -46,10 +51,11 @@ class Cast:
         self.outdated |= graph.id_type_updated("COLLECTION")
         if playing and pending == set() and self._is_calm():
             return set()
-        self.stirred, edits = False, self._read_edits(graph, playing)
+        self.stirred, edits = False, self._read_edits(graph, playing, bool(pending))
         scenery, unsure = self._scenery, playing or bool(wary)
+        self.outdated |= graph.id_type_updated("MATERIAL") and scenery.forget_if_restyled()
         if surveyed := self.outdated or (bool(self.characters) and scenery.is_missorted(edits)):
-            self._survey(graph)
+            self._survey()
         rebuilt = scenery.read(edits, graph, unsure or graph.id_type_updated("ACTION"))
 
         suspects = {scenery.parts.get(uid) for uid in edits.objects} | edits.objects.keys()
@@ -74,7 +80,8 @@ class Cast:
         if self.outdated or self.stirred or wary:
             return False
         try:
-            return self._read_unreported() == self._unreported
+            same = self._read_unreported() == self._unreported
+            return same and not self._scenery.is_resubdivided(POLLED)
         except ReferenceError:  # a text has been deleted
             return False
 
@@ -85,12 +92,14 @@ class Cast:
     def _timing(self) -> object:
         return frame_rate(self._scene), self._scene.unit_settings.scale_length
 
-    def _read_edits(self, graph: Depsgraph, playing: bool) -> Edits:
+    def _read_edits(self, graph: Depsgraph, playing: bool, pending: bool) -> Edits:
         """With nobody live, it still matters that a mesh is reshaped or a bone renamed."""
         renamed = self._resting and not playing and graph.id_type_updated("ARMATURE")
         if not (self.characters or renamed or graph.id_type_updated("MESH")):
             return Edits()
-        edits = read_edits(graph, self._scenery.by_part[GROUND] if playing else None)
+        scenery = self._scenery
+        believed = scenery.is_scenery if pending else scenery.holds_still
+        edits = read_edits(graph, believed if playing else None)
         for uid in edits.objects.keys() & self._resting if renamed and not self.outdated else ():
             follow_renames(self._resting[uid])
         return edits
@@ -102,7 +111,7 @@ class Cast:
         affected, timing = set(), self._timing
         self.routes.sights.expire()
         for uid, character in self.characters.items():
-            footing, meshes = self._footings[uid], self._scenery.by_part[uid].values()
+            footing, meshes = self._footings[uid], self._scenery.outfit(uid)
             if footing.changed and character.ground_changed(footing.changed):
                 affected.add(character)
             if not playing or uid in suspects:
@@ -110,11 +119,11 @@ class Cast:
             if character.obj.data.is_editmode or (playing and not character.shown):
                 continue
             if uid in suspects or character.settings_edited or character.skin_moved(meshes):
-                character.read_rig(list(meshes))
+                character.read_rig(meshes)
             try:
                 moved = character.read_motion(graph, footing.terrain, timing)
             except KeyError:  # a script has renamed a bone, and gone straight to another frame
-                character.read_rig(list(meshes))
+                character.read_rig(meshes)
                 moved = character.read_motion(graph, footing.terrain, timing)
             if moved:
                 affected.add(character)
@@ -142,7 +151,7 @@ class Cast:
                     changed.add(each)
         return changed
 
-    def _survey(self, graph: Depsgraph) -> None:
+    def _survey(self) -> None:
         """Find who is live, and sort the scene's other objects for them."""
         self.outdated = False
         objects, homes = staged(self._scene)
@@ -163,7 +172,7 @@ class Cast:
             uid: stored(each.obj).ground.collection or homes.get(uid)
             for uid, each in self.characters.items()
         }
-        self._footings = self._scenery.sort(objects, chosen, graph)
+        self._footings = self._scenery.sort(objects, chosen)
         pins = self._scenery.by_part[PIN].values()
         for character in self.characters.values():
             character.handles = [e for e in pins if stored(e).pin.character == character.obj]

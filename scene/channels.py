@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from bpy.utils import escape_identifier, unescape_identifier
 from ..core import quaternions as quat
 from ..core.arrays import Floats, Ints
 from ..core.fit import Channels, Fitting
+from ..core.layering import raising
 from ..core.roles import Part
 from ..core.signals import lerp
 from .animation import ROTATIONS, Channel, rotation_property
@@ -155,11 +156,21 @@ class Layout:
         saved, values = read_json(obj, "found_pose", {}), []
         for column in self.columns:
             still = [saved[self.names[bone]][column.name] for bone in column.bones]
-            values.append(np.tile(np.ravel(still), (frames, 1)))
+            values.append(np.tile(np.ravel(still).astype(float), (frames, 1)))
             for place, key in enumerate(column.channels):
                 if key in animated:
                     values[-1][:, place] = animated[key]
         return values
+
+    def raise_pose(self, values: Values, legs: Floats) -> None:
+        """Move the whole of a pose up by so many legs on each frame."""
+        for column, each in zip(self.columns, values, strict=True):
+            if column.name == "location" and np.abs(legs).max() > 1e-6:
+                each += np.outer(legs, self._raising[column.sources])
+
+    @cached_property
+    def _raising(self) -> Floats:
+        return raising(self.fitting)
 
     def by_bone(self, values: Table, row: int) -> dict[str, dict[str, tuple[float, ...]]]:
         pose: dict[str, dict[str, tuple[float, ...]]] = {name: {} for name in self.names}

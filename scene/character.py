@@ -6,6 +6,9 @@ from typing import Any
 from bpy.types import Depsgraph, Object, Scene, Text
 
 from ..core.errors import FootfallError
+from ..core.roles import Part
+from ..core.settings import SETTINGS
+from ..core.settings.control import LAYERS
 from ..core.settings.kinds import Stage
 from ..core.solids import Tile
 from ..core.styles import Style
@@ -15,8 +18,10 @@ from .claims import find_released
 from .directing.director import Director, Routes
 from .fingerprint import Fingerprint
 from .holds import Hold, hold
-from .inputs import Animation, read_animation, read_options, read_settings
+from .inputs import Animation, channel_of, read_animation, read_options, read_settings
+from .lead_in import lead_in
 from .measure import Measures, measure
+from .migration import migrate
 from .performance import Performance
 from .pins import read_handle, signature
 from .renames import follow_renames
@@ -25,6 +30,7 @@ from .stored import stored, stored_roles
 from .styles import add_weights, styles_of
 from .targets import TARGETS, Aim, Live, Spot, find_spots
 from .terrain import Terrain
+from .torso import read_torso
 
 
 class Character:
@@ -48,13 +54,19 @@ class Character:
         self._motion: list[Any] = []
         self.style_set: Text | None = None
         self._styles: tuple[Style, ...] = ()
+        self._first: tuple[Any, int] = (
+            None,
+            0,
+        )  # what its first frame was found from, and that frame
         self._posed = False  # ever
         self._rig_read = False  # since the motion was
 
-    @property
-    def waits(self) -> bool:
+    def waits_at(self, frame: float) -> bool:
         """Whether it can be posed only once Blender has evaluated the frame."""
-        return bool(self.animation.contested) or not self.shown
+        early = frame < self.performance.options.start_frame and self.performance.holds_its_place(
+            frame
+        )
+        return early or bool(self.animation.contested) or not self.shown
 
     @property
     def holds(self) -> list[Hold]:
@@ -103,6 +115,9 @@ class Character:
         motion += terrain, timing, self.director.inputs(graph, edited)
         if moved := motion != self._motion:
             self._motion, self._animated = motion, frozenset(animated_channels(obj))
+            migrate(obj, scene, root_control, self._lead_in)
+        # With its bones released, posing the torso changes nothing else that is read here.
+        edited |= self._rig_read and bool(self.performance and self.performance.options.torso)
         if (moved or self._rig_read) and (self._claim_bones() or moved):
             self.performance = None
             try:
@@ -116,13 +131,23 @@ class Character:
             self._styles = styles
             add_weights(obj)
         sliders = read_settings(obj, self.animation, styles)
-        options = read_options(obj, scene, self.animation, sliders)
+        cues = stored(obj).start_frame, stored(obj).lead_in, sliders.jumps
+        if moved or cues != self._first[0]:
+            self._first = cues, self._lead_in() if stored(obj).lead_in else stored(obj).start_frame
+        shared = self.has_targets and sliders.still.get(LAYERS[Part.TORSO]) != 1
+        torso = read_torso(obj, self.measures.fitting, self._animated) if shared else ()
+        options = read_options(obj, scene, self.animation, sliders, self._first[1], torso)
         if not self.performance or options != self.performance.options:
             self.performance = Performance(obj, scene, terrain, self.measures, self.layout, options)
             self.performance.aims, self._pinned = self.aims, []
             self.performance.director = self.director
         self.performance.change_settings(sliders)
         return True
+
+    def _lead_in(self) -> int:
+        keyed = [key for key in map(channel_of, SETTINGS) if key in self._animated]
+        root_control, sources = self.measures.fitting.root_control, self._fingerprint.sources
+        return lead_in(self.obj, root_control, self._scene, sources, keyed)
 
     def read_facing(self, graph: Depsgraph, terrain: Terrain, timing: object) -> bool:
         """Once every route is known. Says whether it faces a character whose route is new."""
@@ -190,7 +215,7 @@ class Character:
         It is `untouched` if its bones are as they were last written.
         """
         performance = self.performance
-        if not performance or self.settings_edited or self.waits:
+        if not performance or self.settings_edited or self.waits_at(frame):
             return
         if untouched and (held := performance.held_at(frame)) and self.obj.mode != "EDIT":
             self.error = ""
@@ -213,7 +238,7 @@ class Character:
                     return None
                 if self.scrubbed_to is not None:
                     return self.performance.pose_in_cycle(frame, self.scrubbed_to)
-            if frame % 1:
+            if frame % 1 or (graph and self.performance.holds_its_place(frame)):
                 return self.performance.pose_between(frame, self.obj.evaluated_get(graph))
             edited, self._posed = self._posed or not playing, True
             return self.performance.pose_at(int(frame), edited)

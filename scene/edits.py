@@ -1,6 +1,6 @@
 """What Blender says has been edited."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +25,7 @@ class Edits:
     same_shape: set[int] = field(default_factory=set)  # those of them that have at most been moved
 
 
-def read_edits(graph: Depsgraph, among: Container[int] | None = None) -> Edits:
+def read_edits(graph: Depsgraph, among: Callable[[int], bool] | None = None) -> Edits:
     """A frame change names all that is animated too, so only those `among` some are believed."""
     updates = [(update.id.original, update.is_updated_geometry) for update in graph.updates]
     meshes = {each for each, _ in updates if isinstance(each, Mesh) and not _morphs(each)}
@@ -35,7 +35,7 @@ def read_edits(graph: Depsgraph, among: Container[int] | None = None) -> Edits:
         reshaped = bool(meshes) and obj.data in meshes and obj.mode == "OBJECT"
         if reshaped:
             revisions[obj.data.session_uid] += 1
-        if reshaped or among is None or obj.session_uid in among:
+        if reshaped or among is None or among(obj.session_uid):
             edits.objects[obj.session_uid] = obj
             if not (reshaped or geometry):
                 edits.same_shape.add(obj.session_uid)

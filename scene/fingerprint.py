@@ -36,6 +36,7 @@ class Fingerprint:
     def __init__(self) -> None:
         self._known: dict[int, tuple[list[Any], set[Channel], list[tuple[str, slice]]]] = {}
         self._pending: list[Any] = []
+        self.sources: list[Any] = []  # the data-blocks that it was last taken of
 
     def take(
         self, obj: Object, root_control: str, graph: Depsgraph, but: Object | None = None
@@ -51,7 +52,7 @@ class Fingerprint:
                 parts += self._curve(each, animated)
             if (data := getattr(each, "animation_data", None)) and data.drivers:
                 parts += self._driver_inputs(data)
-        self._pending = []
+        self.sources, self._pending = self._pending, []
         return parts
 
     def _meet(self, target: Any) -> Any:

@@ -14,6 +14,7 @@ from .movement import moves, turns
 from .presets import read_sliders
 from .stored import stored
 from .timeline import frame_rate
+from .torso import TorsoBone, torso_channels
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Sliders:
 class Options:
     """A change to any of these means sampling again."""
 
-    start_frame: int
+    start_frame: int  # the first of the walk
+    lead_in: int  # the frames by which that is before the Start Frame
+    moves_earlier: bool  # its object may move in the scene's frames before the walk
     frame_rate: float
     metres_a_unit: float
     real_height: float
@@ -47,6 +50,7 @@ class Options:
     blends: bool  # with the pose under ours
     keyed: tuple[Setting, ...]
     sampled: frozenset[Channel]
+    torso: tuple[TorsoBone, ...]  # the user's pose of it, if targets are aimed from that
 
 
 def channel_of(setting: Setting) -> Channel:
@@ -79,14 +83,23 @@ def read_settings(obj: Object, animation: Animation, styles: tuple[Style, ...]) 
     return Sliders(read_sliders(obj, still), tuple(weighted), tuple(jumps))
 
 
-def read_options(obj: Object, scene: Scene, animation: Animation, sliders: Sliders) -> Options:
+def read_options(
+    obj: Object,
+    scene: Scene,
+    animation: Animation,
+    sliders: Sliders,
+    first: int,
+    torso: tuple[TorsoBone, ...],
+) -> Options:
     own, still = stored(obj), sliders.still
     every = *SETTINGS, *(weight for _, weight in sliders.styles)
     keyed = tuple(each for each in every if each not in still)
     sampled = frozenset(map(channel_of, keyed))
     blends = still.get(WEIGHT) != 1 or any(still.get(each) not in (0, 1) for each in LAYERS)
     return Options(
-        own.start_frame,
+        first,
+        own.start_frame - first,
+        first < own.start_frame or not own.lead_in,
         frame_rate(scene),
         scene.unit_settings.scale_length,
         own.real_height,
@@ -95,5 +108,6 @@ def read_options(obj: Object, scene: Scene, animation: Animation, sliders: Slide
         animation.on_the_spot,
         blends,
         keyed,
-        sampled | animation.contested if blends else sampled,
+        (sampled | animation.contested if blends else sampled) | torso_channels(torso),
+        torso,
     )

@@ -142,7 +142,7 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
             character: character.pose_for(frame, graph, playing)
             for character in cast.characters.values()
             if character.performance
-            and (not posed_early or character.waits or character in affected)
+            and (not posed_early or character.waits_at(frame) or character in affected)
         }
     for character, pose in poses.items():
         if pose:
@@ -175,7 +175,7 @@ def _before_render(scene: Scene, *_: Any) -> None:
     shown = {each.scene for manager in bpy.data.window_managers for each in manager.windows}
     for each in () if Scratch.active else scenes_shown_by(scene):
         cast = _casts.get(each.session_uid)
-        ready = each in shown and cast and not (cast.outdated or cast.routes.overruled)
+        ready = each in shown and cast and cast.is_ready_to_render()
         if not ready and has_live_characters(each):
             have_main_thread(partial(_rehearse, each))
 

@@ -3,12 +3,12 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from bpy.types import ID, Object, Scene
+from bpy.types import Object, Scene
 
 from ..core import quaternions as quat
 from ..core.arrays import FORWARD
@@ -26,13 +26,14 @@ from ..core.rigging.rigify import rigify_controls
 from ..core.rigging.tracing import trace_controls
 from ..core.rigging.twists import share_twists
 from ..core.rigging.wiring import Kind, Link, Wiring
-from ..core.roles import Roles
+from ..core.roles import Roles, pair
 from ..core.skeleton import Skeleton
-from .animation import animated_channels, driven_channels
+from .animation import driven_channels
+from .baking.stamp import plays_conversion
 from .channels import SIZES, Layout
-from .fingerprint import describe, revisions
 from .holds import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
-from .rig import read_skeleton, read_skin, to_armature
+from .rig import read_skeleton
+from .skin import body_meshes, read_skin, skin_key
 from .trial import try_out
 from .wiring import read_wiring
 
@@ -67,15 +68,25 @@ def forget() -> None:
     _kept.clear()
 
 
-def measure(obj: Object, names: dict[str, str], meshes: list[Object], scene: Scene) -> Measures:
+def measure(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> Measures:
     """`names` maps roles to bones."""
     skeleton = read_skeleton(obj)
     wiring = read_wiring(obj, skeleton)
     parts = (getattr(skeleton, each.name) for each in fields(skeleton))
     shape = (each.tobytes() if isinstance(each, np.ndarray) else each for each in parts)
-    key = *shape, wiring, *sorted(names.items()), *(_skin_key(mesh, obj) for mesh in meshes)
+    meshes = body_meshes(obj, outfit, (names.get(role, "") for role in pair("foot")))
+    travels = plays_conversion(obj)
+    key = (
+        *shape,
+        wiring.switched(dict.fromkeys(wiring.switches, 0)),
+        travels,
+        *sorted(names.items()),
+        *(e for m in meshes for e in skin_key(m, obj)),
+    )
     if key not in _kept:
-        _kept[key] = _measure(obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes)
+        _kept[key] = _measure(
+            obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes, travels
+        )
         if len(_kept) > MOST_KEPT:
             _kept.popitem(last=False)
     _kept.move_to_end(key)
@@ -89,7 +100,9 @@ def _measure(
     roles: Roles,
     wiring: Wiring,
     meshes: list[Object],
+    travels: bool,
 ) -> Measures:
+    """If it `travels`, its root bone carries the journey, as a control rig's root always does."""
     skin = read_skin(obj, meshes, scene, skeleton, roles)
     binding = bind(skeleton, roles, skin.skinned)
 
@@ -116,6 +129,9 @@ def _measure(
             posed = try_out(obj, scene, traced.fitting, holds, rehearsal.channels)
             if went_well(rehearsal, traced.body, skeleton, roles, posed):
                 return traced
+    root = roles.get("root", -1)
+    if travels and root in list(skeleton.lineage(direct.mover))[1:]:
+        direct = replace(direct, root=root)
     return measured(direct)
 
 
@@ -142,14 +158,3 @@ def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[Hold]:
                     hold[1:] in ours and target_of(obj, hold)[0]
                 ):
                     yield hold
-
-
-def _skin_key(mesh: Object, armature: Object) -> tuple[Any, ...]:
-    animated = animated_channels(mesh)
-    modifiers = (
-        repr([each for each in describe(modifier, animated) if not isinstance(each, ID)])
-        for modifier in mesh.modifiers
-    )
-    data = mesh.data.session_uid
-    place = (to_armature(mesh, armature).round(4) + 0).tobytes()
-    return data, revisions[data], mesh.parent_bone, place, *mesh.vertex_groups.keys(), *modifiers

@@ -1,14 +1,15 @@
 """Whether anything moves or turns an object over time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from bpy.types import Constraint, CopyTransformsConstraint, FollowPathConstraint, Object, PoseBone
 
-from .animation import TRANSFORMS, TURNS, animated_channels
+from .animation import TRANSFORMS, TURNS, Channel, animated_channels, changing_channels
 from .stored import stored
 
 Carrier = Object | PoseBone
+Keyed = Callable[[Any, set[str]], set[Channel]]  # the channels of some paths that count as animated
 
 NEVER_TURN = frozenset(
     (
@@ -63,26 +64,36 @@ def rides_parent(obj: Any) -> bool:
     return bool(parent) and obj.parent_type not in ("OBJECT", "ARMATURE")
 
 
-def carrier_moves(carrier: Carrier) -> bool:
-    return bool(constraints_of(carrier)) or rides_parent(carrier) or _animates(carrier, TRANSFORMS)
+def carrier_moves(carrier: Carrier, keyed: Keyed = animated_channels) -> bool:
+    constrained = bool(constraints_of(carrier)) or rides_parent(carrier)
+    return constrained or _animates(carrier, TRANSFORMS, keyed)
 
 
 def moves(obj: Object, root_control: str = "") -> bool:
+    """Whether it has a journey, even if that is only keys that hold it in one place."""
     return any(map(carrier_moves, carriers(obj, root_control)))
 
 
-def turns(obj: Object, root_control: str = "") -> bool:
+def changes_place(obj: Object) -> bool:
+    """As `moves`, but keys that never change do not count."""
+    return any(carrier_moves(each, changing_channels) for each in lineage(obj))
+
+
+def turns(obj: Object, root_control: str = "", keyed: Keyed = changing_channels) -> bool:
+    """Keys that never change do not count, since the I key makes them along with any others."""
     return any(
-        any(map(_turning, constraints_of(each))) or rides_parent(each) or _animates(each, TURNS)
+        any(map(_turning, constraints_of(each)))
+        or rides_parent(each)
+        or _animates(each, TURNS, keyed)
         for each in carriers(obj, root_control)
     )
 
 
-def _animates(carrier: Any, names: frozenset[str]) -> bool:
+def _animates(carrier: Any, names: frozenset[str], keyed: Keyed) -> bool:
     if not carrier.id_data.animation_data:
         return False
     paths = {prefix_of(carrier) + name for name in names}
-    return any(path in paths for path, _ in animated_channels(carrier.id_data))
+    return bool(keyed(carrier.id_data, paths))
 
 
 def _turning(constraint: Constraint) -> bool:

@@ -10,14 +10,17 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..core.arrays import Floats
-from ..core.fit import Channels, drive, fit_pose
+from ..core.fit import Channels, Fitting, drive, fit_pose
 from ..core.journey import Placement
+from ..core.layering import Torso, climb, find_chest_shift, fit_over_torso
 from ..core.pose import MARGIN, Pose
-from ..core.settings.control import LAYERS
+from ..core.roles import Part
+from ..core.settings.control import CHEST_SHARE, LAYERS
 from ..core.settings.kinds import Stage
 from ..core.settings.movement import WEIGHT
 from ..core.settings.values import Targets
 from ..core.shot import pose_shot
+from ..core.signals import smoothstep
 from ..core.stats import time_in_cycle
 from .channels import Layout, Packed, Shown, Values
 from .inputs import Options
@@ -31,6 +34,7 @@ from .timeline import first_frame, last_frame
 
 BLOCK = 16  # frames that are kept together
 SPAN, MOST_BLOCKS = 24, 512  # that are posed at once, and that are kept
+OWNS_CHEST = 0.9  # the Torso layer below which a look no longer turns the chest
 # A target on a character is read from a pose that heeds only these, so two can aim at each other.
 COMES_AFTER = {"look_at": (), "left_hand": TARGETS[:1], "right_hand": TARGETS[:1]}
 
@@ -57,10 +61,10 @@ class Performance(Planner):
         self.reports.clear()
 
     def pose_frames(self, first: int, last: int) -> Values:
-        """Before the Start Frame the character holds the pose that it starts in."""
+        """Before its walk begins, the character holds the pose and the place that it starts in."""
         self.sample_through(last)
         rows = np.maximum(np.arange(first, last + 1) - self.options.start_frame, 0)
-        return self._values(rows.astype(float), self.samples.matrices[rows])
+        return self._values(rows.astype(float), self.matrices(range(first, last + 1)))
 
     def pose_at(self, frame: int, edited: bool = True) -> Shown:
         """If it has been `edited`, another edit is likely, and so little is posed at first."""
@@ -84,7 +88,7 @@ class Performance(Planner):
         """The blocks that are worth posing with this one, whichever way the frames are going."""
         low, high = (
             max(frame - self.options.start_frame, 0) // BLOCK
-            for frame in (first_frame(self._scene), last_frame(self._scene))
+            for frame in (first_frame(self.scene), last_frame(self.scene))
         )
         if not low <= index <= high:
             low, high = index, index + 1
@@ -97,15 +101,16 @@ class Performance(Planner):
 
     def pose_between(self, frame: float, evaluated: Object) -> Shown:
         """A subframe, where the armature's true matrix is not on a line between two samples."""
-        if frame < self.options.start_frame:
+        if frame < self.options.start_frame and not self.holds_its_place(frame):
             return self.pose_at(floor(frame))
         self.sample_through(ceil(frame))
-        if ceil(frame) - self.options.start_frame in self.courses:  # it is in mid-teleport
+        row = max(frame - self.options.start_frame, 0)
+        if row and ceil(row) in self.courses:  # it is in mid-teleport
             return self.pose_at(floor(frame))
         matrices = np.array([world_matrices(evaluated, self.measures.fitting.root_control)])
         if guide := guide_of(self._obj):  # whose keys may be newer than this evaluation
             matrices = keyed_matrices(guide, [frame]) @ np.linalg.solve(matrices[0, 1], matrices)
-        return self._values(np.array([frame - self.options.start_frame]), matrices), 0
+        return self._values(np.array([row], float), matrices), 0
 
     def pose_in_cycle(self, frame: float, phase: float) -> Shown:
         """The pose at another phase of the stride that is under way at this frame."""
@@ -124,17 +129,17 @@ class Performance(Planner):
         rows = np.maximum(np.array(frames) - self.options.start_frame, 0)
         fitting, points = self.measures.fitting, self.measures.body.frame.to_body(points)
         index, carried = fitting.machine.skeleton.index[bone], np.empty((len(rows), 3))
-        for part, *posed in self._poses(rows.astype(float), self.samples.matrices[rows], heeded):
-            carried[part] = drive(fitting, *posed).carried(index, points[part])  # type: ignore[arg-type]
+        for part, posed in self._poses(rows.astype(float), self.samples.matrices[rows], heeded):
+            carried[part] = drive(*posed).carried(index, points[part])
         return self.to_world(carried, rows)
 
     def prepare_for_render(self) -> None:
         """A render from a window runs on a thread that may not make the scratch scene."""
         unplain = self.needs_scratch or any(each.needs_scratch for each in self.platforms)
         if unplain or self.aims:
-            last, limit = last_frame(self._scene), self.options.start_frame + self.most_frames
+            last, limit = last_frame(self.scene), self.options.start_frame + self.most_frames
             if last > limit:
-                if first_frame(self._scene) > limit:  # no frame of the scene can be posed
+                if first_frame(self.scene) > limit:  # no frame of the scene can be posed
                     return
                 last = limit
             last += 3 * BLOCK + self.units.frames(3 * MARGIN)
@@ -146,32 +151,64 @@ class Performance(Planner):
 
     def _poses(
         self, rows: Floats, matrices: Floats, heeded: tuple[str, ...]
-    ) -> Iterator[tuple[slice, Pose, Placement, Placement]]:
-        """For each shot, with the placements of its root control and of its armature."""
+    ) -> Iterator[tuple[slice, tuple[Fitting, Pose, Placement, Placement]]]:
+        """For each shot: the rig, the pose, and the placements of root control and armature."""
         body, gait, settings = self.measures.body, self.measures.gait, self.settings
         root = self.place(rows, matrices[:, 0])
         armature = self.place(rows, matrices[:, 1]) if self.measures.fitting.root_control else root
         if tracks := {name: partial(self._track, name) for name in heeded if name in self.aims}:
             settings = replace(settings, targets=Targets(**tracks))
+            if self.options.torso:  # a chest that is partly the user's is left out of a look
+                ours = smoothstep(settings.values[LAYERS[Part.TORSO]], OWNS_CHEST, 1)
+                chest = {CHEST_SHARE: (settings.values[CHEST_SHARE] * ours)[()]}
+                settings = replace(settings, values={**settings.values, **chest})
         for plan, part in list(self.shots(rows)):
             pose = pose_shot(body, gait, plan, settings, root.times[part])
-            yield part, pose, root[part], armature[part]
+            yield part, (self.fitting_at(rows[part]), pose, root[part], armature[part])
 
     def _track(self, name: str, times: Floats) -> Floats:
         rows, start = self.units.rows(times), self.options.start_frame
         first = max(floor(rows[0]), 0)
         frames = range(start + first, start + max(ceil(rows[-1]), first) + 2)
         places = self.aims[name].places(frames, COMES_AFTER[name])
-        return between(self.to_plan(places, np.array(frames) - start), rows - first)
+        whole = np.array(frames, float) - start
+        places = self.to_plan(places, whole)
+        if self.options.torso:
+            self.sample_through(frames[-1])
+            torso = self._torso(whole)
+            for part, posed in self._poses(whole, self.matrices(frames), ()):
+                places[part] = find_chest_shift(*posed, torso[part]).undo(places[part])
+        return between(places, rows - first)
+
+    def _torso(self, rows: Floats) -> Torso:
+        times, count = self.units.times(self.options.start_frame + rows), len(rows)
+        keyed = {key: between(each, rows) for key, each in self.samples.values.items()}
+        share = self.settings.at(LAYERS[Part.TORSO], times) * self.settings.at(WEIGHT, times)
+        rotations = {each.bone: each.rotations(count, keyed) for each in self.options.torso}
+        return Torso(rotations, share + np.zeros(count))
+
+    def _climb(self, rows: Floats) -> Floats:
+        (first, _), heights = next(self.shots(np.zeros(1))), np.empty(len(rows))
+        times = self.units.times(self.options.start_frame + rows)
+        for plan, part in self.shots(rows):
+            grid = plan.journey.times
+            weight = self.settings.at(WEIGHT, grid) * self.settings.at(LAYERS[Part.LEGS], grid)
+            heights[part] = climb(plan, first, weight + 0 * grid, times[part])
+        return heights
 
     def _values(self, rows: Floats, matrices: Floats) -> Values:
-        fitting = self.measures.fitting
-        shots = [fit_pose(fitting, *posed) for _, *posed in self._poses(rows, matrices, TARGETS)]  # type: ignore[arg-type]
-        ours = Channels.joined(shots)
+        torso = self._torso(rows) if self.options.torso and self.aims else None
+        ours = Channels.joined(
+            [
+                fit_over_torso(*posed, torso[part]) if torso else fit_pose(*posed)
+                for part, posed in self._poses(rows, matrices, TARGETS)
+            ]
+        )
         if not self.options.blends:
             return self.layout.values(ours)
         times = self.units.times(self.options.start_frame + rows)
         layers = np.array([self.settings.at(each, times) + 0 * times for each in LAYERS])
         keyed = {key: between(each, rows) for key, each in self.samples.values.items()}
         under = self.layout.found(self._obj, len(rows), keyed)
+        self.layout.raise_pose(under, self._climb(rows))
         return self.layout.values(ours, (layers * self.settings.at(WEIGHT, times), under))

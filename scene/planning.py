@@ -11,7 +11,9 @@ from bpy.types import Object, Scene
 from ..core.arrays import Amount, Floats
 from ..core.cues import Cues, Jump, Pin
 from ..core.errors import FootfallError
+from ..core.fit import Fitting
 from ..core.footsteps import Plan
+from ..core.growth import grow
 from ..core.journey import LOOK_AHEAD, Placement, find_cuts, straight_ahead
 from ..core.riding import Deck, Ride, find_ride
 from ..core.settings import Setting, Settings
@@ -24,10 +26,13 @@ from ..core.solids import Tile
 from ..core.styles import mix_styles
 from ..core.units import Units, even_scale, leg_in_metres, place_body
 from .inputs import Options, Sliders, channel_of
+from .lead_in import FIRST_FRAME
 from .measure import Measures
+from .outfit import leaders_of
 from .pins import Handle
 from .platforms import Platform
 from .sampling import HUGE, Samples, needs_scratch, sample
+from .switches import sample_switches
 from .terrain import Terrain
 from .timeline import last_frame
 
@@ -35,6 +40,7 @@ MOST_FRAMES = 200_000  # after the Start Frame
 MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 SPARE_FRAMES = 32  # past the scene's last, that are posed with it
 NEAR_THE_END = 384  # frames: so near the scene's last, all are sampled, so as to plan but once
+SAME_SIZE = 1e-4
 
 _STAGES = ("imagined", "decks", "ride", "courses", "pins", "plans")
 _FIRST_READ_BY = {Stage.JOURNEY: 0, Stage.STEPS: 4, Stage.POSE: 6, Stage.BLEND: 6}
@@ -49,14 +55,14 @@ class Directing(Protocol):
 
 
 class Planner:
-    """Rows count frames from the Start Frame."""
+    """Rows count frames from the first of the walk: the Start Frame, or that of a lead-in."""
 
     director: Directing
 
     def __init__(
         self, obj: Object, scene: Scene, terrain: Terrain, measures: Measures, options: Options
     ) -> None:
-        self._obj, self._scene = obj, scene
+        self._obj, self.scene = obj, scene
         self.terrain, self.measures, self.options = terrain, measures, options
         self.tiles: set[Tile] = set()  # the ground that it has read
         self.sliders = Sliders({}, ())
@@ -89,10 +95,37 @@ class Planner:
     def redo(self, stage: Stage) -> None:
         self._forget(stage)
 
+    @property
+    def start_frame(self) -> int:
+        """The Start Frame itself, from which its stride is counted."""
+        return self.options.start_frame + self.options.lead_in
+
     @cached_property
     def needs_scratch(self) -> bool:
-        control, sampled = self.measures.fitting.root_control, self.options.sampled
-        return self.director.needs_scratch or needs_scratch(self._obj, control, sampled)
+        fitting = self.measures.fitting
+        unplain = needs_scratch(self._obj, fitting.root_control, self.options.sampled)
+        return self.director.needs_scratch or unplain or bool(fitting.machine.wiring.switches)
+
+    def fitting_at(self, rows: Floats) -> Fitting:
+        """With the rig's keyed switches as they are at these rows."""
+        fitting, values = self.measures.fitting, self.samples.values
+        switches = fitting.machine.wiring.switches
+        return fitting.switched({each: values[each, 0][rows.astype(int)] for each in switches})
+
+    def holds_its_place(self, frame: float) -> bool:
+        """Whether this is before the walk, when the object may move and the body must not."""
+        start, moves = self.options.start_frame, not self.options.on_the_spot
+        return moves and frame < (start if self.options.moves_earlier else min(start, FIRST_FRAME))
+
+    def matrices(self, frames: range) -> Floats:
+        """As in `Samples`, at any frames that it has sampled through."""
+        matrices = self.samples.matrices[np.maximum(np.array(frames) - self.options.start_frame, 0)]
+        if self.holds_its_place(frames[0]):
+            early = range(frames[0], min(frames.stop, self.options.start_frame))
+            control = self.measures.fitting.root_control
+            matrices[: len(early)] = sample(self._obj, control, self.scene, early, ()).matrices
+            check_finite(matrices, frames, "a place")
+        return matrices
 
     @cached_property
     def samples(self) -> Samples:
@@ -111,9 +144,8 @@ class Planner:
         for each in self.options.keyed:
             values[each] = clamp(self.samples.values[channel_of(each)], each.least, each.most)
         weighted = [(style, values[weight]) for style, weight in self.sliders.styles]
-        return Settings(
-            mix_styles(values, weighted), self.units.times(self._frames), self.units.tick
-        )
+        times, start = self.units.times(self._frames), self.units.times(np.array(self.start_frame))
+        return Settings(mix_styles(values, weighted), times, self.units.tick, start=float(start))
 
     @cached_property
     def imagined(self) -> Floats:
@@ -135,15 +167,22 @@ class Planner:
             return {}
         start, body = self.options.start_frame, self._in_the_world
         frames = range(start, start + len(body.times))
-        decks = {each: each.deck(frames, body, self.units.leg) for each in self.platforms}
+        leg, leaders = self.units.leg, set(leaders_of(self._obj, for_a_time=True))
+        decks = {e: e.deck(frames, body, leg, e.obj in leaders) for e in self.platforms}
         return {platform: deck for platform, deck in decks.items() if deck}
 
     @cached_property
     def ride(self) -> Ride | None:
-        if not self.decks:
+        """The space that it is planned in, if the ground moves or its own size changes."""
+        # Level lengths decide where feet go, so a squash counts by how much it widens.
+        sizes = np.linalg.norm(self.samples.matrices[:, 0, :2, :3], axis=(1, 2))
+        grows = np.abs(sizes - sizes[0]).max() > SAME_SIZE * sizes[0]
+        if not (self.decks or grows):
             return None
+        body, decks = self._in_the_world, list(self.decks.values())
         still = self.terrain.probe(self.units.leg, self.tiles)
-        return find_ride(self._in_the_world, still, list(self.decks.values()), self.settings)
+        ride = find_ride(body, still, decks, self.settings) if decks else None
+        return grow(body, sizes / sizes[0], ride, still) if grows else ride
 
     @cached_property
     def pins(self) -> dict[int, Pin]:
@@ -226,7 +265,8 @@ class Planner:
 
     def sample_through(self, frame: int) -> None:
         """Make the samples reach far enough past this frame to pose it."""
-        played = max(frame - self.options.start_frame, 0)
+        frame = max(frame, self.start_frame)
+        played = frame - self.options.start_frame
         if played > self.most_frames + NEAR_THE_END + SPARE_FRAMES + self.units.frames(LOOK_AHEAD):
             raise FootfallError(
                 f"would walk for more than {self.most_frames:,} frames. "
@@ -235,7 +275,7 @@ class Planner:
         have, needed = len(self.samples.matrices), played + self.units.frames(LOOK_AHEAD) + 3
         if have < needed:
             # Twice as many each time, but while it is in the scene, no more than that needs.
-            to_end = last_frame(self._scene) + SPARE_FRAMES - frame
+            to_end = last_frame(self.scene) + SPARE_FRAMES - frame
             more = max(2 * have - needed, 0)
             if to_end >= 0:
                 more = to_end if to_end < NEAR_THE_END else min(more, to_end)
@@ -274,9 +314,11 @@ class Planner:
         frames = range(self.options.start_frame + first, self.options.start_frame + stop)
         root_control = self.measures.fitting.root_control
         self.director.key_through(frames.stop)
-        samples = sample(self._obj, root_control, self._scene, frames, self.options.sampled)
+        samples = sample(self._obj, root_control, self.scene, frames, self.options.sampled)
         for each in (samples.matrices, *samples.values.values()):
             check_finite(each, frames, "a place or a setting")
+        switches = self.measures.fitting.machine.wiring.switches
+        samples.values.update(sample_switches(self._obj, self.scene, frames, switches))
         return samples
 
 

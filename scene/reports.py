@@ -12,9 +12,11 @@ from ..core.arrays import Bools, Floats
 from ..core.probes import no_ground
 from ..core.shot import pose_shot
 from ..core.styles import PARTS
-from ..core.trouble import Trouble, groundless, list_trouble
+from ..core.trouble import Trouble, list_trouble, standing_on
+from .deforming import Deforming
 from .footprints import Footprint, outlines_of, to_world
 from .performance import Performance
+from .underfoot import changes_underfoot, looked_over
 
 A_STRIDE = np.linspace(0, 3.5, 15)  # ticks
 Report = TypeVar("Report", bound=Callable[..., Any])
@@ -71,16 +73,37 @@ def style_mix(performance: Performance, frame: float) -> dict[str, dict[str, flo
     return mix
 
 
+def trouble(
+    performance: Performance, first: int, last: int, drawing: bool = False
+) -> list[Trouble]:
+    """The runs of frames in which a foot has no ground or changing ground, or cannot be reached.
+
+    While Blender is `drawing`, ground that has yet to be looked over is left for the next time.
+    """
+    frames = _frames(performance, first, last)
+    span = range(int(frames[0]), int(frames[-1]) + 1)
+    return _trouble(performance, first, last, looked_over(performance, span, drawing))
+
+
 @_kept
-def trouble(performance: Performance, first: int, last: int) -> list[Trouble]:
-    """The runs of frames in which a foot has no ground or a leg cannot reach, in order."""
+def _trouble(
+    performance: Performance, first: int, last: int, deforming: list[Deforming]
+) -> list[Trouble]:
     frames, measures = _frames(performance, first, last), performance.measures
     times, flags = performance.units.times(frames), np.zeros((2, len(frames)), bool)
     for plan, part in performance.shots(frames - performance.options.start_frame):
         pose = pose_shot(measures.body, measures.gait, plan, performance.settings, times[part])
         expects_ground = bool(performance.terrain) and plan.ground.probe is not no_ground
-        flags[:, part] = groundless(plan, times[part]) & expects_ground, pose.strained
-    return list_trouble(int(frames[0]), flags)
+        missed = standing_on(plan, plan.steps.missed & expects_ground, times[part])
+        flags[:, part] = missed, pose.strained
+    start = int(frames[0])
+    runs = [
+        *list_trouble(start, flags[0], "NO_GROUND"),
+        *list_trouble(start, flags[1], "OUT_OF_REACH"),
+    ]
+    for name, changes in changes_underfoot(performance, frames, deforming):
+        runs += list_trouble(start, changes, "CHANGING_GROUND", name)
+    return sorted(runs)
 
 
 @_kept

@@ -66,7 +66,11 @@ def needs_scratch(obj: Object, root_control: str, channels: Collection[Channel])
 
 
 def sample(
-    obj: Object, root_control: str, scene: Scene, frames: range, channels: Collection[Channel]
+    obj: Object,
+    root_control: str,
+    scene: Scene,
+    frames: Sequence[int],
+    channels: Collection[Channel],
 ) -> Samples:
     if needs_scratch(obj, root_control, channels):
         return _step_a_copy(obj, root_control, scene, frames, channels)
@@ -124,7 +128,11 @@ def _basis(carrier: Any, frames: Sequence[float]) -> Floats:
 
 
 def _step_a_copy(
-    obj: Object, root_control: str, scene: Scene, frames: range, channels: Collection[Channel]
+    obj: Object,
+    root_control: str,
+    scene: Scene,
+    frames: Sequence[int],
+    channels: Collection[Channel],
 ) -> Samples:
     matrices, rows = [], []
     for each in scene.objects:

@@ -1,38 +1,32 @@
-"""Sorts a scene's objects into ground, platforms, pins and what armatures wear."""
+"""Sorts a scene's objects into ground, platforms, pins and what characters wear."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bpy.types import Collection, Depsgraph, LayerCollection, NodeTree, Object, Scene
+from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ..core.solids import Tile
-from .animation import animated_channels
+from .animation import changing_channels
 from .edits import Edits
-from .movement import moves
+from .movement import changes_place
+from .outfit import outfit_among, wearer_of
 from .platforms import Platform, follows_a_character
-from .rig import armature_of, wearer_of
-from .solids import has_instances
-from .staging import backdrops
+from .rig import has_legs
+from .solids import SolidReader, has_surface
+from .staging import rendered, rendered_in
 from .stored import stored
 from .terrain import Terrain
 
 # An object's part in the scene. That of one that is worn is its armature's `session_uid`.
 GROUND, PLATFORM, PIN, NOTHING = range(-4, 0)
-RESTLESS_MODIFIERS = frozenset(
-    (
-        *("WAVE", "OCEAN", "CLOTH", "SOFT_BODY", "FLUID", "DYNAMIC_PAINT"),
-        *("BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"),
-    )
-)
-RESTLESS_NODES = frozenset(("GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput"))
 
 
 @dataclass(eq=False)
 class Footing:
     """What some characters walk on: one collection, or all that renders."""
 
-    terrain: Terrain = field(default_factory=Terrain)
+    terrain: Terrain
     still: set[int] = field(default_factory=set)
     moving: set[int] = field(default_factory=set)
     platforms: list[Platform] = field(default_factory=list)  # by name, as in any process
@@ -46,32 +40,61 @@ class Scenery:
         self._scene = scene
         self.parts: dict[int, int] = {}
         self.by_part: dict[int, dict[int, Object]] = defaultdict(dict)
+        self._rendered: set[Object] = set()
         self._footings: dict[int, Footing] = {}
         self._platforms: dict[int, Platform] = {}
+        self._first_frame = 1  # the earliest Start Frame
         self._sorted = False  # since edits were last read
 
     def is_missorted(self, edits: Edits) -> bool:
         return any(_part(obj) != self.parts.get(uid) for uid, obj in edits.objects.items())
 
+    def outfit(self, uid: int) -> list[Object]:
+        """What renders on this character."""
+        return outfit_among(self.by_part[uid].values(), self._rendered)
+
+    def is_scenery(self, uid: int) -> bool:
+        """Whether it is still ground, or something that an edit could make into that."""
+        return self.parts.get(uid) in (GROUND, NOTHING)
+
+    def holds_still(self, uid: int) -> bool:
+        """Whether it is ground that Blender has no cause to report on a frame change."""
+        deforms = any(uid in each.terrain.deforming for each in self._footings.values())
+        return self.parts.get(uid) == GROUND and not deforms
+
+    def is_resubdivided(self, most: int | None = None) -> bool:
+        """Whether the render level has changed on any ground, or on the first so many objects."""
+        return any(each.terrain.resubdivided(most) for each in self._footings.values())
+
+    def forget_if_restyled(self) -> bool:
+        """Start afresh, and say so, if a material has come to bear a foot or has ceased to."""
+        readers = [each.terrain.reader for each in self._footings.values()]
+        readers += (each.reader for each in self._platforms.values())
+        if outdated := any(each.is_outdated() for each in readers):
+            self._footings, self._platforms = {}, {}
+        return outdated
+
     def sort(
-        self,
-        objects: dict[int, Object],
-        chosen: Mapping[int, Collection | None],
-        graph: Depsgraph,
+        self, objects: dict[int, Object], chosen: Mapping[int, Collection | None]
     ) -> dict[int, Footing]:
         """The footing of each character, by the collection that it has `chosen`."""
         grounds = {_key(each): each for each in chosen.values()}
-        rigs = [obj for obj in objects.values() if obj.type == "ARMATURE"]
+        self._first_frame = min((stored(objects[uid]).start_frame for uid in chosen), default=1)
+        self._rendered = rendered(self._scene) if grounds else set()
+        shown = [obj for obj in self._rendered if not obj.hide_render or _blinks(obj)]
         # A chosen collection may hold a stand-in that does not render, or is in no scene.
         for collection in filter(None, grounds.values()):
             objects = objects | {obj.session_uid: obj for obj in collection.all_objects}
+            self._rendered |= rendered_in(collection)
         self.parts, self.by_part = {}, defaultdict(dict)
         for uid, obj in objects.items() if grounds else ():
             part = self.parts[uid] = _part(obj)
             self.by_part[part][uid] = obj
-        self._footings = {key: self._footings.get(key) or Footing() for key in grounds}
+        self._footings = {
+            key: self._footings.get(key) or Footing(Terrain(stand_ins=bool(key))) for key in grounds
+        }
         for key, collection in grounds.items():
-            members = collection.all_objects if collection else self._rendered(graph, rigs)
+            members = collection.all_objects if collection else shown
             uids, footing = {obj.session_uid for obj in members}, self._footings[key]
             footing.still, footing.moving = (
                 uids & self.by_part[part].keys() for part in (GROUND, PLATFORM)
@@ -91,6 +114,8 @@ class Scenery:
             if was_sorted:
                 footing.changed = terrain.keep_only(footing.still)
                 due.update(uid for uid in footing.still if not terrain.follows(ground[uid], graph))
+                due.update(terrain.deforming if terrain.frame != self._first_frame else ())
+                terrain.frame = self._first_frame
             footing.changed |= terrain.read([ground[uid] for uid in due], graph, edits.same_shape)
 
         before, movers = self._platforms, self.by_part[PLATFORM]
@@ -99,32 +124,31 @@ class Scenery:
             for uid, each in before.items()
             if uid in movers
             and (doubt_all or uid in edits.objects or each.unreported)
-            and each.is_stale(graph)
+            and each.is_stale(graph, self._first_frame)
         }
         if not (stale or was_sorted):
             return False
-        self._platforms = {
-            uid: before[uid]
-            if uid in before and uid not in stale
-            else Platform(movers[uid], self._scene, graph)
-            for uid in set().union(*(each.moving for each in self._footings.values()))
-        }
-        for footing in self._footings.values():
+        self._platforms = {}
+        for _, footing in sorted(self._footings.items(), reverse=True):  # chosen ones first
+            for uid in footing.moving - self._platforms.keys():
+                reader = SolidReader(footing.terrain.reader.stand_ins, own_space=True)
+                self._platforms[uid] = (
+                    before[uid]
+                    if uid in before and uid not in stale
+                    else Platform(movers[uid], self._scene, graph, reader, self._first_frame)
+                )
             in_order = sorted(footing.moving, key=lambda uid: movers[uid].name)
             footing.platforms = [self._platforms[uid] for uid in in_order]
         return self._platforms != before
 
-    def _rendered(self, graph: Depsgraph, rigs: Iterable[Object]) -> list[Object]:
-        """Less bone shapes."""
-        shapes = {bone.custom_shape for rig in rigs if rig.pose for bone in rig.pose.bones}
-        top, others = set(), []
-        for layer in (graph.view_layer, *(each.view_layers[0] for each in backdrops(self._scene))):
-            own, *inner = (set(each.objects) for each in _collections(layer.layer_collection))
-            top |= own
-            others += inner
-        # A collection that is mostly bone shapes is a rig's store of them, spare ones included.
-        found = top.union(*(group for group in others if 2 * len(group & shapes) <= len(group)))
-        return [obj for obj in found - shapes if not obj.hide_render]
+
+def is_ground(obj: Object) -> bool:
+    """Whether it is a kind of thing that can be stood on, wherever it is shown."""
+    return _part(obj) in (GROUND, PLATFORM)
+
+
+def _blinks(obj: Object) -> bool:
+    return bool(changing_channels(obj, ["hide_render"]))
 
 
 def _key(collection: Collection | None) -> int:
@@ -132,47 +156,14 @@ def _key(collection: Collection | None) -> int:
 
 
 def _part(obj: Object) -> int:
-    if wearer := wearer_of(obj):
-        return wearer.session_uid
     # Reading its property group would make one, on every object of the scene.
     own = obj.is_property_set("footfall") and stored(obj)
     if own and own.is_property_set("pin") and own.pin.character:
         return PIN
-    if (own and own.not_ground) or armature_of(obj) or not _keeps_its_shape(obj):
+    if (wearer := wearer_of(obj)) and has_legs(wearer):
+        return wearer.session_uid
+    if (own and own.not_ground) or not has_surface(obj):
         return NOTHING
-    return (NOTHING if follows_a_character(obj) else PLATFORM) if moves(obj) else GROUND
-
-
-def _keeps_its_shape(obj: Object) -> bool:
-    """It has geometry, which is the same on every frame."""
-    if not (obj.type == "MESH" or has_instances(obj)):
-        return False
-    keys = getattr(obj.data, "shape_keys", None)
-    return not (
-        (keys and animated_channels(keys))
-        or (obj.rigid_body and obj.rigid_body.type == "ACTIVE")
-        or (obj.modifiers and any(p.startswith("modifiers") for p, _ in animated_channels(obj)))
-        or any(
-            each.type in RESTLESS_MODIFIERS or _restless(getattr(each, "node_group", None))
-            for each in obj.modifiers
-        )
-    )
-
-
-def _restless(tree: NodeTree | None) -> bool:
-    return tree is not None and (
-        bool(animated_channels(tree))
-        or any(
-            node.bl_idname in RESTLESS_NODES or _restless(getattr(node, "node_tree", None))
-            for node in tree.nodes
-        )
-    )
-
-
-def _collections(layer: LayerCollection) -> Iterator[Collection]:
-    """Those that render."""
-    if not layer.collection.hide_render:
-        if not layer.exclude:
-            yield layer.collection.original
-        for child in layer.children:
-            yield from _collections(child)
+    if not changes_place(obj):
+        return GROUND
+    return NOTHING if follows_a_character(obj) else PLATFORM

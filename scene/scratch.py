@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import bpy
 from bpy.types import ID, Depsgraph, Object
 
 from ..core.errors import FootfallError
 from .rendering import on_main_thread
+
+Block = TypeVar("Block", bound=ID)
 
 
 class Scratch:
@@ -19,11 +22,15 @@ class Scratch:
         self.scene.render.fps, self.scene.render.fps_base = like.render.fps, like.render.fps_base
         self.made: list[ID] = [self.scene]
 
+    def keep(self, block: Block) -> Block:
+        """Have this removed with the scene."""
+        self.made.append(block)
+        return block
+
     def copy(self, obj: Object) -> Object:
         """Its parents and targets are evaluated with it, though they are not in this scene."""
-        copy = obj.copy()
+        copy = self.keep(obj.copy())
         copy.hide_viewport = False
-        self.made.append(copy)
         self.scene.collection.objects.link(copy)
         return copy
 
@@ -31,16 +38,8 @@ class Scratch:
         """An armature's copy that shows its pose even if the original is in its rest position."""
         copy = self.copy(obj)
         if obj.data.pose_position == "REST":
-            copy.data = obj.data.copy()
+            copy.data = self.keep(obj.data.copy())
             copy.data.pose_position = "POSE"
-            self.made.append(copy.data)
-        return copy
-
-    def unposed_copy(self, obj: Object) -> Object:
-        """A mesh's copy with its modifiers, such as Mirror or Subdivision, but not the pose."""
-        copy = self.copy(obj)
-        for modifier in copy.modifiers:
-            modifier.show_viewport &= modifier.type not in ("ARMATURE", "CLOTH", "SOFT_BODY")
         return copy
 
     def add(self, name: str, data: ID | None) -> Object:
@@ -77,7 +76,7 @@ def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
     try:
         yield scratch
     finally:
-        bpy.data.batch_remove(scratch.made)
+        bpy.data.batch_remove(set(scratch.made))
         Scratch.active = False
 
 

@@ -11,7 +11,9 @@ from ..core.mapping.search import find_roles
 from ..core.roles import REQUIRED
 from ..core.units import even_scale
 from .measure import measure
-from .rig import meshes_of, read_skeleton, read_skin
+from .outfit import outfit_of
+from .rig import read_skeleton
+from .skin import read_skin
 from .stored import FORMAT, role_entries, stored
 from .timeline import first_frame
 
@@ -19,7 +21,7 @@ from .timeline import first_frame
 def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
     """Nothing is changed unless it succeeds."""
     check_editable(obj)
-    own, meshes = stored(obj), meshes_of(obj, scene)
+    own, meshes = stored(obj), outfit_of(obj, scene)
     even_scale(np.array(obj.matrix_world, float))
     corrected = {
         role.name: role.bone

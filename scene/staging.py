@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bpy.types import Collection, Object, Scene
+from bpy.types import Collection, LayerCollection, Object, Scene
 
 from .stored import stored
 
@@ -24,6 +24,34 @@ def staged(scene: Scene) -> tuple[dict[int, Object], dict[int, Collection]]:
             homes |= dict.fromkeys(members.keys() - objects.keys(), collection)
             objects |= members
     return objects, homes
+
+
+def rendered(scene: Scene) -> set[Object]:
+    """The objects in collections that render in any view layer, less bone shapes."""
+    rigs = (obj for obj in scene.objects if obj.type == "ARMATURE" and obj.pose)
+    shapes = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
+    layers = [each for each in scene.view_layers if each.use] or list(scene.view_layers)
+    top, others = set(), []
+    for layer in (*layers, *(each.view_layers[0] for each in backdrops(scene))):
+        own, *inner = (set(each.objects) for each in _collections(layer.layer_collection))
+        top |= own
+        others += inner
+    # A collection that is mostly bone shapes is a rig's store of them, spare ones included.
+    return top.union(*(each for each in others if 2 * len(each & shapes) <= len(each))) - shapes
+
+
+def rendered_in(collection: Collection) -> set[Object]:
+    """The objects that an instance of it would render, but for their own switches."""
+    inner = (rendered_in(each) for each in collection.children if not each.hide_render)
+    return set(collection.objects).union(*inner)
+
+
+def _collections(layer: LayerCollection) -> Iterator[Collection]:
+    if not layer.collection.hide_render:
+        if not layer.exclude:
+            yield layer.collection
+        for child in layer.children:
+            yield from _collections(child)
 
 
 def is_live(obj: Object) -> bool:

@@ -10,7 +10,7 @@ from bpy.types import ID, Object
 from ..core.roles import ROLES
 from ..core.settings import GROUPS
 
-FORMAT = 1
+FORMAT = 2
 APART = bpy.app.version >= (5, 0, 0)  # an add-on's properties from custom ones
 
 _parse = lru_cache(16)(json.loads)

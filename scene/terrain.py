@@ -1,36 +1,29 @@
-"""The scene's still meshes as ground, with search trees built only where rays are cast."""
+"""The scene's still meshes as ground, kept in step with their edits."""
 
-from collections.abc import Callable, Container, Iterable
-from itertools import pairwise, repeat
-from math import ceil, floor, log2, nan
-from typing import Any
+from collections.abc import Container, Iterable
+from itertools import islice
 
 import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix
 
-from ..core.arrays import Floats
-from ..core.probes import Probe, Sweeping
+from ..core.probes import Probe
 from ..core.solids import Solids, Tile
-from .scratch import scratch_scene
-from .solids import has_instances, read_solids, search_tree
-
-TILE = 6  # legs across, at least
-DENSE, CELLS = 1000, 8  # a tile with more triangles than this is searched in so many cells across
-MOST_TRIANGLES = 500_000  # that are kept in the trees of such cells
-DOWN = (0.0, 0.0, -1.0)
-
-Cast = Callable[..., Any]  # as `BVHTree.ray_cast`, from a tile's corner
+from .as_rendered import differs_in_render, render_levels
+from .deforming import Deforming, may_deform
+from .solids import SolidReader, has_instances
+from .tiles import Tiles
 
 
 class Terrain:
-    def __init__(self) -> None:
+    def __init__(self, stand_ins: bool = False) -> None:
+        self.reader = SolidReader(stand_ins)
+        self.frame = 1  # at which ground that may deform is walked on
+        self.deforming: dict[int, Deforming] = {}
         self._owners: dict[int, Solids] = {}
-        self._casts: dict[Tile, Cast] = {}
-        self._cells: dict[tuple[Tile, float, float], Cast] = {}
-        self._in_cells = 0  # triangles
-        self._hidden: dict[int, tuple[Object, Matrix]] = {}
-        self._whole: Solids | None = None
+        self._tiles = Tiles(lambda: list(self._owners.values()))
+        self._unreported: dict[int, tuple[Object, Matrix]] = {}
+        self._subdivided: dict[int, tuple[Object, list[int]]] = {}
 
     def __bool__(self) -> bool:
         return any(self._owners.values())
@@ -38,9 +31,14 @@ class Terrain:
     def follows(self, obj: Object, graph: Depsgraph) -> bool:
         """Whether it has been read, and has not dropped out of Blender's sight since."""
         uid = obj.session_uid
-        return uid in self._hidden or (
+        return uid in self._unreported or (
             uid in self._owners and obj.evaluated_get(graph).is_evaluated
         )
+
+    def resubdivided(self, most: int | None = None) -> list[Object]:
+        """Those whose render levels have changed, of the first so many that have any."""
+        watched = islice(self._subdivided.values(), most)
+        return [obj for obj, levels in watched if render_levels(obj) != levels]
 
     def keep_only(self, uids: Iterable[int]) -> set[Tile]:
         """Forget all other objects, and give the tiles that this changes."""
@@ -51,104 +49,52 @@ class Terrain:
     ) -> set[Tile]:
         """Read these objects afresh, and give the tiles that this changes.
 
-        Those of the `same_shape` have at most been moved.
-        Blender reports no edits to objects that are disabled in viewports, so any of those that
+        Those of the `same_shape` have at most been moved. Blender reports no edits to objects
+        that are disabled in viewports, and too many to those that deform, so any of those that
         has been moved is read too.
         """
-        objects = objects + [
-            obj for obj, place in self._hidden.values() if obj.matrix_basis != place
-        ]
-        if not objects:
-            return set()
-        shown, found = [], {}
-        for obj in objects:
+        moved = (obj for obj, place in self._unreported.values() if obj.matrix_basis != place)
+        scene, found = graph.scene.original, {}
+        shown, copied, deforming, hidden = [], [], [], []
+        resubdivided = self.resubdivided()
+        for obj in dict.fromkeys([*objects, *moved, *resubdivided]):
             uid, evaluated = obj.session_uid, obj.evaluated_get(graph)
-            if not evaluated.is_evaluated:
-                continue
             shapes = self._owners[uid].shapes if uid in same_shape and uid in self._owners else []
-            if len(shapes) == 1 and not has_instances(obj):
-                matrices = np.array([evaluated.matrix_world], float)
-                found[uid] = Solids(shapes, matrices)
+            if may_deform(obj):
+                deforming.append(obj)
+            elif not evaluated.is_evaluated:
+                hidden.append(obj)
+            elif len(shapes) == 1 and not (has_instances(obj) or obj in resubdivided):
+                found[obj] = Solids(shapes, np.array([evaluated.matrix_world], float))
             else:
-                shown.append(obj)
-        found |= {obj.session_uid: each for obj, each in read_solids(shown, graph).items()}
-        if hidden := [obj for obj in objects if obj.session_uid not in found]:
-            with scratch_scene(graph.scene) as scratch:  # disabled in viewports, yet rendered
-                copies = {scratch.copy(obj): obj.session_uid for obj in hidden}
-                solids = read_solids(copies, scratch.evaluate(0))
-                found |= {copies[copy]: each for copy, each in solids.items()}
-        stale = self._replace(found)
-        self._hidden |= {obj.session_uid: (obj, obj.matrix_basis.copy()) for obj in hidden}
+                (copied if differs_in_render(obj, scene) else shown).append(obj)
+        found |= self.reader.read(shown, graph)
+        if copied := copied + deforming + hidden:
+            found |= self.reader.read_copies(copied, scene, [self.frame])[0]
+        stale = self._replace({obj.session_uid: each for obj, each in found.items()})
+        self._subdivided |= {
+            e.session_uid: (e, levels) for e in found if (levels := render_levels(e))
+        }
+        for obj in hidden + deforming:
+            self._unreported[obj.session_uid] = obj, obj.matrix_basis.copy()
+        for obj in deforming:
+            uid = obj.session_uid
+            self.deforming[uid] = Deforming(obj, self._owners[uid], self.reader)
         return stale
 
     def probe(self, leg: float, used: set[Tile]) -> Probe:
         """A probe in gait units, which notes in `used` the tiles that it has read."""
-        size = 2.0 ** ceil(log2(TILE * leg))
-        casts: dict[tuple[int, int], Cast] = {}
-        to_tiles = leg / size
-
-        def cast_in(column: int, row: int) -> Cast:
-            used.add((size, column, row))
-            return casts.setdefault((column, row), self._cast((size, column, row)))
-
-        def one(x: float, y: float, top: float, depth: float) -> float:
-            cell = column, row = floor(x * to_tiles), floor(y * to_tiles)
-            start = x * leg - column * size, y * leg - row * size, top * leg
-            hit = (casts.get(cell) or cast_in(*cell))(start, DOWN, depth * leg)[0]
-            return hit[2] / leg if hit else nan
-
-        def many(rays: Floats) -> Floats:
-            cells, rays = np.floor(rays[:2] * to_tiles), rays * leg
-            rays[:2] -= cells * size
-            edges = np.flatnonzero((cells[:, 1:] != cells[:, :-1]).any(0)) + 1
-            x, y, top, depth = rays.tolist()
-            starts, found = list(zip(x, y, top, strict=True)), []
-            for first, stop in pairwise([0, *edges.tolist(), len(x)] if x else ()):
-                cell = int(cells[0, first]), int(cells[1, first])
-                cast = casts.get(cell) or cast_in(*cell)
-                hits = map(cast, starts[first:stop], repeat(DOWN), depth[first:stop])
-                found += [hit[2] if hit else nan for hit, _, _, _ in hits]
-            return np.array(found) / leg
-
-        probe = Sweeping(one)
-        probe.many = many
-        return probe
+        return self._tiles.probe(leg, used)
 
     def _replace(self, owners: dict[int, Solids] | dict[int, None]) -> set[Tile]:
         changed: list[Solids] = []
         for uid, new in owners.items():
             old = self._owners.pop(uid, None)
-            self._hidden.pop(uid, None)
+            self._unreported.pop(uid, None)
+            self.deforming.pop(uid, None)
+            self._subdivided.pop(uid, None)
             same = old and new and old.same_as(new)
             changed += () if same else filter(None, (old, new))
             if new is not None:
                 self._owners[uid] = old if same else new
-        if not changed:
-            return set()
-        self._whole, solids = None, Solids.joined(changed)
-        stale = set(filter(solids.touches, self._casts))
-        self._casts = {tile: cast for tile, cast in self._casts.items() if tile not in stale}
-        self._cells = {key: cast for key, cast in self._cells.items() if key[0] not in stale}
-        return stale
-
-    def _cast(self, tile: Tile) -> Cast:
-        if tile in self._casts:
-            return self._casts[tile]
-        self._whole = self._whole or Solids.joined(list(self._owners.values()))
-        (size, column, row), bunches = tile, self._whole.within(tile)
-        # From the tile's own corner, since a tree holds only single precision.
-        corner, across = (column * size, row * size, 0), size / CELLS
-
-        def in_cells(start: tuple[float, ...], way: tuple[float, ...], length: float) -> Any:
-            key = _, x, y = tile, start[0] // across, start[1] // across
-            if key not in self._cells:
-                if self._in_cells > MOST_TRIANGLES:
-                    self._cells, self._in_cells = {}, 0
-                near = bunches.triangles((across, column * CELLS + int(x), row * CELLS + int(y)))
-                self._cells[key] = search_tree(near - corner).ray_cast
-                self._in_cells += len(near)
-            return self._cells[key](start, way, length)
-
-        sparse = bunches.triangle_count <= DENSE
-        cast = search_tree(bunches.triangles() - corner).ray_cast if sparse else in_cells
-        return self._casts.setdefault(tile, cast)
+        return self._tiles.forget(Solids.joined(changed)) if changed else set()

@@ -10,6 +10,7 @@ from bpy.types import Object, PoseBone
 from ..core.rigging.wiring import Kind, Link, Wiring
 from ..core.skeleton import Skeleton
 from .holds import muted_by_us
+from .switches import switched_paths
 
 KINDS = {
     "COPY_TRANSFORMS": Kind.TRANSFORMS,
@@ -31,17 +32,21 @@ SHARED_SPACES = {"WORLD", "POSE"}
 
 def read_wiring(obj: Object, skeleton: Skeleton) -> Wiring:
     """As the user left it: a constraint that Footfall has muted counts as working."""
-    ours = muted_by_us(obj)
+    ours, switched = muted_by_us(obj), switched_paths(obj)
     return Wiring(
         tuple(
             link
             for bone in obj.pose.bones
             for constraint in bone.constraints
-            if constraint.influence > 0
+            if (constraint.influence > 0 or _switch(constraint, "influence", switched))
             and (constraint.enabled or (bone.name, constraint.name) in ours)
-            for link in _links(obj, skeleton, bone, constraint)
+            for link in _links(obj, skeleton, bone, constraint, switched)
         )
     )
+
+
+def _switch(struct: Any, name: str, switched: set[str]) -> str:
+    return path if switched and (path := struct.path_from_id(name)) in switched else ""
 
 
 @cache
@@ -51,13 +56,27 @@ def _plain_form(kind: Any) -> tuple[Callable[[Any], Any], Any]:
     return attrgetter(*own), itemgetter(*own)(own)
 
 
-def _links(obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any) -> Iterator[Link]:
+def _links(
+    obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any, switched: set[str]
+) -> Iterator[Link]:
     def own(target: Object | None, name: str) -> int:
         return skeleton.index.get(name, -1) if target == obj else -1
 
     which = constraint.name, skeleton.index[bone.name]
     influence, kind = constraint.influence, constraint.type
+    switch = _switch(constraint, "influence", switched)
     if kind == "ARMATURE":
+        if any(_switch(each, "weight", switched) for each in constraint.targets):
+            for (
+                each
+            ) in constraint.targets:  # one at a time is on, which is how parents are switched
+                parent, weighed = (
+                    own(each.target, each.subtarget),
+                    _switch(each, "weight", switched),
+                )
+                if parent >= 0 and (weighed or each.weight):
+                    yield Link(*which, Kind.PARENT, parent, each.weight, switch=weighed)
+            return
         heard = [own(each.target, each.subtarget) for each in constraint.targets if each.weight > 0]
         if heard:
             yield Link(
@@ -65,6 +84,7 @@ def _links(obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any) -> 
                 Kind.PARENT if len(heard) == 1 and heard[0] >= 0 else Kind.OTHER,
                 heard[0],
                 influence,
+                switch=switch,
             )
         return
     target = own(getattr(constraint, "target", None), getattr(constraint, "subtarget", ""))
@@ -88,4 +108,6 @@ def _links(obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any) -> 
     if plain:
         read, values = _plain_form(constraint.bl_rna)
         plain = read(constraint) == values
-    yield Link(*which, KINDS[kind] if plain else Kind.OTHER, target, influence, spaces == {"LOCAL"})
+    yield Link(
+        *which, KINDS[kind] if plain else Kind.OTHER, target, influence, spaces == {"LOCAL"}, switch
+    )

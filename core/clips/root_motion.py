@@ -16,6 +16,7 @@ SUFFIXES = {
 }
 SIGMAS = {"LIGHT": 2.0, "MEDIUM": 4.0, "STRONG": 8.0}  # frames
 MOST_SIGMA = 1000
+UPSIDE_DOWN = 0.3  # the square of the cosine of half its tilt, which is then 114 degrees
 BELL = 4  # sigmas either way
 
 
@@ -62,8 +63,14 @@ def carry(matrices: Floats, point: Floats) -> Floats:
 
 
 def twist_about_up(rotation: Floats) -> Floats:
-    """(T,) unwrapped. Unlike the direction of a forward axis, it survives a deep bow."""
-    return np.unwrap(2 * np.arctan2(rotation[:, 3], rotation[:, 0]))
+    """(T,) unwrapped. Unlike the direction of a forward axis, it survives a deep bow.
+
+    Upside down a body has no facing, so there it goes evenly from the one before to the one after.
+    """
+    upright = np.flatnonzero(rotation[:, 0] ** 2 + rotation[:, 3] ** 2 > UPSIDE_DOWN)
+    known = upright if len(upright) else np.zeros(1, int)
+    twist = np.unwrap(2 * np.arctan2(rotation[known, 3], rotation[known, 0]))
+    return np.interp(np.arange(len(rotation)), known, twist)
 
 
 def gaussian(values: Floats, sigma: float) -> Floats:

@@ -65,13 +65,19 @@ class Pace:
 LEAD = SOFTEN + 4 * GRID  # ticks sampled before it sets off, and needed after any time that is read
 
 
-def find_climb(track: Track, probe: Probe, settings: Settings) -> Floats:
-    """(N,) from 0 on the level to 1 on stairs or a slope as steep, up or down."""
+def find_floor(track: Track, probe: Probe, settings: Settings) -> Floats:
+    """(N,) the height of the ground along it, with stairs made a ramp."""
     times = np.append(track.distances / WALKING, track.length / WALKING + np.array([1, 2, 3]))
     places = track.at(track.points, times * WALKING).T
     journey = trace_journey(Placement(times, places, np.tile(quat.IDENTITY, (len(times), 1))), True)
     floor = journey.at(find_ground(journey, probe, settings, False, None).floor, times[:-3])
-    grade = np.abs(np.gradient(smooth(floor, FLIGHT), track.distances[1]))
+    floor = smooth(floor, FLIGHT)
+    return floor - track.closed * np.linspace(0, floor[-1] - floor[0], len(floor))  # laps must join
+
+
+def find_climb(track: Track, floor: Floats) -> Floats:
+    """(N,) from 0 on the level to 1 on stairs or a slope as steep, up or down."""
+    grade = np.abs(np.gradient(floor, track.distances[1]))
     return envelope(smoothstep(grade, *STEEP), FLIGHT / 2)
 
 

@@ -41,6 +41,12 @@ def find_roles(skeleton: Skeleton, up: Floats) -> dict[str, int]:
     return complete(shaped)
 
 
+def finds_legs(skeleton: Skeleton, up: Floats) -> bool:
+    """Whether the names or the shape show a pair of legs."""
+    named = ({"upper_leg.L", "upper_leg.R"} <= each.keys() for each in Names(skeleton).limbs())
+    return any(named) or bool(shape.find_limbs(skeleton, up))
+
+
 def _extras(named: Roles, shaped: Roles) -> dict[str, int]:
     """The collarbones, hands and toes that shape finds on the very limbs that were named."""
     return {

@@ -1,5 +1,6 @@
 """Works out where a rig's bones go, over many frames at once, as its constraints would."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,13 +35,19 @@ class Mechanism:
         armature: Placement,
         root: Placement,
         sizes: dict[int, Floats],
+        local_turns: Mapping[int, Floats] | None = None,
     ) -> None:
-        """`sizes` has, for each control that has grown, (T, 1) its scale in the armature."""
+        """`sizes` has, for each control that has grown, (T, 1) its scale in the armature.
+
+        A bone in `local_turns` is turned so from what it inherits, even if it is a control.
+        """
         self.sizes = sizes
         self._machine, self._skeleton = machine, machine.skeleton
         self._controls = turns.keys() | {machine.root}
         self._armature = armature
-        self._turns = {**turns, machine.root: root.rotation, -1: armature.rotation}
+        self._local = local_turns or {}
+        self._turns = {bone: turn for bone, turn in turns.items() if bone not in self._local}
+        self._turns |= {machine.root: root.rotation, -1: armature.rotation}
         self._fixed = {-1: armature.origin}
         if machine.root >= 0:
             self._fixed[machine.root] = root.origin + quat.rotate(
@@ -52,12 +59,18 @@ class Mechanism:
     def carry(self, mover: int, bones: tuple[int, int], centre: Floats) -> None:
         """Move a control so that the point between two bones below it comes to `centre`."""
         place = self.head(mover) + centre - (self.head(bones[0]) + self.head(bones[1])) / 2
-        self._heads = self._fixed | {mover: place}
+        self.place({mover: place})
+
+    def place(self, heads: dict[int, Floats]) -> None:
+        """Put these controls here, and all others where that leaves them."""
+        self._heads = self._fixed | heads
 
     def turn(self, bone: int) -> Floats:
         self.visited.add(bone)
         if bone not in self._turns:
             self._turns[bone] = self.inherited(bone)
+            if bone in self._local:
+                self._turns[bone] = quat.multiply(self._turns[bone], self._local[bone])
             for link in self._machine.wiring.on(bone):
                 if (turn := self._linked_turn(link)) is not None:
                     self._turns[bone] = quat.slerp(self._turns[bone], turn, link.influence)
@@ -84,7 +97,9 @@ class Mechanism:
             )
             for link in () if bone in self._controls else self._machine.wiring.on(bone):
                 if (head := self._linked_head(link)) is not None:
-                    self._heads[bone] = lerp(self._heads[bone], head, link.influence)
+                    self._heads[bone] = lerp(
+                        self._heads[bone], head, np.reshape(link.influence, (-1, 1))
+                    )
         return self._heads[bone]
 
     def unmoved(self, bone: int) -> Floats:

@@ -1,8 +1,11 @@
 """A rig's working constraints as plain data. Bones are numbered as in the skeleton."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+
+from ..arrays import Amount
 
 
 class Kind(Enum):
@@ -21,8 +24,9 @@ class Link:
     bone: int
     kind: Kind
     target: int  # -1 for none, or for something outside the armature
-    influence: float = 1
+    influence: Amount = 1
     local: bool = False
+    switch: str = ""  # the data path of its influence, if that changes over time
     # For IK:
     chain: int = 0  # negative if it reaches with its head, and 0 for all its parents
     pole: int = -1
@@ -40,6 +44,20 @@ class Wiring:
         for link in self.links:
             by_bone.setdefault(link.bone, []).append(link)
         return by_bone
+
+    @cached_property
+    def switches(self) -> tuple[str, ...]:
+        return tuple(
+            link.switch for link in self.links if link.switch and link.kind is not Kind.OTHER
+        )
+
+    def switched(self, influences: Mapping[str, Amount]) -> "Wiring":
+        """With these influences, by switch."""
+        links = (
+            replace(e, influence=influences[e.switch]) if e.switch in influences else e
+            for e in self.links
+        )
+        return Wiring(tuple(links))
 
     def on(self, bone: int) -> list[Link]:
         return self._by_bone.get(bone, [])

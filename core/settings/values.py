@@ -38,6 +38,7 @@ class Settings:
     targets: Targets = Targets()
     cues: Cues = field(default_factory=Cues)
     loop: float = 0  # ticks after which idling and variation repeat; 0 for never
+    start: float = 0  # the time of the Start Frame, from which the stride and any waves count
     _eased: dict[Setting, Floats] = field(default_factory=dict, init=False, compare=False)
 
     def at(self, setting: Setting, times: Floats) -> Amount:
@@ -85,12 +86,13 @@ class Settings:
         hurry = self._keyed(pace) if pace else 1
         if isinstance(hurry, np.ndarray):
             gone = (np.cumsum(hurry) - hurry[0]) * self._spacing
+            gone -= np.interp(self.start, self.times, gone)
             cycles = np.interp(times, self.times, gone)[..., None] / periods
         else:
             rates = hurry / periods
             if self.loop:
                 rates = np.maximum(np.round(rates * self.loop), 1) / self.loop
-            cycles = np.asarray(times)[..., None] * rates
+            cycles = np.asarray(times - self.start)[..., None] * rates
         seed = self._keyed(SEED)
         shifts = scatter(seed, name, len(periods)) - (scatter(0, name, len(periods)) if pace else 0)
         shifts = np.exp(2j * np.pi * shifts)

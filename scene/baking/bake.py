@@ -19,7 +19,7 @@ from .jobs import Job, part
 from .subject import subject_of
 from .take import Source, playing
 from .walked import held_curves, walked
-from .writing import Baked, Output, hand_over, write_clips
+from .writing import Baked, Output, hand_over, restamp, write_clips
 
 POSING = 0.4  # its share of the time that a bake takes
 
@@ -71,6 +71,7 @@ def convert(obj: Object, scene: Scene, action: Action | None, output: Output) ->
         subject = subject_of(obj, scene)
         motion = captured(subject, source, frames)
         results = yield from write_clips(subject, source[0].name, motion, output, changes)
+        restamp(results, converted=True)
         changes.pop_all()
     hand_over(obj, results, output.in_nla)
     return results

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from zlib import crc32
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, Scene, Text
 
 from ...core import quaternions as quat
 from ...core.arrays import Floats
@@ -17,6 +18,7 @@ from ...core.clips.root_motion import Track, carry, twist_about_up
 from ...core.clips.studio import Piece, Studio
 from ...core.errors import FootfallError
 from ...core.settings.control import LAYERS
+from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
 from ..animation import keyed_channels
 from ..changes import Changes
@@ -25,14 +27,15 @@ from ..performance import Performance
 from . import ledger
 from .bake import go_live
 from .jobs import Job, part
-from .stamp import KEY
+from .stamp import KEY, read_stamp
 from .subject import Subject, subject_of
 from .take import Curves, Motion, Take, read_curves, transform_curves
 from .travel import silence
 from .walked import held_curves, layout_curves
-from .writing import Baked, Output, hand_over, write_clips
+from .writing import Baked, Output, hand_over, restamp, title_of, write_clips
 
 FIRST_FRAME = 1
+SET = "footfall_set"  # on a list of clips: the name that it was meant to have
 MOST_FRAME_RATE = 1000  # at which the longest idle is within a bake's limit
 MAKING = 0.5  # its share of the time, against writing the keys
 
@@ -44,27 +47,75 @@ def bake_cycle(
         piece = make_cycle(studio, cycle)
         return [replace(piece, name=name or piece.name)]
 
-    return _bake(obj, scene, make, 1, output)
+    return (yield from _bake(obj, scene, make, 1, output, "", replaces=bool(name)))[0]
 
 
-def bake_clip_set(obj: Object, scene: Scene, menu: Menu, output: Output) -> Job[list[Baked]]:
+def bake_clip_set(
+    obj: Object, scene: Scene, menu: Menu, output: Output, name: str = ""
+) -> Job[list[Baked]]:
     """The list of the clips goes in a text of the .blend."""
-    count = count_clips(menu)
-    results = yield from _bake(obj, scene, lambda each: make_clip_set(each, menu), count, output)
+    make = partial(make_clip_set, menu=menu)
+    results, prefix = yield from _bake(obj, scene, make, count_clips(menu), output, name)
     content = clip_list([entry(each.action.name, each.clip.facts) for each in results])
     own = ledger.books(obj)
-    text = own.clip_list
-    is_spare = text and text.is_editable and text.users == 1 + text.use_fake_user
-    if not (is_spare and text.get(KEY) == str(crc32(text.as_string().encode()))):
-        text = own.clip_list = bpy.data.texts.new(f"{obj.name}.clips.json")
+    title = f"{prefix}.clips.json"
+    spare = (e for e in bpy.data.texts if e.get(SET, e.name) == title and _is_spare(e, obj))
+    text = own.clip_list = next(spare, None) or bpy.data.texts.new(title)
     text.from_string(content)
-    text[KEY] = str(crc32(text.as_string().encode()))
+    text[KEY], text[SET] = str(crc32(text.as_string().encode())), title
     return results
 
 
+def _is_spare(text: Text, obj: Object) -> bool:
+    """Whether it is a list of clips that nobody has edited, and that nothing else uses."""
+    users = text.use_fake_user + (ledger.books(obj).clip_list == text)
+    unedited = text.get(KEY) == str(crc32(text.as_string().encode()))
+    return text.is_editable and text.users == users and unedited
+
+
+def _recipe(studio: Studio, piece: Piece, output: Output) -> int:
+    """Differs for clips of one name that were made from other settings."""
+    values = sorted(
+        (each.path, round(value, 5))
+        for each, value in studio.values.items()
+        if value != each.default and each.stage is not Stage.JOURNEY
+    )
+    travel = (
+        piece.frames,
+        *(np.append(piece.track.place[-1], piece.track.yaw[-1]).round(2) + 0).tolist(),
+    )
+    return crc32(
+        repr((values, travel, studio.units.frame_rate, output.root, output.error)).encode()
+    )
+
+
+def _free_prefix(obj: Object, name: str, recipes: dict[str, int], output: Output) -> str:
+    """What the clips' names start with, such that none is that of one from other settings."""
+    local = (each for each in ledger.clips_of(obj) if not each.library)
+    stamps = list(filter(None, map(read_stamp, local)))
+    for number in range(1, len(stamps) + 2):
+        label = name if number == 1 else f"{name or 'Set'}{number}"
+        prefix = f"{obj.name}_{label}" if label else obj.name
+        titles = {
+            title_of(f"{prefix}_{clip}", mode): recipe
+            for clip, recipe in recipes.items()
+            for mode in output.modes
+        }
+        if all(titles.get(each.title, each.recipe) == each.recipe for each in stamps):
+            break
+    return prefix
+
+
 def _bake(
-    obj: Object, scene: Scene, make: Callable[[Studio], Iterable[Piece]], count: int, output: Output
-) -> Job[list[Baked]]:
+    obj: Object,
+    scene: Scene,
+    make: Callable[[Studio], Iterable[Piece]],
+    count: int,
+    output: Output,
+    name: str,
+    replaces: bool = False,
+) -> Job[tuple[list[Baked], str]]:
+    """Also gives what the clips' names start with. Only if it `replaces` may that be in use."""
     with Changes() as changes:
         character = go_live(obj, scene, changes)
         performance, measures = character.performance, character.measures
@@ -74,10 +125,11 @@ def _bake(
                 f"cannot have clips made at more than {MOST_FRAME_RATE:,} frames a second. "
                 "Lower the scene's frame rate."
             )
-        values = {
-            key: float(np.ravel(each)[0]) for key, each in performance.settings.values.items()
-        }
-        studio = Studio(measures.body, measures.gait, measures.fitting, performance.units, values)
+        performance.sample_through(performance.start_frame)
+        row, settings = performance.options.lead_in, performance.settings.values
+        values = {key: float(np.take(each, row, mode="clip")) for key, each in settings.items()}
+        fitting = performance.fitting_at(np.array([row]))
+        studio = Studio(measures.body, measures.gait, fitting, performance.units, values)
         still = _still_curves(subject, performance) | held_curves(subject, character.holds)
         motions = []
         for piece in make(studio):
@@ -86,22 +138,28 @@ def _bake(
         ledger.open_books(obj, changes)
         results: list[Baked] = []
         shares = np.linspace(MAKING, 1, len(motions) + 1).tolist()
+        recipes = {piece.name: _recipe(studio, piece, output) for piece, _ in motions}
+        prefix = obj.name if replaces else _free_prefix(obj, name, recipes, output)
         for (piece, motion), *share in zip(motions, shares, shares[1:], strict=False):
-            name = f"{obj.name}_{piece.name}"
-            job = write_clips(subject, name, motion, output, changes)
-            results += yield from part(job, *share)
+            job = write_clips(subject, f"{prefix}_{piece.name}", motion, output, changes)
+            restamp(made := (yield from part(job, *share)), recipe=recipes[piece.name])
+            results += made
+        if prefix != (f"{obj.name}_{name}" if name else obj.name):
+            results[0].clip.notes.append(
+                f'has clips of those names from other settings, so the new ones start "{prefix}".'
+            )
         if strained := [piece.name for piece, _ in motions if piece.strained]:
             results[0].clip.notes.append(
                 f"has a leg that cannot reach in {', '.join(strained)}. Lower the speed."
             )
         changes.pop_all()
     hand_over(obj, results, output.in_nla)
-    return results
+    return results, prefix
 
 
 def _still_curves(subject: Subject, performance: Performance) -> Curves:
     """The user's own keys on the rig, as at the Start Frame, and the root at rest."""
-    obj, start = subject.obj, performance.options.start_frame
+    obj, start = subject.obj, performance.start_frame
     keyed = (key for key in keyed_channels(obj) if key[0].startswith(("pose.", '["')))
     curves = read_curves(obj, subject.scene, range(start, start + 1), keyed)
     if subject.root >= 0:
@@ -143,5 +201,7 @@ def _blend(
     if not performance.options.blends:
         return None
     shares = np.array([[studio.values[each] * studio.values[WEIGHT]] * count for each in LAYERS])
-    keyed = {key: each[:1] for key, each in performance.samples.values.items()}
+    keyed = {
+        key: each[[performance.options.lead_in]] for key, each in performance.samples.values.items()
+    }
     return shares, performance.layout.found(subject.obj, count, keyed)

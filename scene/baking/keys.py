@@ -34,7 +34,9 @@ def every_key(take: Take) -> Keys:
     return keys
 
 
-def new_action(name: str, slot_name: str, source: Source | None = None) -> Action:
+def new_action(
+    name: str, slot_name: str, source: Source | None = None, id_type: Any = "OBJECT"
+) -> Action:
     """With one slot, which has a copy of the source's keys."""
     if source:
         action, slot = source[0].copy(), source[1]
@@ -43,7 +45,7 @@ def new_action(name: str, slot_name: str, source: Source | None = None) -> Actio
             action.slots.remove(other)
     else:
         action = bpy.data.actions.new("Footfall")
-        action.slots.new("OBJECT", slot_name)
+        action.slots.new(id_type, slot_name)
     action.name = name
     return action
 

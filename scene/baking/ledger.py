@@ -17,7 +17,7 @@ from ..channels import bone_path, set_path
 from ..stored import stored
 from ..timeline import first_frame, last_frame
 from .keys import new_action
-from .stamp import read_stamp
+from .stamp import plays_conversion, read_stamp
 from .take import Source, playing, property_of
 
 TRACK = "Footfall"
@@ -149,11 +149,15 @@ def current_clip(obj: Object) -> Action | None:
     return books(obj).in_strip or (obj.animation_data.action if obj.animation_data else None)
 
 
-def suspend(obj: Object, changes: Changes) -> None:
-    """Play what it played before the bake, in a way that `changes` can take back."""
+def suspend(obj: Object, changes: Changes, keep_conversion: bool = True) -> None:
+    """Play what it played before the bake, in a way that `changes` can take back.
+
+    A converted action is the user's own motion, and so may stay as the journey to walk on.
+    """
     own, saved, data = books(obj), read_saved(obj), obj.animation_data_create()
     check_not_tweaking(obj)
     back = bool(own.in_strip) or data.action in (None, *clips_of(obj)) or read_stamp(data.action)
+    back = back and not (keep_conversion and plays_conversion(obj))
     if own.in_strip:
         tracks = list(data.nla_tracks)
         ours = _track(obj, saved)
@@ -178,7 +182,7 @@ def suspend(obj: Object, changes: Changes) -> None:
     obj.update_tag(refresh={"OBJECT", "DATA", "TIME"})
 
 
-def unbake(obj: Object) -> None:
+def unbake(obj: Object, keep_conversion: bool = True) -> None:
     """Everything but turning Live on. The clips stay in the file."""
     own = books(obj)
     if not own.baked:
@@ -186,7 +190,7 @@ def unbake(obj: Object) -> None:
     if obj.animation_data:
         obj.animation_data.use_tweak_mode = False
     with Changes() as changes:
-        suspend(obj, changes)
+        suspend(obj, changes, keep_conversion)
         changes.pop_all()
     saved = read_saved(obj)
     _clear_strip(obj, saved, keep_track=False)

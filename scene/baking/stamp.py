@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from bpy.types import Action
+from bpy.types import Action, Object
 
 from ...core.clips.facts import FORMAT, Facts
 from ...core.clips.footfalls import Contact
@@ -19,6 +19,8 @@ class Stamp:
     digest: int
     facts: Facts
     drivers: list[Channel]  # that are muted while it plays
+    converted: bool = False  # from an action of the user's, and so a journey to walk on
+    recipe: int = 0  # a checksum of the settings that a cycle or a clip of a set was made from
 
 
 def write_stamp(action: Action, stamp: Stamp) -> None:
@@ -31,9 +33,15 @@ def read_stamp(action: Action | None) -> Stamp | None:
         contacts = [Contact(*each) for each in saved["facts"]["contacts"]]
         facts = Facts(**saved["facts"] | {"contacts": contacts})
         drivers = [(path, index) for path, index in saved["drivers"]]
-        return Stamp(saved["title"], saved["digest"], facts, drivers)
+        later = {name: saved[name] for name in ("converted", "recipe") if name in saved}
+        return Stamp(saved["title"], saved["digest"], facts, drivers, **later)
     except (KeyError, TypeError, ValueError):  # not ours
         return None
+
+
+def plays_conversion(obj: Object) -> bool:
+    stamp = read_stamp(obj.animation_data and obj.animation_data.action)
+    return stamp is not None and stamp.converted
 
 
 def is_unedited(action: Action) -> bool:

@@ -11,7 +11,8 @@ from ...core.clips.root_motion import carry, compose
 from ...core.rigging.controls import Rigging
 from ...core.skeleton import Skeleton
 from ..measure import Measures, measure
-from ..rig import meshes_of, read_skeleton
+from ..outfit import outfit_of
+from ..rig import read_skeleton
 from ..setup import guess_roles
 from ..stored import stored, stored_roles
 from ..timeline import frame_rate
@@ -65,7 +66,7 @@ def root_bone(skeleton: Skeleton, rigging: Rigging, in_role: int) -> int:
 
 def subject_of(obj: Object, scene: Scene, measures: Measures | None = None) -> Subject:
     """An armature that was never set up has its roles found, and nothing stored on it."""
-    meshes = [] if measures else meshes_of(obj, scene)
+    meshes = [] if measures else outfit_of(obj, scene)
     names = stored_roles(obj) if stored(obj).format else guess_roles(obj, meshes, scene)
     measures = measures or measure(obj, names, meshes, scene)
     skeleton = read_skeleton(obj)

@@ -1,12 +1,13 @@
 """Moves a motion's travel onto the root, or out of the clip, and leaves the pose as it looks."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object
 
 from ...core import quaternions as quat
-from ...core.arrays import Floats
+from ...core.arrays import Bools, Floats
 from ...core.clips import root_motion as paths
 from ...core.clips.facts import Facts
 from ...core.clips.handles import ARMATURE, find_handles, half_tied, move_location, move_rotation
@@ -16,6 +17,8 @@ from ..animation import TRANSFORMS, animated_channels, driven_channels
 from ..movement import Carrier, constraints_of, moves, prefix_of, rides_parent
 from ..sampling import world_matrices
 from ..scratch import scratch_scene
+from ..stored import stored
+from ..switches import sample_switches
 from ..wiring import read_wiring
 from .recording import curves_of, deformations
 from .subject import Subject
@@ -49,8 +52,8 @@ def make_clip(subject: Subject, motion: Motion, options: RootOptions) -> Clip:
     )
     if options.mode == "OBJECT":
         return Clip(take, facts)
-    wiring = _working(subject, take)
-    curves, carriers = _reroot(subject, motion, paths.transferred(root, options), options, wiring)
+    wirings = _working(subject, motion)
+    curves, carriers = _reroot(subject, motion, paths.transferred(root, options), options, wirings)
     curves[SPEED, 0] = speed * motion.metres_a_unit * subject.frame_rate
     curves[DISTANCE, 0] = distance * motion.metres_a_unit
     for carrier in carriers:
@@ -59,7 +62,7 @@ def make_clip(subject: Subject, motion: Motion, options: RootOptions) -> Clip:
     notes = [
         f'has a constraint of partial influence on "{subject.skeleton.names[bone]}", which may '
         "shift that bone now that the root moves. Set the influence to 0 or 1."
-        for bone in half_tied(subject.skeleton, wiring, subject.root)[:1]
+        for bone in half_tied(subject.skeleton, wirings[0][1], subject.root)[:1]
     ]
     leg = subject.body.frame.leg * np.linalg.norm(motion.world[0, :3, 0])
     if not options.vertical and (climb := np.ptp(motion.floor)) > REAL_CLIMB * leg:
@@ -88,14 +91,25 @@ def travel_paths(subject: Subject) -> set[str]:
     return own | {SPEED, DISTANCE}
 
 
-def _working(subject: Subject, take: Take) -> Wiring:
-    """The constraints that the take does not mute. Child Of counts as a parent."""
-    links = []
+def _working(subject: Subject, motion: Motion) -> list[tuple[Bools, Wiring]]:
+    """The constraints that the take does not mute, for each state of the rig's keyed switches.
+
+    Each comes with the frames on which it holds. Child Of counts as a parent.
+    """
+    obj, take, links = subject.obj, motion.take, []
     for link in read_wiring(subject.obj, subject.skeleton).links:
         constraint = _posed(subject, link.bone).constraints[link.name]
         if (constraint.path_from_id("mute"), 0) not in take.curves:
             links.append(replace(link, kind=Kind.PARENT) if constraint.type == "CHILD_OF" else link)
-    return Wiring(tuple(links))
+    wiring = Wiring(tuple(links))
+    frames = take.frames if motion.kind == "take" else [stored(obj).start_frame] * len(take.frames)
+    values = sample_switches(obj, subject.scene, frames, wiring.switches).values()
+    table, states = np.column_stack([np.zeros(len(frames)), *values]).round(), []
+    for state in np.unique(table, axis=0) if values else table[:1]:
+        switched = wiring.switched(dict(zip(wiring.switches, state[1:], strict=True)))
+        on = Wiring(tuple(each for each in switched.links if each.influence))
+        states.append(((table == state).all(1), on))
+    return states
 
 
 def _tracks(subject: Subject, motion: Motion, options: RootOptions) -> tuple[Track, Track]:
@@ -119,7 +133,11 @@ def _tracks(subject: Subject, motion: Motion, options: RootOptions) -> tuple[Tra
 
 
 def _reroot(
-    subject: Subject, motion: Motion, track: Track, options: RootOptions, wiring: Wiring
+    subject: Subject,
+    motion: Motion,
+    track: Track,
+    options: RootOptions,
+    wirings: list[tuple[Bools, Wiring]],
 ) -> tuple[Curves, list[Carrier]]:
     """The new curves, and those of the object and the root bone that they take over."""
     obj, skeleton, root, take = subject.obj, subject.skeleton, subject.root, motion.take
@@ -154,19 +172,33 @@ def _reroot(
             move_rotation(skeleton, root, quat.IDENTITY, change),
             decompose(change)[2],
         )
-    handles = find_handles(skeleton, wiring, root, subject.rigging.mechanical)
-    known = curves_of(subject, take, [each.bone for each in handles])
     changes = {bone: np.linalg.solve(new[bone], shift @ old[bone]) for bone in old}
-    for each in handles:
-        bone = _posed(subject, each.bone)
+    return curves | _handles_kept(subject, take, wirings, changes), carriers
+
+
+def _handles_kept(
+    subject: Subject, take: Take, wirings: list[tuple[Bools, Wiring]], changes: dict[int, Floats]
+) -> Curves:
+    """Curves that keep the bones which hang from the root in place, as its line has `changes`."""
+    skeleton, count = subject.skeleton, len(take.frames)
+    placed: dict[int, Floats] = defaultdict(lambda: np.tile(np.eye(4), (count, 1, 1)))
+    turned: dict[int, Floats] = defaultdict(placed.default_factory)  # type: ignore[attr-defined]
+    for frames, wiring in wirings:
+        for each in find_handles(skeleton, wiring, subject.root, subject.rigging.mechanical):
+            for moves_by, by in ((placed, each.placed_by), (turned, each.turned_by)):
+                if by is not None:
+                    moves_by[each.bone][frames] = changes[by][frames]
+    known, curves = curves_of(subject, take, list(placed | turned)), {}
+    for index in placed | turned:
+        bone = _posed(subject, index)
         location, rotation, _ = read_transform(bone, known, count)
-        if each.placed_by is not None:
-            moved = move_location(skeleton, each.bone, location, changes[each.placed_by])
-            curves |= transform_curves(bone, location=moved)
-        if each.turned_by is not None:
-            turned = move_rotation(skeleton, each.bone, rotation, changes[each.turned_by])
-            curves |= transform_curves(bone, rotation=turned)
-    return curves, carriers
+        if index in placed:
+            location = move_location(skeleton, index, location, placed[index])
+            curves |= transform_curves(bone, location=location)
+        if index in turned:
+            rotation = move_rotation(skeleton, index, rotation, turned[index])
+            curves |= transform_curves(bone, rotation=rotation)
+    return curves
 
 
 def _standing(subject: Subject, carried: Floats) -> Floats:

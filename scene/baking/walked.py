@@ -30,9 +30,12 @@ def walked(subject: Subject, performance: Performance, frames: range) -> Job[Mot
     units = performance.units
     rows = np.maximum(np.array(frames) - performance.options.start_frame, 0)
     imagined = performance.imagined[rows] * units.leg
-    carried, world = performance.samples.matrices[rows].swapaxes(0, 1)
+    world = performance.matrices(frames)[:, 1]
     world[:, :3, 3] += imagined
-    place, yaw = carry(carried, subject.pivot) + imagined, np.zeros(len(rows))
+    place, yaw = (
+        carry(performance.samples.matrices[rows, 0], subject.pivot) + imagined,
+        np.zeros(len(rows)),
+    )
     times, cuts = units.times(rows + performance.options.start_frame), []
     contacts: list[Contact] = []
     for plan, shot in performance.shots(rows):
@@ -41,7 +44,7 @@ def walked(subject: Subject, performance: Performance, frames: range) -> Job[Mot
         place[shot, :2] += strayed
         ends = np.array([steps.land, steps.lift]) * units.tick * units.frame_rate
         land, lift = ends + performance.options.start_frame - frames[0]
-        # Before the Start Frame it stands still, and what is planned there never plays.
+        # Before its walk begins it stands still, and what is planned there never plays.
         land[steps.land < (-1e-3 if not shot.start else times[shot.start])] = shot.start or -np.inf
         lift = np.minimum(lift, shot.stop)
         heard = (steps.lift > times[shot.start]) & (land < shot.stop - 0.5)

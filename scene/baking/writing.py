@@ -55,10 +55,15 @@ def write_clips(
             subject.obj, {path for path, _ in clip.take.curves}, clip.drivers, changes
         )
         metres_a_bone_unit = motion.metres_a_unit * float(np.linalg.norm(motion.world[0, :3, 0]))
-        job = _write(subject, _title(name, mode), clip, output.error, metres_a_bone_unit, changes)
+        job = _write(subject, title_of(name, mode), clip, output.error, metres_a_bone_unit, changes)
         shares = (each / len(output.modes) for each in (done, done + 1))
         results.append((yield from part(job, *shares)))
     return results
+
+
+def restamp(results: list[Baked], **changes: Any) -> None:
+    for each in results:
+        write_stamp(each.action, replace(read_stamp(each.action), **changes))
 
 
 def hand_over(obj: Object, results: list[Baked], in_nla: bool) -> None:
@@ -88,7 +93,7 @@ def hand_over(obj: Object, results: list[Baked], in_nla: bool) -> None:
                 strip.name = own.in_strip.name
 
 
-def _title(name: str, mode: str) -> str:
+def title_of(name: str, mode: str) -> str:
     for suffix in SUFFIXES.values():
         name = name.removesuffix(suffix)
     room = LONGEST_NAME - len(SUFFIXES[mode])

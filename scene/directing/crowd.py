@@ -10,19 +10,24 @@ from ...core.directing.crowd import Crowd, Member, spread, vary
 from ...core.settings import SETTINGS
 from ...core.settings.path import PATH_SPEED
 from .. import live
+from ..baking.ledger import books
 from ..bulk import transform
+from ..changes import assign
+from ..copies import copy_together, own_copy
+from ..outfit import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
 from ..performance import Performance
 from ..presets import read_sliders, set_sliders
 from ..sampling import sample
 from ..stored import stored
-from .copies import copy_family, family_of
+from ..targets import TARGETS
 from .curves import read_line
 
 
 @dataclass(frozen=True)
 class Model:
     obj: Object
-    family: list[Object]
+    family: list[Object]  # it, and all that is copied with it
+    worn: list[Object]  # those of them that render
     performance: Performance
 
     @property
@@ -31,7 +36,15 @@ class Model:
 
 
 def model_of(obj: Object, scene: Scene, graph: Depsgraph) -> Model:
-    return Model(obj, family_of(obj, graph.view_layer), live.performance_of(obj, scene))
+    """Its outfit is copied with the cages and Empties that move it, but not its spare outfits."""
+    worn, followers = outfit_of(obj, scene), followers_of(obj, scene.objects)
+    needed, shown = (
+        {e for each in worn for e in (each, *leaders_of(each))},
+        set(graph.view_layer.objects),
+    )
+    needed |= {each for each in shown.intersection(followers) if not can_render(each)}
+    family = [obj, *(each for each in followers if each in needed and each.type not in NEVER_WORN)]
+    return Model(obj, family, worn, live.performance_of(obj, scene))
 
 
 def make_crowd(
@@ -50,7 +63,7 @@ def make_crowd(
     copies = []
     for member in members:
         model = models[member.model]
-        copies.append(copy := copy_family(model.family, collection))
+        copies.append(copy := _copy(model, collection))
         _vary(copy, model, member, crowd.variety, scene)
         own, lane = stored(copy), member.lane
         own.path.stops.clear()
@@ -74,6 +87,27 @@ def make_crowd(
         for name, value in options.items():
             setattr(own.path, name, value)
     return copies
+
+
+def _copy(model: Model, collection: Collection) -> Object:
+    """With actions of its own, so that a key on one copy is on no other."""
+    copies, actions = copy_together(model.family), {}
+    for original, copy in copies.items():
+        collection.objects.link(copy)
+        if can_render(original) and original not in model.worn:
+            copy.hide_render = True
+        if not original.visible_get() and original.type != "ARMATURE":
+            copy.hide_set(True)
+        if (data := copy.animation_data) and (action := data.action):
+            actions[action], slot = actions.get(action) or own_copy(action), data.action_slot
+            actions[action].use_fake_user = False
+            assign(copy, actions[action], slot and actions[action].slots[slot.identifier])
+    copy, targets = copies[model.obj], stored(copies[model.obj]).targets
+    for name in TARGETS:
+        if getattr(targets, name) in copies:
+            setattr(targets, name, copies[getattr(targets, name)])
+    books(copy).clips.clear()
+    return copy
 
 
 def _vary(copy: Object, model: Model, member: Member, variety: float, scene: Scene) -> None:

@@ -56,11 +56,15 @@ def owns_guide(obj: Object) -> bool:
 
 def write_guide(guide: Object, first: int, matrices: Floats) -> None:
     location, rotation, scale = decompose(matrices)
-    table = np.hstack([location, quat.continuous(rotation)])
+    table = np.hstack([location, quat.continuous(rotation), scale])
     action = guide.animation_data.action
     if changed := not np.allclose(guide.scale[:], scale[0], 1e-6, 0):
         guide.scale = scale[0]
-    for curve, values in zip(bag_of(action).fcurves, table.T, strict=True):
+    curves = bag_of(action).fcurves
+    if len(curves) == len(CHANNELS) and not np.allclose(scale, scale[0], 1e-4, 0):
+        for index in range(3):
+            curves.new("scale", index=index)
+    for curve, values in zip(curves, table.T, strict=False):
         changed |= rewrite(curve, first, values)
     if changed:
         action.update_tag()

@@ -9,6 +9,7 @@ from ...core.settings.path import FACE_ANGLE, PATH_SPEED
 from ...core.settings.steps import FOR_GROUND
 from ..animation import animated_channels
 from ..inputs import channel_of
+from ..lead_in import route_start
 from ..movement import tether_of
 from ..presets import read_sliders
 from ..stored import present, stored
@@ -66,7 +67,7 @@ def read_orders(obj: Object) -> Orders | None:
         path.laps,
         path.start,
         path.end,
-        own.start_frame,
+        route_start(obj) if own.lead_in else own.start_frame,
         own.real_height,
         read_sliders(obj, (each for each in _HEEDED if channel_of(each) not in animated)),
     )

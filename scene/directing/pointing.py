@@ -3,8 +3,8 @@
 from bpy.types import Context
 from mathutils import Vector
 
-from ..rig import armature_of
-from ..stored import stored
+from ..materials import Substance, substance_of
+from ..scenery import is_ground
 
 MOST_HITS = 32  # characters and props that a ray goes through
 PAST = 1e-3
@@ -14,13 +14,14 @@ GRAZING = 0.02  # a ray that is more level than this meets the floor too far awa
 def ground_under(
     context: Context, origin: Vector, direction: Vector, level: float
 ) -> Vector | None:
-    """The first surface that is not a character, or else the plane at this height."""
+    """The first surface that is not a character or fog, or else the plane at this height."""
     graph, start = context.evaluated_depsgraph_get(), origin
     for _ in range(MOST_HITS):
         hit, place, _, _, obj, _ = context.scene.ray_cast(graph, start, direction)
         if not hit:
             break
-        if obj.type == "MESH" and not (armature_of(obj) or stored(obj).not_ground):
+        shown = [substance_of(each.material) for each in obj.material_slots] or [Substance.SOLID]
+        if is_ground(obj) and Substance.SOLID in shown:
             return place
         start = place + direction * PAST
     if direction.z > -GRAZING:

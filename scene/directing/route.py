@@ -20,15 +20,17 @@ from ...core.settings.steps import FOR_GROUND
 from ...core.signals import GRID, clamp, read
 from ...core.solids import Tile
 from ...core.units import Units, even_scale, leg_in_metres
+from ..animation import changing_channels
 from ..bulk import transform
 from ..inputs import channel_of
-from ..movement import moves
+from ..movement import lineage, moves
 from ..planning import between, check_finite
 from ..sampling import keyed_matrices, sample
 from ..terrain import Terrain
 from ..timeline import frame_rate
 from .orders import Orders
 
+SCALES = "scale", "delta_scale"
 SPARE = 4  # ticks worked out past the last frame, which the smoothing reads
 LONGEST_WALK = 50_000  # ticks, to arrive on a frame
 
@@ -52,15 +54,19 @@ class Route:
         )
         self._departs = float(self.units.times(np.array(orders.depart_frame)))
         self._climb: Floats | None = None
+        self._points = self.track.points
         self._pace, self._paced_to = Pace(np.empty(0), inf), -inf
 
     def survey(self, terrain: Terrain, tiles: set[Tile]) -> None:
-        """Look for stairs, and note in `tiles` the ground that was read."""
-        if self.orders.stairs and terrain:
+        """Lay the track on the ground and look for stairs. `tiles` gets those that were read."""
+        if terrain:
             values = self._settings(self._first, FOR_GROUND)
             settings = Settings({each: float(values[each][0]) for each in values})
             probe = terrain.probe(self.units.leg, tiles)
-            self._climb = self.orders.stairs * paces.find_climb(self.track, probe, settings)
+            floor = paces.find_floor(self.track, probe, settings)
+            self._climb = self.orders.stairs * paces.find_climb(self.track, floor)
+            if not moves(self.orders.curve):  # or else it is on something that carries it
+                self._points = np.vstack([self.track.points[:2], floor])
 
     @cached_property
     def itinerary(self) -> Itinerary:
@@ -111,11 +117,14 @@ class Route:
         angle = -between(self._settings(longer, (FACE_ANGLE,))[FACE_ANGLE], rows)
         yaw = paces.turn_to_face(yaw + angle) if face else yaw + paces.turn_to_face(angle)
         turn = quat.about(2, read(yaw, times[0], self._times(frames)))
-        standing = compose(
-            frame.origin[None], frame.rotation[None], np.full((1, 3), 1 / self._scale)
-        )
+        scale = np.full((1, 3), self._scale)
+        if any(changing_channels(each, SCALES) for each in lineage(self._obj)):
+            scale = np.linalg.norm(keyed_matrices(self._obj, frames)[:, :3, :3], axis=1)
+        standing = np.linalg.inv(compose(frame.origin[None], frame.rotation[None])[0])
+        sized = compose(0 * scale, quat.IDENTITY[None], scale)
+        sized[:, :3, 3] = frame.origin * (1 - scale)  # about its feet
         walked = compose(self._places(self._times(frames), longer[-1]), turn)
-        matrices = self._carried(frames) @ walked @ np.linalg.inv(standing[0])
+        matrices = self._carried(frames) @ walked @ standing @ sized
         check_finite(matrices, frames, "a path or a speed")
         return matrices
 
@@ -127,7 +136,7 @@ class Route:
         return self.units.times(np.arange(frames.start, frames.stop, dtype=float))
 
     def _places(self, times: Floats, last: int) -> Floats:
-        return self.track.at(self.track.points, self._distances(times, last)).T * self.units.leg
+        return self.track.at(self._points, self._distances(times, last)).T * self.units.leg
 
     def _distances(self, times: Floats, last: int) -> Floats:
         if last > self._paced_to and self._pace.arrival == inf:

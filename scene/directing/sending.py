@@ -13,7 +13,8 @@ from ..baking import ledger
 from ..changes import Changes
 from ..inputs import channel_of
 from ..movement import lineage
-from ..rig import meshes_of
+from ..outfit import outfit_of
+from ..rest import is_skinned
 from ..setup import check_editable, set_up
 from ..stored import stored
 
@@ -24,8 +25,8 @@ SET_UP = "format", "start_frame", "enabled"  # what Set Up sets, but for the rol
 
 def check_movable(obj: Object, scene: Scene) -> None:
     check_editable(obj)
-    for mesh in meshes_of(obj, scene):
-        if obj not in lineage(mesh) and not mesh.constraints:
+    for mesh in outfit_of(obj, scene):
+        if is_skinned(mesh, obj) and obj not in lineage(mesh) and not mesh.constraints:
             raise FootfallError(
                 f'would leave its skin "{mesh.name}" behind. Parent that to it with Ctrl+P.'
             )

@@ -20,7 +20,7 @@ from ..baking.jobs import finish
 from ..baking.keys import bag_of, new_action, write_keys
 from ..baking.take import playing, transform_curves
 from ..changes import Changes
-from ..movement import constraints_of, rides_parent, tether_of
+from ..movement import constraints_of, rides_parent, tether_of, turns
 from ..performance import Performance
 from ..sampling import sample
 from ..stored import stored
@@ -52,6 +52,10 @@ class Take:
         self.action = new_action(f"{obj.name}_Take", obj.name, self._source)
         self._changes.callback(bpy.data.actions.remove, self.action)
         self._changes.assign(obj, self.action, self.action.slots[0])
+        # A take that only backs up or sidesteps never turns, and yet its keys are its facing.
+        if was_automatic := stored(obj).facing == "AUTO":
+            self._changes.set(stored(obj), "facing", "OBJECT")
+        self._was_automatic = was_automatic
         finish(write_keys(self.action, dict.fromkeys(self._curves(), np.zeros((1, 2), np.float32))))
         self.steer(self.first, ())
 
@@ -83,6 +87,9 @@ class Take:
         self._tag()
         ledger.keep(self._source and self._source[0])
         self._changes.pop_all()
+        goes_ahead = self._rates[:, 0].min() > -1e-6 and np.abs(self._rates[:, 1]).max() < 1e-6
+        if self._was_automatic and (turns(self._obj) or goes_ahead):
+            stored(self._obj).facing = "AUTO"
         return int(frames[-1])
 
     def discard(self) -> None:

@@ -25,9 +25,9 @@ from ..stored import stored
 from ..timeline import first_frame, last_frame
 from .exporters import write_file
 from .preview import render_preview
-from .puppet import Puppet, Space, bones_for_game, make_puppet
+from .puppet import Puppet, Space, add_shape_tracks, bones_for_game, make_puppet
 from .reels import Reel, check_size, frames_in, record_reel
-from .skins import worn_by
+from .skins import left_out, read_outfit
 
 REST_FRAME = -10  # before every strip, so the FBX exporter finds the bones at rest
 
@@ -72,12 +72,14 @@ def export(obj: Object, scene: Scene, order: Order) -> Job[Delivery]:
                 changes.set(stored(obj), "enabled", False)
         names = distinct(names or [each.name for each in actions])
         paths, files = check_files(order, names, character)
-        subject, worn = subject_of(obj, scene), worn_by(obj, scene)
-        game, reels = bones_for_game(subject, worn), []
+        subject, outfit = subject_of(obj, scene), read_outfit(obj, scene)
+        game, reels = bones_for_game(subject, outfit), []
+        plays_shapes = order.path.suffix.lower() == ".glb"
+        shaped = outfit.animated_shapes if plays_shapes else []
         check_size(game, sum(len(frames_in(obj, each)) for each in actions))
         shares = np.linspace(0.1, 0.5, len(actions) + 1).tolist()
         for action, name, *share in zip(actions, names, shares, shares[1:], strict=False):
-            reel = yield from part(record_reel(subject, game, action), *share)
+            reel = yield from part(record_reel(subject, game, action, shaped), *share)
             mark = ENGINES[order.engine].loop_mark * reel.facts.loop
             reels.append(replace(reel, name=name.removesuffix(mark) + mark))
     try:
@@ -87,7 +89,9 @@ def export(obj: Object, scene: Scene, order: Order) -> Job[Delivery]:
             with Changes() as renaming, scratch_scene(scene) as scratch:
                 space, at_origin = _space(order), order.output.root.start_at_origin
                 at_origin |= order.engine != "GENERIC"
-                puppet = make_puppet(scratch, subject, game, worn, reels, space, at_origin)
+                puppet = make_puppet(scratch, subject, game, outfit.worn, reels, space, at_origin)
+                add_shape_tracks(scratch, puppet, reels)
+                notes += left_out(outfit, puppet.skins, plays_shapes)
                 scratch.scene.unit_settings.scale_length = 1 / space.units_a_metre
                 _name(scratch, puppet, obj, reels, order, renaming)
                 yield from part(_write(scratch, puppet, order, paths, folder), 0.5, 1)

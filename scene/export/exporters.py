@@ -44,7 +44,8 @@ def _write_glb(path: Path) -> None:
         export_merge_animation="NLA_TRACK",
         export_anim_single_armature=False,
         export_force_sampling=False,
-        export_morph_animation=False,
+        export_morph_animation=True,
+        export_morph_reset_sk_data=False,
     )
 
 

@@ -1,6 +1,7 @@
 """The copy that is exported: plain bones at a scale of 1, with each clip on an NLA track."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +22,12 @@ from ..baking.take import Curves, transform_curves
 from ..bulk import gather
 from ..scratch import Scratch
 from .reels import Reel
-from .skins import copy_skin, holder_of
+from .skins import Outfit, copy_skins
 
 NEAR_ORIGIN = 0.15  # legs; a rig whose own origin is this near to being under its hips keeps it
 UNMOVED = 2e-5  # legs
 ROOT_LENGTH = 0.2  # legs
+SOCKET = re.compile(r"^(?!MCH|ORG|VIS).*(socket(?!.*eye)|attach|weapon|holster)", re.IGNORECASE)
 
 
 def _turn(axis: int, degrees: float) -> Floats:
@@ -56,15 +58,28 @@ def is_control_rig(obj: Object) -> bool:
     return any(bone.constraints for bone in obj.pose.bones)
 
 
-def bones_for_game(subject: Subject, worn: list[Object]) -> GameSkeleton:
+def bones_for_game(subject: Subject, outfit: Outfit) -> GameSkeleton:
     """A plain rig keeps every bone, since those that move no skin are its sockets."""
     obj, skeleton = subject.obj, subject.skeleton
     kept = set(range(len(skeleton.names)))
     if is_control_rig(obj):
-        holders = filter(None, (holder_of(each, obj) for each in worn))
-        kept = {skeleton.index[each.parent_bone] for each in holders}
-        kept |= {*np.flatnonzero(skeleton.deforms).tolist(), *subject.roles.values()}
+        kept = {*np.flatnonzero(skeleton.deforms).tolist(), *subject.roles.values()}
+        kept |= {skeleton.index[name] for name in (*outfit.sockets, *_sockets(subject, kept))}
     return game_skeleton(skeleton, _root(subject), kept, subject.body.frame.leg)
+
+
+def _sockets(subject: Subject, kept: set[int]) -> Iterator[str]:
+    """The bones of a control rig that only ride on the body, and so are there to hang things on."""
+    obj, skeleton = subject.obj, subject.skeleton
+    constraints = [each for bone in obj.pose.bones for each in bone.constraints]
+    parts = (each for own in constraints for each in (own, *getattr(own, "targets", ())))
+    used = {getattr(each, name, "") for each in parts for name in ("subtarget", "pole_subtarget")}
+    for bone, name in enumerate(skeleton.names):
+        posed, parent = obj.pose.bones[name], skeleton.parents[bone]
+        is_idle = not (posed.constraints or skeleton.children[bone] or name in used)
+        rides = parent in kept and parent != _root(subject) and not posed.custom_shape
+        if SOCKET.search(name) or (is_idle and rides):
+            yield name
 
 
 def make_puppet(
@@ -106,15 +121,35 @@ def make_puppet(
             moved = np.linalg.inv(moved[0, 0]) @ moved
         poses = storing @ moved @ storing.T @ rests[:, None]
         clips.append(own_transforms(game.parents, rests, poses, not is_control_rig(obj)))
-    tracks = _add_tracks(scratch, rig, game, clips, UNMOVED * leg)
 
     deforming = {name for name in game.names if name in obj.data.bones}
     deforming = {name for name in deforming if obj.data.bones[name].use_deform}
-    skins = {each: copy_skin(scratch, each, obj, storing @ placed, deforming) for each in worn}
+    skins = copy_skins(
+        scratch, obj, worn, subject.scene, skeleton, storing @ placed, deforming, game.names[0]
+    )
     for skin in skins.values():
         deform: Any = skin.modifiers.new("Armature", "ARMATURE")
         skin.parent = deform.object = rig
+    # Last, since evaluating the skins would leave the bones as the clips have them.
+    tracks = _add_tracks(scratch, rig, game, clips, UNMOVED * leg)
     return Puppet(rig, skins, tracks, any(map(_grows, clips)))
+
+
+def add_shape_tracks(scratch: Scratch, puppet: Puppet, reels: list[Reel]) -> None:
+    """Each has the name of its clip, by which the glTF exporter joins the two."""
+    for obj in reels[0].shapes.keys() & puppet.skins.keys():
+        keys: Any = puppet.skins[obj].data.shape_keys
+        for reel in reels if keys else ():
+            blocks = keys.key_blocks[1:]
+            curves = {(e.path_from_id("value"), 0): reel.shapes[obj][e.name] for e in blocks}
+            # The exporter wants every shape key of a mesh keyed on the same frames.
+            frames = np.arange(max(reel.carried.shape[1], 2))
+            table = {
+                channel: np.column_stack([frames, values.take(frames, mode="clip")]).astype("f")
+                for channel, values in curves.items()
+            }
+            track = _add_track(scratch, keys, table)
+            track.name = track.strips[0].name = reel.name
 
 
 def _grows(transforms: Iterable[Transform]) -> bool:
@@ -160,16 +195,16 @@ def _add_tracks(
                 rotation,
                 scale if grows else None,
             )
-    data, tracks = rig.animation_data_create(), []
-    for own in curves:
-        keys = _keys_in_step(own)
-        action = new_action("Footfall Scratch", rig.name)
-        scratch.made.append(action)
-        finish(write_keys(action, keys, {path for path, _ in keys}))
-        tracks.append(data.nla_tracks.new())
-        strip = tracks[-1].strips.new("Clip", 0, action)
-        strip.action_slot, strip.extrapolation = action.slots[0], "NOTHING"
-    return tracks
+    return [_add_track(scratch, rig, _keys_in_step(own)) for own in curves]
+
+
+def _add_track(scratch: Scratch, owner: Any, keys: Keys) -> NlaTrack:
+    action = scratch.keep(new_action("Footfall Scratch", owner.name, id_type=owner.id_type))
+    finish(write_keys(action, keys, {path for path, _ in keys}))
+    track = owner.animation_data_create().nla_tracks.new()
+    strip = track.strips.new("Clip", 0, action)
+    strip.action_slot, strip.extrapolation = action.slots[0], "NOTHING"
+    return track
 
 
 def _keys_in_step(curves: Curves) -> Keys:

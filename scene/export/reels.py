@@ -1,5 +1,6 @@
 """Plays each clip on the user's own rig, and records where its bones go."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +21,10 @@ from ..baking.stamp import read_stamp
 from ..baking.subject import Subject
 from ..baking.travel import DISTANCE, SPEED
 from ..changes import assign
+from ..copies import copy_together
 from ..planning import check_finite
+from ..scratch import scratch_scene
+from .shape_keys import shape_values
 
 AT_ONCE = 1000  # frames
 MOST_POSES = 4_000_000  # frames times bones, each of which takes most of a kilobyte
@@ -33,6 +37,7 @@ class Reel:
     measured: bool  # or else it is the user's own action, whose speed and contacts are not known
     curves: dict[str, Floats]  # of speed and distance, by name
     carried: Floats  # (game bones, T, 4, 4) from the rest pose in armature space to the world
+    shapes: dict[Object, dict[str, Floats]]  # (T,) of each shape key of the meshes that play any
 
 
 def frames_in(obj: Object, action: Action) -> range:
@@ -47,7 +52,10 @@ def check_size(game: GameSkeleton, frames: int) -> None:
         )
 
 
-def record_reel(subject: Subject, game: GameSkeleton, action: Action) -> Job[Reel]:
+def record_reel(
+    subject: Subject, game: GameSkeleton, action: Action, shaped: list[Object]
+) -> Job[Reel]:
+    """`shaped` are the meshes whose shape keys are to be recorded too."""
     obj, stamp = subject.obj, read_stamp(action)
     as_it_is = action == ledger.current_clip(obj)
     source, frames = source_in(obj, action), frames_in(obj, action)
@@ -85,4 +93,48 @@ def record_reel(subject: Subject, game: GameSkeleton, action: Action) -> Job[Ree
         for curve in found
         if curve
     }
-    return Reel(action.name, facts, measured, curves, np.concatenate(parts, 1))
+    on_timeline = (as_it_is or measured) and facts.kind == "take"
+    shapes = _record_shapes(
+        subject, shaped, frames, partial(prepare, as_it_is=as_it_is), on_timeline
+    )
+    return Reel(action.name, facts, measured, curves, np.concatenate(parts, 1), shapes)
+
+
+def _record_shapes(
+    subject: Subject,
+    meshes: list[Object],
+    frames: range,
+    prepare: Callable[[Object], None],
+    on_timeline: bool,
+) -> dict[Object, dict[str, Floats]]:
+    """Drivers follow any clip. Keys are on the scene's frames, so play only `on_timeline`."""
+    if not meshes:
+        return {}
+    with scratch_scene(subject.scene) as scratch:
+        copies = copy_together([subject.obj, *meshes], scratch.keep)
+        for copy in copies.values():
+            scratch.scene.collection.objects.link(copy)
+            copy.hide_viewport = False
+            copy.modifiers.clear()
+        prepare(copies[subject.obj])
+        for copy in () if on_timeline else map(copies.get, meshes):
+            values, copy.data = (
+                shape_values(copy, scratch.evaluate(0)),
+                scratch.keep(copy.data.copy()),
+            )
+            keys = copy.data.shape_keys
+            keys.animation_data.action, keys.animation_data.use_nla = None, False
+            keys.key_blocks.foreach_set("value", values)
+        rows = [
+            [shape_values(copies[e], graph) for e in meshes]
+            for graph in map(scratch.evaluate, frames)
+        ]
+    return {
+        each: {
+            block.name: values * (not block.mute)
+            for block, values in zip(
+                each.data.shape_keys.key_blocks, np.transpose(table), strict=True
+            )
+        }
+        for each, table in zip(meshes, zip(*rows, strict=True), strict=True)
+    }

@@ -1,82 +1,130 @@
-"""Copies what a character wears, at rest and with its modifiers applied."""
+"""Copies what a character wears as plain skinned meshes, and says what a file cannot hold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Mesh, Object, Scene
+from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...core.arrays import Floats
-from ..bulk import positions
-from ..movement import lineage
-from ..rig import bone_holding, to_armature, wearer_of
+from ...core.skeleton import Skeleton
+from ..animation import changing_channels
+from ..outfit import bone_carrying, followers_of, outfit_of, wearer_of
+from ..rest import Piece, RestPose
 from ..scratch import Scratch
+from ..staging import rendered
+from .shape_keys import add_shape_keys, apply_modifiers, has_shape_keys
+
+AT_ONCE = 4000  # vertices, each with a weight for every bone
+SLIGHT = 1e-3  # a smaller weight is dropped
+MOST_NAMED = 12
+KINDS = {"CURVES": "hair", "VOLUME": "volume", "POINTCLOUD": "points", "GREASEPENCIL": "drawing"}
 
 
-def worn_by(armature: Object, scene: Scene) -> list[Object]:
-    """Its skin, and the props that hang from its bones through any other objects."""
-    meshes = (obj for obj in scene.objects if obj.type == "MESH" and not obj.hide_render)
-    return [obj for obj in meshes if wearer_of(obj) == armature or holder_of(obj, armature)]
+@dataclass(frozen=True)
+class Outfit:
+    worn: list[Object]
+    sockets: set[str]  # the bones that anything hangs from, seen or not
+    borrowed: list[Object]  # held only for a time
+
+    @property
+    def animated_shapes(self) -> list[Object]:
+        """The meshes whose shape keys are keyed or driven."""
+        shaped = (each for each in self.worn if each.type == "MESH" and has_shape_keys(each))
+        return [each for each in shaped if changing_channels(each.data.shape_keys)]
 
 
-def holder_of(obj: Object, armature: Object) -> Object | None:
-    """For a prop: itself or the parent that hangs from a bone."""
-    line = () if obj.find_armature() else lineage(obj)
-    return next((each for each in line if each.parent == armature and bone_holding(each)), None)
-
-
-def copy_skin(
-    scratch: Scratch, obj: Object, armature: Object, placed: Floats, bones: Collection[str]
-) -> Object:
-    """`placed` takes armature space to the copy's. Only groups named for `bones` are kept."""
-    holder = holder_of(obj, armature)
-    matrix = placed @ to_armature(holder or obj, armature)
-    if holder and holder != obj:
-        matrix = matrix @ to_armature(obj, holder)
-    copy = scratch.add("Footfall Scratch", _applied(scratch, obj))
-    mesh: Any = copy.data
-    mesh.transform(Matrix(matrix.tolist()), shape_keys=True)
-    if np.linalg.det(matrix) < 0:
-        mesh.flip_normals()
-    for slot, original in zip(copy.material_slots, obj.material_slots, strict=False):
-        slot.material = original.material
-    for group in [each for each in copy.vertex_groups if holder or each.name not in bones]:
-        copy.vertex_groups.remove(group)
-    if holder:
-        group = copy.vertex_groups.new(name=holder.parent_bone)
-        group.add(range(len(mesh.vertices)), 1, "REPLACE")
-    return copy
-
-
-def _applied(scratch: Scratch, obj: Object) -> Mesh:
-    source: Any = scratch.unposed_copy(obj)
-    scratch.scene.collection.objects.unlink(source)
-    mesh: Any = obj.data.copy()
-    source.data = mesh
-    keys = mesh.shape_keys
-    for each in filter(None, (source, mesh, keys)):
-        each.animation_data_clear()
-    if not any(each.show_viewport for each in source.modifiers):
-        return mesh
-    scratch.made.append(mesh)
-    scratch.scene.collection.objects.link(source)
-    source.show_only_shape_key, source.active_shape_key_index = True, 0
-    graph = scratch.evaluate(0)
-    applied = bpy.data.meshes.new_from_object(
-        source.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
+def read_outfit(armature: Object, scene: Scene) -> Outfit:
+    followers = followers_of(armature, scene.objects)
+    others = (e for e in rendered(scene).difference(followers) if e.constraints and e.data)
+    return Outfit(
+        outfit_of(armature, scene),
+        {bone_carrying(each, armature) for each in followers} - {""},
+        [e for e in others if not e.hide_render and wearer_of(e, for_a_time=True) == armature],
     )
-    source.data, shapes = mesh, []
-    # Blender cannot apply a modifier to shape keys, so each is put through the modifiers alone.
-    for index, block in enumerate(keys.key_blocks if keys else ()):
-        source.active_shape_key_index = index
-        shapes.append((block, positions(source.evaluated_get(scratch.evaluate(0)).data)))
-    scratch.scene.collection.objects.unlink(source)
-    source.data = applied
-    for block, points in shapes:
-        if len(points) == len(applied.vertices):
-            shape = source.shape_key_add(name=block.name, from_mix=False)
-            shape.points.foreach_set("co", points.ravel())
-            shape.value = block.value
-    return applied
+
+
+def copy_skins(
+    scratch: Scratch,
+    armature: Object,
+    worn: list[Object],
+    scene: Scene,
+    skeleton: Skeleton,
+    placed: Floats,
+    bones: Collection[str],
+    root: str,
+) -> dict[Object, Object]:
+    """By the original, for each that has any faces.
+
+    `placed` takes armature space to the copies'. What none of the `bones` moves goes with `root`.
+    """
+    rest, skins = RestPose(scratch, armature, worn, scene), {}
+    for obj in worn:
+        if (piece := rest.piece(obj)).mesh.polygons:
+            mesh, keys = apply_modifiers(scratch, rest, obj)
+            copy = skins[obj] = scratch.add("Footfall Scratch", mesh)
+            matrix = placed @ piece.matrix
+            if piece.is_skinned and not piece.under:
+                for group in [each for each in copy.vertex_groups if each.name not in bones]:
+                    copy.vertex_groups.remove(group)
+            else:
+                _bind(copy, piece, skeleton, root)
+            mesh.transform(Matrix(matrix.tolist()))
+            if np.linalg.det(matrix) < 0:
+                mesh.flip_normals()
+            add_shape_keys(copy, keys, matrix[:3, :3])
+            for slot, original in zip(copy.material_slots, obj.material_slots, strict=False):
+                slot.material = original.material if original.link == "OBJECT" else slot.material
+    kept = set(skins.values())
+    helpers = set(rest.copies.values()) | {e for e in scratch.scene.objects if e.type == "MESH"}
+    for each in helpers - kept:
+        scratch.scene.collection.objects.unlink(each)
+    return skins
+
+
+def _bind(copy: Any, piece: Piece, skeleton: Skeleton, root: str) -> None:
+    """Give it the weights of whatever moves the original."""
+    count = len(copy.data.vertices)
+    bound = Piece(piece.obj, piece.armature, copy.data.copy(), piece.matrix)
+    bound.bone, bound.under = piece.bone, piece.under
+    copy.vertex_groups.clear()
+    for first in range(0, count, AT_ONCE):
+        vertices = np.arange(first, min(first + AT_ONCE, count))
+        weights = bound.weights(vertices, skeleton)
+        columns = [(skeleton.names[k], weights[:, k]) for k in np.flatnonzero(weights.any(0))]
+        for name, column in (*columns, (root, 1.0 * ~weights.any(1))):
+            for weight in np.unique(column[column > SLIGHT]).tolist():
+                group = copy.vertex_groups.get(name) or copy.vertex_groups.new(name=name)
+                group.add(vertices[column == weight].tolist(), weight, "REPLACE")
+    bpy.data.meshes.remove(bound.mesh)
+
+
+def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) -> Iterator[str]:
+    """Notes for the user. The format `plays_shapes` if it takes the animation of shape keys."""
+    lost = [
+        f'the {KINDS.get(e.type, "faceless")} "{e.name}"' for e in outfit.worn if e not in skins
+    ]
+    for obj, copy in skins.items():
+        systems = (e for e in obj.modifiers if e.type == "PARTICLE_SYSTEM" and e.show_render)
+        lost += (f'the particles "{each.particle_system.name}" of "{obj.name}"' for each in systems)
+        had, has = (_shape_names(each) for each in (obj, copy))
+        lost += (f'the shape key "{name}" of "{obj.name}"' for name in had if name not in has)
+        moving = {path for path, _ in changing_channels(obj)}
+        if any(not path.startswith("footfall") for path in moving):
+            lost.append(f'the keys of "{obj.name}" itself')
+        if any(each.type in ("CLOTH", "SOFT_BODY") and each.show_render for each in obj.modifiers):
+            lost.append(f'the simulation of "{obj.name}"')
+    if not plays_shapes:
+        lost += (f'the animation of the shape keys of "{e.name}"' for e in outfit.animated_shapes)
+    lost += (f'"{each.name}", which is held only for a time' for each in outfit.borrowed)
+    if lost:
+        more = f" and {len(lost) - MOST_NAMED} more" * (len(lost) > MOST_NAMED)
+        named = ", ".join(lost[:MOST_NAMED])
+        yield f"is exported without what the file cannot hold: {named}{more}."
+
+
+def _shape_names(obj: Any) -> list[str]:
+    return obj.data.shape_keys.key_blocks.keys()[1:] if has_shape_keys(obj) else []

@@ -74,6 +74,28 @@ def test_any_mixture_of_settings_keeps_the_feet_planted(shape, seed, speed, turn
     assert_planted(walk(mannequin(shape), course(4, speeds, turn), slice(4 * FPS), values))
 
 
+@pytest.mark.parametrize(
+    ("shape", "speed", "turn", "values"),
+    [
+        (1, 2.26, 0, named(
+            movement__crouch=1, movement__duty_factor=1.25, run__threshold=1.204,
+            legs__step_length=1.4, legs__forward_bias=-0.2, legs__toe_off=0.3,
+            left_leg__stance_time=1.2,
+        )),
+        (1, 3.59, -17, named(
+            legs__step_width=2.369, legs__toe_off=0.3, right_leg__step_length=1.5,
+            left_leg__stance_time=0.6, right_leg__stance_time=0.6, knees__stance_bend=1.222,
+            pelvis__bob=3,
+        )),
+    ],
+)  # fmt: skip
+def test_a_low_body_that_gathers_speed_leaves_no_foot_out_of_reach(shape, speed, turn, values):
+    speeds = [(0.5, 0), (0.8 + speed / 3, speed)]
+    take = walk(mannequin(SHAPES[shape]), course(4, speeds, turn), slice(4 * FPS), values)
+    assert_planted(take)
+    assert take.centre[:, 2].min() > 0.2
+
+
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_keeps_the_feet_planted_and_is_like_no_other(name):
     assert_planted(walk(mannequin(), course(SECONDS, START_AND_STOP), FRAMES, PRESETS[name]))

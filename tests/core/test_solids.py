@@ -25,7 +25,10 @@ def as_set(triangles):
 def test_a_tile_gets_every_triangle_that_reaches_into_it(seed, triangles, instances, column):
     solids = scattered(seed, triangles, instances)
     shape, axes = solids.shapes[0], solids.matrices[:, :3, :3].swapaxes(1, 2)
-    every = (shape.points @ axes + solids.matrices[:, None, :3, 3]).reshape(-1, 3, 3)
+    every = (shape.points @ axes + solids.matrices[:, None, :3, 3]).reshape(instances, -1, 3, 3)
+    mirrored = np.linalg.det(axes) < 0  # these still face outwards, as Blender draws them
+    every[mirrored] = every[mirrored, :, ::-1]
+    every = every.reshape(-1, 3, 3)
     assert as_set(solids.within(None).triangles()) == as_set(every)
 
     bunches = solids.within((2.0, column, 0))

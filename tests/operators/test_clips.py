@@ -162,3 +162,36 @@ def test_what_cannot_be_made_is_refused_and_nothing_changes(operator, options, m
     with pytest.raises(RuntimeError, match=message):
         getattr(ops, operator)(**options)
     assert state(obj) == was
+
+
+def small_set(**options):
+    ops.bake_clip_set(
+        run_speed=0,
+        directions="1",
+        starts_and_stops=False,
+        turn_angles="",
+        idle_seconds=1,
+        **options,
+    )
+    return sorted(each.name.removesuffix("_RootMotionSmooth") for each in bpy.data.actions)
+
+
+def test_a_set_replaces_only_one_that_was_made_from_the_same_settings():
+    own = set_up(add_mannequin()).footfall
+    upright = small_set()
+    assert small_set() == upright == ["Mannequin_Idle", "Mannequin_Walk_F"]
+    own.movement.crouch = 1
+    both = [upright[0], "Mannequin_Set2_Idle", "Mannequin_Set2_Walk_F", upright[1]]
+    assert small_set() == small_set() == both
+    own.movement.crouch = 0
+    assert small_set() == both
+    assert sorted(bpy.data.texts.keys()) == ["Mannequin.clips.json", "Mannequin_Set2.clips.json"]
+    assert "Mannequin_Set3_Walk_F" in small_set(walk_speed=0.9)
+
+
+def test_a_set_has_the_name_that_it_is_given():
+    own = set_up(add_mannequin()).footfall
+    assert small_set(set_name="Crouch") == ["Mannequin_Crouch_Idle", "Mannequin_Crouch_Walk_F"]
+    own.movement.crouch = 1
+    assert len(names := small_set(set_name="Crouch")) == 4
+    assert "Mannequin_Crouch2_Idle" in names

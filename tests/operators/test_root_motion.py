@@ -12,6 +12,8 @@ from baking import (
     without_root,
     yaws,
 )
+from contact import slide
+from mathutils import Euler, Vector
 from stage import add_mannequin, apart, curves, key, record, select, send_ahead, set_up, soles
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -273,3 +275,51 @@ class TestConvert:
             ops.convert_action()
         with pytest.raises(RuntimeError, match='no action called "Jump"'):
             ops.convert_action(action="Jump")
+
+
+def capture(obj, pitch=0.0, roll=0.0):
+    """Its hips go 3 m ahead in 60 frames, and turn over by so much on the way."""
+    hips = obj.pose.bones["hips"]
+    axes = hips.bone.matrix_local.to_3x3()
+    for frame in range(1, 62):
+        share = np.clip((frame - 15) / 30, 0, 1)
+        turn = Euler((pitch * share, roll * share + 0.05 * np.sin(frame / 4), 0)).to_matrix()
+        hips.rotation_quaternion = (axes.inverted() @ turn @ axes).to_quaternion()
+        hips.location = axes.inverted() @ Vector((0, (1 - frame) / 20, 0))
+        for path in ("location", "rotation_quaternion"):
+            hips.keyframe_insert(path, frame=frame)
+    return obj
+
+
+@pytest.mark.parametrize("turn", [{"pitch": 2 * np.pi}, {"pitch": -4 * np.pi}, {"roll": 2 * np.pi}])
+@pytest.mark.parametrize("mode", ["EXACT", "SMOOTH"])
+def test_a_roll_or_a_cartwheel_does_not_spin_the_root(turn, mode):
+    before = record(obj := capture(add_mannequin(), **turn), range(1, 62))
+    ops.convert_action(root_motion=mode)
+    across = matrices(obj, range(1, 62), "root")[:, :2, 0] @ (1, 1j)
+    assert np.degrees(np.ptp(np.unwrap(np.angle(across)))) < 15
+    assert apart(record(obj, range(1, 62)), before) < 1e-4
+
+
+@pytest.mark.parametrize("rooted", [False, True])
+@pytest.mark.parametrize("was_live", [False, True])
+def test_a_converted_action_stays_as_the_journey_until_back_to_live(rooted, was_live):
+    obj = capture(add_mannequin() if rooted else without_root(add_mannequin()))
+    original = obj.animation_data.action
+    if was_live:
+        set_up(obj)
+    ops.convert_action()
+    ops.back_to_live()
+    assert obj.animation_data.action == original
+    ops.convert_action()
+    converted = obj.animation_data.action
+    set_up(obj)
+    ops.set_layers(parts="LEGS")
+    assert obj.animation_data.action == converted
+    live = record(obj, [1, 61])
+    assert live[0, 0, 1] - live[1, 0, 1] == pytest.approx(3, abs=0.1)
+    assert max(map(slide, soles(obj, np.arange(1, 50, 0.5).tolist()))) < 0.001
+    ops.bake(frame_end=61, root_motion="SMOOTH")
+    assert apart(record(obj, [1, 61]), live) < 1e-4
+    ops.back_to_live()
+    assert (obj.animation_data.action, original.use_fake_user) == (converted, True)

@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from contact import slide, steps
+from mathutils import Matrix
 from routes import add_curve, on_path
+from scenery import add_prop_rig
 from stage import (
     add_floor,
     add_mannequin,
@@ -156,3 +158,34 @@ def test_what_a_constraint_moves_is_followed_as_if_it_were_keyed(moved):
         walks.append(record(obj, [25, 50]))
         assert apart(walks[-1], unmoved) > 0.05
     assert apart(*walks) < 1e-4
+
+
+@pytest.mark.parametrize("rider", ["parented", "keyed alongside", "on a small step"])
+def test_an_escalator_carries_its_rider(rider):
+    add_floor()
+    size, way = (0.38, 0.38) if rider == "on a small step" else (1, 0.4), np.array([0, -2, 1])
+    for number in (-1, 1, 0):
+        start = np.array([0, -0.05, 0.21]) + 0.2 * number * way
+        key(step := add_deck(size), "location", {1: start, 121: start + way})
+    seek(1)
+    obj = add_mannequin()
+    if rider == "keyed alongside":
+        key(obj, "location", {1: (0, 0, 0.21), 121: way + (0, 0, 0.21)})
+    else:
+        obj.parent, obj.matrix_parent_inverse = step, step.matrix_world.inverted()
+        obj.location.z = 0.21
+    both = on(step, set_up(obj))
+    assert_planted(both)
+    assert steps(both[0]) == steps(both[1]) == 0
+
+
+def test_the_bone_of_a_vehicle_carries_its_deck():
+    deck, rig = add_deck(), add_prop_rig()
+    deck.parent, deck.parent_type, deck.parent_bone = rig, "BONE", "Bone"
+    deck.matrix_parent_inverse = (
+        rig.pose.bones[0].matrix @ Matrix.Translation((0, 1, 0))
+    ).inverted()
+    key(rig.pose.bones[0], "location", {1: (0, 0, 0), 99: (0, 2, 0)})
+    obj = set_up(add_mannequin())
+    obj.footfall.movement.simulated_speed = 0
+    assert_planted(on(deck, obj))

@@ -117,3 +117,12 @@ def test_the_follow_view_stays_behind_the_character():
     looking = -np.array(turn.to_matrix())[:2, 2] @ (1, 1j)
     assert abs(place.x + 1j * place.y - here) < 0.05 and 0.8 < place.z < 1.3
     assert abs(np.angle(looking / ahead)) < 0.05
+
+
+@pytest.mark.parametrize(("held", "facing"), [("BACK", "OBJECT"), ("FORWARD", "AUTO")])
+def test_a_take_that_never_turns_keeps_the_way_that_it_faced(held, facing):
+    take = begin(obj := set_up(add_mannequin()))
+    drive(obj, take, {5: {held}}, 60)
+    take.keep(60)
+    left, right = record(obj, [50], ["upper_arm.L", "upper_arm.R"])[0]
+    assert (left[0] - right[0] > 0.25, obj.footfall.facing) == (True, facing)

@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 import pytest
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 from stage import (
     add_floor,
     add_mannequin,
@@ -12,6 +12,7 @@ from stage import (
     reopen,
     seek,
     select,
+    send_ahead,
     set_up,
     walker,
 )
@@ -154,3 +155,35 @@ def test_a_missing_bone_is_named_and_the_walk_resumes_once_it_is_mended():
         obj.footfall.stats()
     targets.look_at = None
     assert apart(record(obj, FRAMES), record(walker(), FRAMES)) < 1e-6
+
+
+@pytest.mark.parametrize("layer", [0, 0.5])
+@pytest.mark.parametrize("keyed", [False, True])
+def test_targets_are_met_from_a_torso_that_is_partly_the_users(layer, keyed):
+    obj = add_mannequin()
+    spine, chest = (obj.pose.bones[name] for name in ("spine", "chest"))
+    spine.rotation_quaternion = Quaternion((1, 0, 0), 0.25)
+    chest.rotation_mode, chest.rotation_euler.y = "XYZ", 0.3
+    if keyed:
+        key(chest, "rotation_euler", {1: (0, 0.4, 0), 50: (0, -0.2, 0.2)})
+    own = set_up(send_ahead(obj)).footfall
+    own.layers.torso = layer
+    hand = own.targets.left_hand = add_empty((0.3, -0.4, 1.25), obj)
+    sight = own.targets.look_at = add_empty((2, -9, 2))
+    assert miss(obj, hand) < 0.002
+    assert max(off_by(obj, sight.location, seek(frame)) for frame in FRAMES) < 2
+    if not layer:
+        spine.rotation_quaternion = Quaternion((0, 0, 1), -0.15)
+        bpy.context.view_layer.update()
+        assert miss(obj, hand) < 0.002
+
+
+@pytest.mark.parametrize("fk", [0.0, 1.0])
+def test_a_control_rigs_hand_meets_its_target_from_the_users_chest(rig, fk):
+    rig.pose.bones["chest"].rotation_quaternion = Quaternion((1, 0, 1), 0.3)
+    rig.pose.bones["upper_arm_parent.L"]["IK_FK"] = fk
+    own = set_up(send_ahead(rig)).footfall
+    own.layers.torso = 0
+    hand = own.targets.left_hand = add_empty((0.3, -0.4, 1.35), rig)
+    for graph in map(seek, FRAMES):
+        assert apart(joints(rig, graph, ["DEF-hand.L"]), where(hand, graph)) < 0.005

@@ -2,14 +2,10 @@ import bpy
 import extension
 import numpy as np
 import pytest
+from scenery import add_box, lowest
 from stage import add_floor, add_mannequin, apart, key, record, send_ahead, set_up, soles, walker
 
 pytestmark = pytest.mark.usefixtures("blender")
-
-
-def lowest(obj, frames=range(1, 70, 3)):
-    """The height of the lower sole on each frame."""
-    return np.minimum(*(sole[..., 2].min(1) for sole in soles(obj, frames)))
 
 
 def stands_at(obj, height):
@@ -76,8 +72,7 @@ def test_what_does_not_render_is_not_ground():
     assert stands_at(obj, 0)
 
 
-def test_things_that_change_size_and_other_characters_are_not_ground():
-    key(add_floor(0.1), "scale", {1: (1, 1, 1), 60: (2, 1, 1)})
+def test_other_characters_are_not_ground():
     other = add_mannequin()
     other.location, other.rotation_euler.x = (0, -1, 0.1), 1.57
     assert stands_at(walker(), 0)
@@ -90,12 +85,6 @@ def test_max_step_decides_what_is_climbed():
     assert lowest(obj, [80]) == pytest.approx(0.25, abs=0.002)
     obj.footfall.ground.max_step = 0.2
     assert lowest(obj, [80]) == pytest.approx(0, abs=0.002)
-
-
-def add_box(west, south, bottom, size):
-    bpy.ops.mesh.primitive_cube_add(size=1, scale=size)
-    bpy.context.object.location = np.add((west, south, bottom), np.divide(size, 2))
-    return bpy.context.object
 
 
 @pytest.mark.parametrize(
@@ -190,7 +179,7 @@ def test_dense_ground_gives_the_same_walk_as_sparse_even_when_little_of_it_is_ke
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.ops.mesh.primitive_grid_add(x_subdivisions=cuts, y_subdivisions=cuts, size=30)
         bpy.context.object.rotation_euler = -0.1, 0.05, 0.3
-        monkeypatch.setattr(f"{extension.MODULE}.scene.terrain.MOST_TRIANGLES", 1000)
+        monkeypatch.setattr(f"{extension.MODULE}.scene.tiles.MOST_TRIANGLES", 1000)
         takes.append(record(walker(), range(1, 120, 7)))
     assert np.ptp(takes[0][:, 0, 2]) > 0.4
     assert apart(*takes) < 1e-4

@@ -1,0 +1,104 @@
+"""Copies objects so that the viewport's evaluation gives the shape that they have in a render."""
+
+from math import log
+from typing import Any
+
+import bpy
+from bpy.types import Collection, NodeTree, Object, Scene
+
+from .references import nested_trees
+from .scratch import Scratch
+
+SUBDIVIDERS = "SUBSURF", "MULTIRES"
+MOST_FACES = 4_000_000  # to which a mesh is subdivided, whatever its render level
+# These step through time and keep caches, which a copy must neither read nor write.
+SIMULATIONS = "CLOTH", "SOFT_BODY", "FLUID", "DYNAMIC_PAINT"
+IS_VIEWPORT = "GeometryNodeIsViewport"
+
+
+def differs_in_render(obj: Object, scene: Scene) -> bool:
+    if (members := _instanced(obj)) is not None:
+        return any(differs_in_render(each, scene) for each in members)
+    simplified = scene.render.use_simplify and any(m.type in SUBDIVIDERS for m in obj.modifiers)
+    return simplified or any(
+        getattr(struct, name) != value for struct, name, value in _render_values(obj, scene)
+    ) or any(_asks_for_viewport(getattr(m, "node_group", None)) for m in obj.modifiers)  # fmt: skip
+
+
+def render_levels(obj: Any) -> list[int]:
+    """Of its subdivision. Blender reports no edit to these."""
+    return [each.render_levels for each in obj.modifiers if each.type in SUBDIVIDERS]
+
+
+def rendered_copy(scratch: Scratch, obj: Object, scene: Scene) -> Object:
+    """In the scratch scene, and with no simulation."""
+    copy = scratch.copy(obj)
+    show_as_rendered(scratch, copy, scene)
+    return copy
+
+
+def show_as_rendered(scratch: Scratch, copy: Object, scene: Scene) -> None:
+    if getattr(copy.data, "render_resolution_u", 0):
+        copy.data = scratch.keep(copy.data.copy())
+    for struct, name, value in _render_values(copy, scene):
+        setattr(struct, name, value)
+    modifier: Any
+    for modifier in copy.modifiers:
+        flies = modifier.type == "PARTICLE_SYSTEM" and _flies(modifier.particle_system.settings)
+        modifier.show_viewport &= not (modifier.type in SIMULATIONS or flies)
+        if _asks_for_viewport(getattr(modifier, "node_group", None)):
+            modifier.node_group = _answered(scratch, modifier.node_group)
+    if (members := _instanced(copy)) and differs_in_render(copy, scene):
+        stand_in: Collection = scratch.keep(bpy.data.collections.new("Footfall Scratch"))
+        stand_in.instance_offset = copy.instance_collection.instance_offset
+        for member in members:
+            stand_in.objects.link(twin := scratch.keep(member.copy()))
+            twin.hide_viewport = False
+            show_as_rendered(scratch, twin, scene)
+        copy.instance_collection = stand_in
+
+
+def _render_values(obj: Object, scene: Scene) -> list[tuple[Any, str, Any]]:
+    """Each setting that the viewport has its own of, with the value that a render uses."""
+    values: list[tuple[Any, str, Any]] = []
+    modifier: Any
+    for modifier in obj.modifiers:
+        values.append((modifier, "show_viewport", modifier.show_render))
+        if modifier.type in SUBDIVIDERS:
+            faces = len(getattr(obj.data, "polygons", ())) or 1
+            most = [modifier.render_levels, max(int(log(MOST_FACES / faces, 4)), modifier.levels)]
+            most += [scene.render.simplify_subdivision_render] * scene.render.use_simplify
+            values.append((modifier, "levels", min(most)))
+        elif modifier.type == "SCREW":
+            values.append((modifier, "steps", modifier.render_steps))
+        elif modifier.type == "OCEAN":
+            values.append((modifier, "viewport_resolution", modifier.resolution))
+    if resolution := getattr(obj.data, "render_resolution_u", 0):
+        values.append((obj.data, "resolution_u", resolution))
+    return values
+
+
+def _instanced(obj: Object) -> list[Object] | None:
+    collection = obj.instance_collection if obj.instance_type == "COLLECTION" else None
+    return [each for each in collection.all_objects if not each.hide_render] if collection else None
+
+
+def _flies(particles: Any) -> bool:
+    return particles.type == "EMITTER" and particles.physics_type != "NO"
+
+
+def _asks_for_viewport(tree: NodeTree | None) -> bool:
+    return any(node.bl_idname == IS_VIEWPORT for each in nested_trees(tree) for node in each.nodes)
+
+
+def _answered(scratch: Scratch, tree: NodeTree) -> Any:
+    """A copy in which Is Viewport is false."""
+    copy: Any = scratch.keep(tree.copy())
+    for node in list(copy.nodes):
+        if node.bl_idname == IS_VIEWPORT:
+            no = copy.nodes.new("FunctionNodeInputBool").outputs[0]
+            for socket in [link.to_socket for link in node.outputs[0].links]:
+                copy.links.new(no, socket)
+        elif _asks_for_viewport(getattr(node, "node_tree", None)):
+            node.node_tree = _answered(scratch, node.node_tree)
+    return copy
