@@ -1,6 +1,8 @@
 """Which of the pose's segments each bone of a skeleton follows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,8 @@ from .roles import (
     part_of,
 )
 from .skeleton import Skeleton
+
+ON_THE_LIMB = 0.035  # legs from its axis. A skirt or a sleeve is further
 
 
 class Follow(NamedTuple):
@@ -50,7 +54,10 @@ class Binding:
     mover: int  # the bone whose location carries the pelvis
 
 
-def bind(skeleton: Skeleton, roles: Roles, skinned: Bools) -> Binding:
+def bind(
+    skeleton: Skeleton, roles: Roles, skinned: Bools, fixed: Mapping[int, int] | None = None
+) -> Binding:
+    """`fixed` are further bones to drive, each with the one of the body that it stays fixed to."""
     hips = roles["hips"]
     # Some rigs hang the thighs from the spine or the collarbones from the neck. Those bones must
     # stay rigid with the pelvis or the chest, or the limbs would leave their sockets.
@@ -87,11 +94,18 @@ def bind(skeleton: Skeleton, roles: Roles, skinned: Bools) -> Binding:
 
     every: list[Follow] = []
     strays, above_body = set(), {above for bone in holders for above in skeleton.lineage(bone)}
-    body = list(holders)
+    body, fixed = list(holders), dict(fixed or {})
+    leg = length(np.diff(skeleton.heads[[roles[f"{limb}.L"] for limb in LEG[:3]]], axis=0)).sum()
+    along_limbs = limb_along(skeleton, roles, leg, (0.25, 1.01))
     for bone, parent in enumerate(skeleton.parents):
         every.append(follows.get(bone) or (every[parent] if parent >= 0 else Follow.only(ROOT)))
-        if every[bone].lower == ROOT and skinned[bone] and bone not in above_body:
-            holders[bone] = _nearest(skeleton, bone, body, holders)
+        if skinned[bone] and bone not in above_body and bone not in fixed:
+            if every[bone].lower == ROOT:
+                fixed[bone] = nearest_driven(skeleton, bone, body, holders)
+            elif every[bone].lower <= CHEST and bone in along_limbs:  # it hangs from the trunk
+                fixed[bone] = along_limbs[bone]
+        if bone in fixed:
+            holders[bone] = fixed[bone]
             every[bone] = follows[holders[bone]]
             strays.add(bone)
         elif (
@@ -112,7 +126,26 @@ def _column(skeleton: Skeleton, marks: list[int]) -> list[int]:
     return column
 
 
-def _nearest(skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]) -> int:
+def limb_along(
+    skeleton: Skeleton, roles: Roles, leg: float, part: tuple[float, float]
+) -> dict[int, int]:
+    """The bones that lie inside this part of a limb's length, each with that limb's own bone."""
+    limbs = [
+        (roles[f"{upper}.{side}"], roles[f"{lower}.{side}"])
+        for chain in (ARM[1:], LEG[:3])
+        for upper, lower in pairwise(chain)
+        for side in "LR"
+        if f"{lower}.{side}" in roles
+    ]
+    start, end = (skeleton.heads[list(bones)] for bones in zip(*limbs, strict=True))
+    offset, span = skeleton.heads[:, None] - start, end - start
+    along = dot(offset, span) / dot(span, span)
+    inside = length(offset - span * along[..., None]) < ON_THE_LIMB * leg
+    inside &= (along > part[0]) & (along < part[1])
+    return {bone: limbs[limb][0] for bone, limb in np.argwhere(inside).tolist()}
+
+
+def nearest_driven(skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]) -> int:
     """The driven bone along whose length the stray lies most nearly."""
     spans = [(holders[bone], bone) for bone in body if holders[bone] in body]
     spans += [(bone, bone) for bone in body]

@@ -18,6 +18,8 @@ from .skeleton import Skeleton
 
 SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # tick, speed
 POSED_AT = np.array([0, 1, 3, 10, 11])
+HILL = 0.8  # legs by which the last pose is above its armature, as on a hill
+BROKEN = 25  # times the limits below: a rig that is so far off is of no use
 # The most that a joint may be off, in legs, and a foot, hand or head be turned, in radians.
 MOST_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
 MOST_TURNED = np.radians(4)
@@ -36,6 +38,7 @@ def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
     placement = Placement(times, origin, np.tile(quat.IDENTITY, (len(times), 1)))
     plan = plan_shot(body, gait, Course(placement, imagined=True), no_ground, settings)
     placed = placement[POSED_AT]
+    placed.origin[-1, 2] -= HILL
     pose = pose_shot(body, gait, plan, settings, placed.times)
 
     turns = np.concatenate([placed.rotation[None], pose.rotations])
@@ -49,10 +52,19 @@ def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
     return Rehearsal(fit_pose(fitting, pose, placed, placed), joints, turns)
 
 
-def went_well(
-    rehearsal: Rehearsal, body: Body, skeleton: Skeleton, roles: Roles, matrices: Floats
-) -> bool:
-    """`matrices` (T, bones, 4, 4) are what Blender made of its channels, in armature space."""
+def missed_bones(
+    rehearsal: Rehearsal,
+    body: Body,
+    skeleton: Skeleton,
+    roles: Roles,
+    matrices: Floats,
+    slack: float = 1,
+) -> list[int]:
+    """The role bones that are not where they should be, to within `slack` times the limits.
+
+    `matrices` (T, bones, 4, 4) are what Blender made of its channels, in armature space.
+    """
+    missed = []
     heads = body.frame.to_body(matrices[..., :3, 3])
     to_body = quat.inverse(body.frame.rotation)
     for role, bone in roles.items():
@@ -60,15 +72,18 @@ def went_well(
         if limb in MOST_OFF:
             # Rigs bend their spines in different ways, so an arm is measured from its own shoulder.
             got = heads[:, bone] - (heads[:, roles[f"upper_arm.{side}"]] if limb in ARM else 0)
-            if quat.length(got - rehearsal.joints[SEGMENTS.index(role)]).max() > MOST_OFF[limb]:
-                return False
+            if (
+                quat.length(got - rehearsal.joints[SEGMENTS.index(role)]).max()
+                > slack * MOST_OFF[limb]
+            ):
+                missed.append(bone)
         if limb in ("foot", "hand", "head"):
             posed = quat.from_transform(matrices[:, bone])
             turn = quat.chain(
                 to_body, posed, quat.inverse(skeleton.axes[bone]), body.frame.rotation
             )
             if np.abs(quat.dot(turn, rehearsal.turns[SEGMENTS.index(role)])).min() < np.cos(
-                MOST_TURNED / 2
+                min(slack * MOST_TURNED, 1) / 2
             ):
-                return False
-    return True
+                missed.append(bone)
+    return missed

@@ -20,9 +20,10 @@ from ..core.fit import Fitting
 from ..core.fitting import plan_fitting
 from ..core.gait import Gait, fit_gait
 from ..core.mapping.anatomy import check_anatomy
-from ..core.rehearsal import rehearse, went_well
+from ..core.rehearsal import BROKEN, missed_bones, rehearse
 from ..core.rigging.controls import Rigging, drive_bones
 from ..core.rigging.rigify import rigify_controls
+from ..core.rigging.stragglers import at_middles, find_stragglers, to_take_over
 from ..core.rigging.tracing import trace_controls
 from ..core.rigging.twists import share_twists
 from ..core.rigging.wiring import Kind, Link, Wiring
@@ -30,14 +31,16 @@ from ..core.roles import Roles, pair
 from ..core.skeleton import Skeleton
 from .animation import driven_channels
 from .baking.stamp import plays_conversion
+from .bulk import gather
 from .channels import SIZES, Layout
 from .holds import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
-from .rig import read_skeleton
-from .skin import body_meshes, read_skin, skin_key
+from .rig import bendy_handles, read_skeleton
+from .skin import body_meshes, read_evidence, read_skin, skin_key
 from .trial import try_out
 from .wiring import read_wiring
 
 MOST_KEPT = 256
+MOST_TRIALS = 8
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,9 @@ def _measure(
 ) -> Measures:
     """If it `travels`, its root bone carries the journey, as a control rig's root always does."""
     skin = read_skin(obj, meshes, scene, skeleton, roles)
+    watched = read_evidence(obj, meshes, skeleton, wiring).deforming
+    watched = watched | np.isin(skeleton.names, bendy_handles(obj, watched))
+    middles = at_middles(skeleton, roles, gather(obj.data.bones, "length"))
     binding = bind(skeleton, roles, skin.skinned)
 
     def measured(rigging: Rigging) -> Measures:
@@ -116,23 +122,41 @@ def _measure(
         fitting = plan_fitting(skeleton, rigging, binding, body, fingers)
         return Measures(body, fit_gait(body), fitting)
 
-    direct = drive_bones(skeleton, roles, binding, wiring)
-    if direct.muted:
-        # The animator's own controls are better to bake and polish, if they do what is asked.
-        rigging = rigify_controls(skeleton, roles, wiring) or trace_controls(
-            skeleton, roles, binding, wiring
+    def tried(measures: Measures, slack: float) -> tuple[list[int], list[int]]:
+        """The role bones that miss a trial pose in Blender, and the deform bones left behind."""
+        rehearsal, body = rehearse(measures.body, measures.gait, measures.fitting), measures.body
+        holds = measures.holds(obj, Layout(obj, measures.fitting))
+        posed = try_out(obj, scene, measures.fitting, holds, rehearsal.channels)
+        return (
+            missed_bones(rehearsal, body, skeleton, roles, posed, slack),
+            find_stragglers(skeleton, middles, roles, watched, body.frame.leg, posed),
         )
+
+    if drive_bones(skeleton, roles, binding, wiring).muted:
+        # The animator's own controls are better to bake and polish, if they do what is asked.
+        rigify = rigify_controls(skeleton, roles, wiring)
         with suppress(FootfallError):
-            traced = measured(rigging)
-            rehearsal = rehearse(traced.body, traced.gait, traced.fitting)
-            holds = traced.holds(obj, Layout(obj, traced.fitting))
-            posed = try_out(obj, scene, traced.fitting, holds, rehearsal.channels)
-            if went_well(rehearsal, traced.body, skeleton, roles, posed):
+            traced = measured(rigify or trace_controls(skeleton, roles, binding, wiring))
+            if not any(tried(traced, 1)):
                 return traced
-    root = roles.get("root", -1)
-    if travels and root in list(skeleton.lineage(direct.mover))[1:]:
-        direct = replace(direct, root=root)
-    return measured(direct)
+    root, fixed = roles.get("root", -1), {}
+    is_control = wiring.links and skeleton.parents[root] < 0 and not skeleton.deforms[root]
+    is_above = root in list(skeleton.lineage(binding.mover))[1:]
+    root = root if (is_control and root != binding.mover) or (travels and is_above) else -1
+    for _ in range(MOST_TRIALS):
+        direct = measured(replace(drive_bones(skeleton, roles, binding, wiring), root=root))
+        if not wiring.links:
+            return direct
+        missed, stragglers = tried(direct, BROKEN)
+        if not (more := to_take_over(middles, binding, watched, missed + stragglers)):
+            break
+        binding = bind(skeleton, roles, skin.skinned, fixed := fixed | more)
+    if missed:
+        raise FootfallError(
+            f'does not take a trial pose: "{skeleton.names[missed[0]]}" stays behind. Pick the '
+            "bones that move its skin in the Rig panel, or disconnect that one from its parent."
+        )
+    return direct
 
 
 def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:

@@ -19,7 +19,7 @@ from ..core.riding import Deck, Ride, find_ride
 from ..core.settings import Setting, Settings
 from ..core.settings.kinds import Stage
 from ..core.settings.movement import MOVE_DIRECTION, SIMULATED_SPEED
-from ..core.settings.steps import FOR_GROUND
+from ..core.settings.steps import FOR_GROUND, LOOK_UP
 from ..core.shot import Course, plan_shot
 from ..core.signals import clamp
 from ..core.solids import Tile
@@ -143,6 +143,8 @@ class Planner:
         values: dict[Setting, Amount] = dict(self.sliders.still)
         for each in self.options.keyed:
             values[each] = clamp(self.samples.values[channel_of(each)], each.least, each.most)
+        # Some files rest with their feet far under their origin, which is what stands on the floor.
+        values[LOOK_UP] = values[LOOK_UP] + max(self.measures.body.frame.to_body(np.zeros(3))[2], 0)
         weighted = [(style, values[weight]) for style, weight in self.sliders.styles]
         times, start = self.units.times(self._frames), self.units.times(np.array(self.start_frame))
         return Settings(mix_styles(values, weighted), times, self.units.tick, start=float(start))

@@ -4,6 +4,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..core import quaternions as quat
+from ..core.arrays import Bools
 from ..core.errors import FootfallError
 from ..core.mapping.search import finds_legs
 from ..core.skeleton import Skeleton
@@ -47,6 +48,17 @@ def read_skeleton(armature: Object) -> Skeleton:
             [bone.inherit_scale not in ("NONE", "NONE_LEGACY") for bone in bones]
         ),
     )
+
+
+def bendy_handles(armature: Object, chosen: Bools) -> list[str]:
+    """The bones that curve any of these that are Bendy Bones."""
+    bendy = (
+        e
+        for e, is_chosen in zip(armature.data.bones, chosen, strict=True)
+        if is_chosen and e.bbone_segments > 1
+    )
+    ends = (end for e in bendy for end in (e.bbone_custom_handle_start, e.bbone_custom_handle_end))
+    return [each.name for each in ends if each]
 
 
 def has_legs(armature: Object) -> bool:

@@ -6,16 +6,17 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..core.errors import FootfallError
-from ..core.mapping.anatomy import true_sides
 from ..core.mapping.search import find_roles
+from ..core.mapping.sides import true_sides
 from ..core.roles import REQUIRED
 from ..core.units import even_scale
 from .measure import measure
 from .outfit import outfit_of
 from .rig import read_skeleton
-from .skin import read_skin
+from .skin import read_evidence, read_skin
 from .stored import FORMAT, role_entries, stored
 from .timeline import first_frame
+from .wiring import read_wiring
 
 
 def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
@@ -58,6 +59,7 @@ def check_editable(obj: Object) -> None:
 
 def guess_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, str]:
     skeleton, matrix = read_skeleton(obj), np.array(obj.matrix_world, float)
-    roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix))
+    evidence = read_evidence(obj, meshes, skeleton, read_wiring(obj, skeleton))
+    roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix), evidence)
     roles = true_sides(skeleton, roles, partial(read_skin, obj, meshes, scene, skeleton, roles))
     return {role: skeleton.names[bone] for role, bone in roles.items()}

@@ -7,12 +7,14 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 
 from ..core.body import find_frame, worth_reading
+from ..core.mapping.evidence import Evidence, weigh_bones
+from ..core.rigging.wiring import Wiring
 from ..core.roles import Roles, bones_of
 from ..core.skeleton import Skeleton, Skin
 from .animation import animated_channels
 from .fingerprint import describe, revisions
 from .outfit import bone_carrying, deformers_of, leaders_of
-from .rest import Piece, RestPose, plain_piece, to_armature
+from .rest import Piece, RestPose, is_skinned, plain_piece, to_armature
 from .scratch import scratch_scene
 
 MOST_LEVELS = 2  # of subdivision. A third moves a sole by less than half a millimetre
@@ -43,6 +45,17 @@ def read_skin(
         moved = (total := weights.sum(1)) > 0
         skins.append(Skin(piece.points[wanted[moved]], weights[moved] / total[moved, None]))
     return Skin(np.vstack([s.points for s in skins]), np.vstack([s.weights for s in skins]))
+
+
+def read_evidence(
+    armature: Object, outfit: Iterable[Object], skeleton: Skeleton, wiring: Wiring
+) -> Evidence:
+    """From the names of vertex groups, which is far quicker than from their weights."""
+    things = {each for obj in outfit for each in (obj, *deformers_of(obj)) if each.type == "MESH"}
+    groups = {e.name for each in things if is_skinned(each, armature) for e in each.vertex_groups}
+    holders = {bone_carrying(each, armature) for each in things}
+    weighted, held = (np.isin(skeleton.names, list(each)) for each in (groups, holders))
+    return weigh_bones(skeleton, weighted & skeleton.deforms | held, wiring)
 
 
 def pieces_at_rest(armature: Object, meshes: Sequence[Object], scene: Scene) -> Iterator[Piece]:

@@ -1,20 +1,18 @@
 """What a map must satisfy to be a body, whatever its bones are called."""
 
-from collections.abc import Callable
 from itertools import combinations, pairwise
 
 import numpy as np
 
 from .. import quaternions as quat
 from ..arrays import Floats
-from ..body import find_frame
 from ..errors import FootfallError
-from ..roles import ARM, LEG, REQUIRED, Roles, bones_of, pair
-from ..skeleton import Skeleton, Skin
+from ..roles import ARM, LEG, REQUIRED, Roles, bones_of
+from ..skeleton import Skeleton
 
 UPRIGHT = np.cos(np.radians(50))
 SHORTEST = 0.01  # legs
-CLEARLY = 0.02  # legs: a smaller lead of toes or knees says nothing of which way the body faces
+FOLDED = 1.7  # a leg that is this many times as long as it stands would lift the body as it unfolds
 
 
 def check_anatomy(skeleton: Skeleton, roles: Roles, up: Floats | None = None) -> None:
@@ -51,29 +49,13 @@ def check_anatomy(skeleton: Skeleton, roles: Roles, up: Floats | None = None) ->
             "has a rest pose that is not a standing body: its limbs are not side by side with the "
             "legs down. Pose it standing, then use Pose > Apply > Apply Pose as Rest Pose."
         )
+    for side, down in zip("LR", -legs, strict=True):
+        joints = [roles[f"{limb}.{side}"] for limb in LEG[:3]]
+        bones = np.diff(skeleton.heads[joints], axis=0)
+        if (bones @ down).min() <= 0 or quat.length(bones).sum() > FOLDED * (bones @ down).sum():
+            raise FootfallError(
+                f'has a knee, "{skeleton.names[joints[1]]}", that is not between its hip and its '
+                "ankle. Move it there in Edit Mode, or pick the right bone in the Rig panel."
+            )
     if up is not None and quat.unit(legs.mean(0)) @ up < UPRIGHT:
         raise FootfallError("does not stand upright. Rotate it so that its legs point down.")
-
-
-def true_sides(skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]) -> dict[str, int]:
-    """The map with each limb on the side that it is really on, as the feet point."""
-    across = [np.subtract(*skeleton.heads[bones_of(roles, limb)]) for limb in (LEG[0], ARM[1])]
-    roles = _exchanged(roles, ARM if across[0] @ across[1] < 0 else ())
-    frame = find_frame(skeleton, roles)
-    heads = frame.to_body(skeleton.heads)
-    hip, knee, ankle = (heads[bones_of(roles, limb), 0].mean() for limb in LEG[:3])
-    toes = [heads[roles[role], 0] for role in pair("toes") if role in roles]
-    leads = [np.mean(toes) - ankle if toes else 0]
-    if abs(leads[0]) <= CLEARLY:  # only then, since a dense skin is slow to read
-        skin = read_skin()
-        points = frame.to_body(skin.points)
-        soles = points[(points[:, 2] < 0) & (skin.weights[:, roles["foot.L"]] > 0), 0]
-        leads.append((soles.min() + soles.max()) / 2 - ankle if len(soles) else 0)
-    leads.append((knee - (hip + ankle) / 2) / 2)
-    backwards = next((lead for lead in leads if abs(lead) > CLEARLY), 0) < 0
-    return _exchanged(roles, ARM + LEG if backwards else ())
-
-
-def _exchanged(roles: Roles, limbs: tuple[str, ...]) -> dict[str, int]:
-    other = {a: b for limb in limbs for a, b in (pair(limb), pair(limb)[::-1])}
-    return {other.get(role, role): bone for role, bone in roles.items()}

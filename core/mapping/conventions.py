@@ -5,7 +5,10 @@ _LIMBS = "shoulder upper_arm lower_arm hand upper_leg lower_leg foot toes"
 # One word for each limb above; "|" separates spellings. The same word is a different bone in
 # different rows, so a row counts only as a whole.
 _CONVENTIONS = {
-    "Rigify, Quaternius": "shoulder upperarm forearm hand thigh shin foot toe",
+    "Rigify, Quaternius, CloudRig": (
+        "shoulder upperarm forearm hand|wrist thigh shin|knee foot toe|toes"
+    ),
+    "BlenRig": "clavi|shoulder arm forearm hand thigh shin foot toe1|toe",
     "Mixamo, MotionBuilder, BVH": "shoulder arm forearm hand upleg leg foot toebase|toes|toe",
     "Unity, Godot, VRM, VRoid": (
         "shoulder|clavicle upperarm lowerarm|forearm wrist|hand|fist "
@@ -36,6 +39,12 @@ CONVENTIONS = {
 HIPS = ("hips", "hip", "pelvis", "下半身", "腰", "lowerbody", "spine", "root")
 HEAD = ("head", "頭", "spine006")
 ROOT = ("root", "master", "traj", "reference", "全ての親", "boneroot", "rootjoint")
+
+TOES = frozenset({"toe", "toes", "ball", "つま先", "足先"})
+SPINE = frozenset({"spine", "chest", "rib", "ribs", "torso", "abdomen", "waist", "back"})
+NOT_JOINTS = frozenset(
+    ("pole", "target", "pivot", "heel", "properties", "props", "collision", "collider", "hitbox")
+)
 
 SIDE_WORDS = {"l": "L", "left": "L", "左": "L", "r": "R", "right": "R", "右": "R"}
 # Words that say nothing of which bone it is, wherever they stand in the name.

@@ -1,48 +1,84 @@
 """Reads bone names, and proposes the limbs that each naming convention finds."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+from math import dist
 
-from ..roles import pair
+from ..roles import ARM, LEG
 from ..skeleton import Skeleton
 from .conventions import CONVENTIONS, DEFORM_PREFIXES, NOISE, SIDE_WORDS
+from .evidence import Evidence, weigh_bones
+from .words import side_of, words_of
 
-_WORDS = re.compile(r"[左右]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z左右]+")
 _COPY_SUFFIX = re.compile(r"\.\d{3}$")
+RIVALS = 4  # bones of one name that are tried for a joint
+LOPSIDED = 3  # one bone of a limb is not this many times the other
+FOLDED = 1.6  # nor are the two together this many times the distance between their ends
 
 
 class Names:
     """Finds a bone by the end of its name, so that any prefix will do."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
+    def __init__(self, skeleton: Skeleton, evidence: Evidence | None = None) -> None:
+        self._skeleton, self._heads = skeleton, skeleton.heads.tolist()
+        self._evidence = evidence = evidence or weigh_bones(skeleton)
         self._found: dict[tuple[str, str], list[tuple[object, ...]]] = defaultdict(list)
         for bone, name in enumerate(skeleton.names):
-            name = unicodedata.normalize("NFKC", name)
-            for spelling in {name, _COPY_SUFFIX.sub("", name)}:
-                words = [word.lower() for word in _WORDS.findall(spelling)]
-                side = next((SIDE_WORDS[word] for word in words[::-1] if word in SIDE_WORDS), "")
-                marked = bool(words) and words[0] in DEFORM_PREFIXES
+            for spelling in () if evidence.ruled_out[bone] else {name, _COPY_SUFFIX.sub("", name)}:
+                words = words_of(spelling)
+                side, marked = side_of(words), bool(words) and words[0] in DEFORM_PREFIXES
                 words = [word for word in words if word not in SIDE_WORDS and word not in NOISE]
+                doubt = not evidence.moving[bone], not skeleton.deforms[bone], not marked
                 for first in range(len(words)):
-                    rank = not skeleton.deforms[bone], not marked, first, spelling != name
-                    self._found["".join(words[first:]), side].append((rank, bone))
+                    entry = doubt, (first, spelling != name), bone
+                    self._found["".join(words[first:]), side].append(entry)
 
     def every(self, words: Iterable[str], side: str = "") -> list[int]:
         """The bones with one of these names, the likeliest first."""
         found = [
-            (rank[:2], order, rank[2:], bone)  # type: ignore[index]
+            (doubt, order, fit, bone)
             for order, word in enumerate(words)
-            for rank, bone in self._found.get((word, side), ())
+            for doubt, fit, bone in self._found.get((word, side), ())
         ]
-        return [entry[-1] for entry in sorted(found)]  # type: ignore[misc]
+        return list(dict.fromkeys(entry[-1] for entry in sorted(found)))  # type: ignore[misc]
 
     def limbs(self) -> Iterator[dict[str, int]]:
         for convention in CONVENTIONS.values():
-            yield {
-                role: found[0]
-                for limb, words in convention.items()
-                for role in pair(limb)
-                if (found := self.every(words, role[-1]))
-            }
+            roles = {}
+            for side in "LR":
+                rivals = {limb: self.every(words, side) for limb, words in convention.items()}
+                chosen = {limb: bones[0] for limb, bones in rivals.items() if bones}
+                for chain in (ARM[1:], LEG[:3]):
+                    if all(limb in chosen for limb in chain):
+                        chosen |= zip(chain, self._best([rivals[e] for e in chain]), strict=True)
+                if "toes" in chosen:
+                    chosen["toes"] = self._ball(rivals["toes"])
+                roles |= {f"{limb}.{side}": bone for limb, bone in chosen.items()}
+            yield roles
+
+    def is_sound(self, joints: Iterable[int]) -> bool:
+        """Whether three bones could stand at the joints of one limb."""
+        top, middle, end = (self._heads[bone] for bone in joints)
+        short, long = sorted((dist(top, middle), dist(middle, end)))
+        return long <= LOPSIDED * short and short + long <= FOLDED * dist(top, end)
+
+    def _ball(self, rivals: list[int]) -> int:
+        """Of the likeliest and its namesakes on the same foot, the one that is furthest out."""
+        skeleton, first = self._skeleton, rivals[0]
+        foot, deforms = skeleton.parents[first], skeleton.deforms[first]
+        alike = (e for e in rivals if (skeleton.parents[e], skeleton.deforms[e]) == (foot, deforms))
+        return max(alike, key=lambda bone: round(dist(self._heads[bone], self._heads[foot]), 4))
+
+    def _best(self, rivals: list[list[int]]) -> tuple[int, ...]:
+        """The likeliest that make a limb. Bones that ride on one, like colliders, carry none."""
+        skeleton, moving = self._skeleton, self._evidence.moving
+
+        def score(bones: tuple[int, ...]) -> tuple[float, ...]:
+            linked = sum(upper in skeleton.lineage(lower) for upper, lower in pairwise(bones))
+            linked += sum(bool(skeleton.children[bone]) for bone in bones)
+            worth = sum(3 * moving[bone] + 4 * skeleton.deforms[bone] for bone in bones)
+            return self.is_sound(bones), worth + linked
+
+        return max(product(*(each[:RIVALS] for each in rivals)), key=score)

@@ -9,15 +9,16 @@ from .. import quaternions as quat
 from ..arrays import Floats
 from ..roles import ARM, LEG
 from ..skeleton import Skeleton
+from .evidence import Evidence
 
 STEEP = 0.75  # the least share of a leg bone's length that goes straight down
 HAS_TOES = 1.06  # most legs go on past the ankle
 MOST_ENDS = 24  # chains that are tried against each other
 
 
-def find_limbs(skeleton: Skeleton, up: Floats) -> dict[str, int]:
+def find_limbs(skeleton: Skeleton, up: Floats, evidence: Evidence) -> dict[str, int]:
     """Role -> bone, for as much of the limbs as there is."""
-    shape = _Shape(skeleton, up)
+    shape = _Shape(skeleton, up, evidence)
     legs = shape.legs()
     if not legs:
         return {}
@@ -36,10 +37,17 @@ def find_limbs(skeleton: Skeleton, up: Floats) -> dict[str, int]:
 
 
 class _Shape:
-    def __init__(self, skeleton: Skeleton, up: Floats) -> None:
+    def __init__(self, skeleton: Skeleton, up: Floats, evidence: Evidence) -> None:
         self.skeleton, self.heads, self.up = skeleton, skeleton.heads, up
         self.height = skeleton.heads @ up
-        self.bones = np.flatnonzero(skeleton.deforms | ~skeleton.deforms.any()).tolist()
+        self._found_toes: dict[int, list[int]] = {}
+        # A bone with no skin counts if it ends a chain that has some, as a toe or a hand may.
+        marked = skeleton.deforms | evidence.deforming
+        ending = np.append(evidence.deforming, False)[list(skeleton.parents)]
+        self.bones = np.flatnonzero(
+            marked & (evidence.moving | ending) & ~evidence.ruled_out
+        ).tolist()
+        self.bones = self.bones or list(range(len(marked)))
         usable = set(self.bones)
         self.ends = [bone for bone in self.bones if usable.isdisjoint(skeleton.children[bone])]
 
@@ -85,14 +93,17 @@ class _Shape:
         if not options:
             return []
         hip, knee, ankle = (-bone for bone in max(options)[1:])
-        beyond = chain[chain.index(ankle) + 1 :] if ankle in chain else []
-        outward = [
-            quat.length(np.cross(self.heads[bone] - self.heads[ankle], self.up)) for bone in beyond
-        ]
-        toes = [b for b, out in zip(beyond, outward, strict=True) if out > 0.5 * max(outward)]
-        # One of several separate toes would bend alone.
-        alone = toes and len(self.skeleton.children[self.skeleton.parents[toes[0]]]) < 3
-        return [hip, knee, ankle, *(toes[:1] if alone else ())]
+        return [hip, knee, ankle, *self._toes(ankle)]
+
+    def _toes(self, ankle: int) -> list[int]:
+        """The first bone that is well out along the foot's longest branch, so never a heel."""
+        if ankle not in self._found_toes:
+            outward = quat.length(np.cross(self.heads - self.heads[ankle], self.up))
+            tips = (end for end in self.ends if ankle in self.skeleton.lineage(end))
+            tip = max(tips, key=outward.__getitem__, default=ankle)
+            beyond = [*self.skeleton.between(ankle, tip), tip]
+            self._found_toes[ankle] = [b for b in beyond if outward[b] > 0.5 * outward[tip]][:1]
+        return self._found_toes[ankle]
 
     def _loose_foot(self, hip: int, knee: int) -> list[int]:
         """A foot that is parented elsewhere, where this shin would end."""

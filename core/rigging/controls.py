@@ -69,10 +69,16 @@ class Rigging:
 
 def drive_bones(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiring) -> Rigging:
     """Drive the role bones themselves, and mute whatever would pull them or the skin elsewhere."""
+
+    def anchor(bone: int, holder: int) -> Anchor | None:
+        if bone in skeleton.lineage(
+            holder
+        ):  # it carries its own holder, so it goes where that must
+            return anchor(holder, binding.holders[holder])
+        return Anchor(holder, skeleton.heads[bone]) if holder >= 0 else None
+
     controls = {
-        bone: Control(
-            binding.follows[bone], Anchor(holder, skeleton.heads[bone]) if holder >= 0 else None
-        )
+        bone: Control(binding.follows[bone], anchor(bone, holder))
         for bone, holder in binding.holders.items()
     }
     driven = {above for bone in controls for above in skeleton.lineage(bone)}

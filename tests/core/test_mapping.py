@@ -6,9 +6,9 @@ from figures import UP, skeleton_of
 from footfall.core import quaternions as quat
 from footfall.core.errors import FootfallError
 from footfall.core.files.roles import read_roles, write_roles
-from footfall.core.mapping.anatomy import true_sides
 from footfall.core.mapping.names import Names
 from footfall.core.mapping.search import find_roles
+from footfall.core.mapping.sides import true_sides
 from footfall.core.skeleton import Skin
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -154,3 +154,85 @@ def test_a_role_file_gives_back_any_bone_name(name, encoding):
 def test_a_faulty_role_file_names_its_fault(change, message):
     with pytest.raises(FootfallError, match=message):
         read_roles(json.dumps(json.loads(write_roles({})) | change).encode())
+
+
+def with_extras(rows, truth, name, holder, place):
+    """One more bone on each side. `name` takes the side's letter, and `holder` is a limb."""
+    for side, sign in zip("LR", (1, -1), strict=True):
+        parent = truth[f"{holder}.{side}"] if holder else rows[0][0]
+        rows.append((name.format(side), parent, np.multiply(place, (1, sign, 1))))
+    return rows
+
+
+@given(
+    family=st.sampled_from(list(FAMILIES)),
+    extras=st.sets(
+        st.sampled_from(
+            [
+                ("IK-POLE-Leg.{}", "", (0.8, 0.1, 0.5)),
+                ("knee.{}", "", (0.7, 0.1, 0.5)),
+                ("elbow.{}", "", (-0.6, 0.46, 1.43)),
+                ("properties_leg_{}", "", (-0.2, 0.1, 0.5)),
+                ("HeelPivot.{}", "foot", (-0.09, 0.11, 0)),
+                ("roll_back.{}", "foot", (-0.09, 0.12, 0)),
+                ("{}_UPPER_LEG", "upper_leg", (0.01, 0.09, 0.72)),
+                ("{}_LOWER_LEG", "lower_leg", (0, 0.1, 0.3)),
+                ("{}_FOOT", "foot", (0.06, 0.11, 0.04)),
+            ]
+        ),
+        min_size=1,
+    ),
+    nameless=st.booleans(),
+)
+def test_poles_pivots_holders_and_colliders_are_not_joints(family, extras, nameless):
+    rows, truth = humanoid(family)
+    for extra in sorted(extras):
+        if extra[0].format("L") not in truth.values():
+            with_extras(rows, truth, *extra)
+    rows, truth = numbered(rows, truth) if nameless else (rows, truth)
+    found = mapped(rows)
+    legs = [role for role in truth if role.startswith(("upper_leg", "lower_leg", "foot", "toes"))]
+    assert [found.get(role) for role in legs] == [truth[role] for role in legs]
+
+
+@pytest.mark.parametrize("name", ["HeelPivot.{}", "roll.{}"])
+def test_a_foot_with_only_a_heel_bone_has_no_toes_and_faces_as_its_names_and_knees_say(name):
+    rows, truth = humanoid(
+        "Rigify metarig", without=["toes"], places={"lower_leg": (0.03, 0.1, 0.5)}
+    )
+    assert_maps(with_extras(rows, truth, name, "foot", (-0.1, 0.11, 0)), truth)
+
+
+@pytest.mark.parametrize("nameless", [False, True])
+def test_one_of_several_toes_is_not_the_ball_of_the_foot(nameless):
+    rows, truth = humanoid("Biped")
+    with_extras(rows, truth, "Bip001 {} Toe1", "foot", (0.105, 0.145, 0.02))
+    rows, truth = numbered(rows, truth) if nameless else (rows, truth)
+    assert_maps(rows, {role: bone for role, bone in truth.items() if "toes" not in role})
+
+
+@pytest.mark.parametrize(
+    ("knee", "sole", "named", "forwards"),
+    [
+        (0.05, -0.15, True, True),
+        (-0.1, 0.1, True, True),
+        (0, -0.1, True, False),
+        (-0.01, 0.1, False, True),
+    ],
+    ids=["misplaced feet", "bird's knees", "swapped names", "skin alone"],
+)
+def test_names_knees_and_skin_vote_on_the_facing(knee, sole, named, forwards):
+    places = {"lower_leg": (knee - 0.01, 0.1, 0.5)}
+    rows, truth = humanoid(without=["toes"], places=places)
+    rows, truth = (rows, truth) if named else numbered(rows, truth)
+    skeleton = skeleton_of(rows)
+    weights = np.eye(len(rows))[[skeleton.index[truth["foot.L"]]] * 2]
+    skin = Skin(np.array([[sole - 0.1, 0.1, 0], [sole + 0.1, 0.1, 0]]), weights)
+    roles = true_sides(skeleton, find_roles(skeleton, UP), lambda: skin)
+    assert skeleton.names[roles["foot.L"]] == truth["foot.L" if forwards else "foot.R"]
+
+
+@pytest.mark.parametrize("knee", [(0, 0.16, 1.18), (0.7, 0.1, 0.5), (0.1, 0.1, 0)])
+def test_a_knee_that_is_not_between_hip_and_ankle_is_refused(knee):
+    with pytest.raises(FootfallError, match='knee, "LeftLowerLeg", that is not between'):
+        mapped(humanoid(places={"lower_leg": knee})[0])
