@@ -89,7 +89,7 @@ def run_clock(journey: Journey, floor: Floats, half_width: float, settings: Sett
     offset = settings.at(PHASE_OFFSET, times) / 2 + np.zeros(len(times))
     cadence += clamp(rate(offset), -cadence / 4, cadence / 2)
     start = max(times[journey.start], settings.start)
-    seeded = settings.at(SEED, start) * GOLDEN % 1
+    seeded = settings.at(SEED, np.array(start)) * GOLDEN % 1
     phase = np.cumsum(cadence) * GRID
     stride = speed / cadence
     return Clock(

@@ -113,7 +113,7 @@ def raising(fitting: Fitting) -> Floats:
     """(placed bones, 3) the locations that raise the whole rest pose by one leg."""
     rest = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
     machine, heads = replace(fitting.machine, anchors={}), fitting.machine.skeleton.heads
-    turns, lifted = dict.fromkeys(fitting.rigging.controls, rest.rotation), {}
+    turns, lifted = dict.fromkeys(fitting.rigging.controls, rest.rotation), dict[int, Floats]()
     locations = np.zeros((fitting.placed, 3))
     # Hips first and poles last, since each may be carried by one before it.
     order = sorted(

@@ -87,6 +87,8 @@ def _varies(curve: FCurve) -> bool:
     points = curve.keyframe_points
     if curve.sampled_points or any(e.type != "CYCLES" and not e.mute for e in curve.modifiers):
         return True
+    if abs(points[0].co[1] - points[-1].co[1]) > SAME:
+        return True
     parts = ("co", "handle_left", "handle_right") if len(points) > 1 else ("co",)
     return bool(np.ptp([gather(points, each, 2)[:, 1] for each in parts]) > SAME)
 

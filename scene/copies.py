@@ -59,6 +59,8 @@ def copy_together(
             copy.matrix_parent_inverse = original.matrix_parent_inverse
         repoint((*modifier_references(copy), *constraint_references(copy)))
         repoint(driver_references(copy))
+        ours: Any
+        theirs: Any
         for ours, theirs in zip(copy.modifiers, original.modifiers, strict=True):
             if ours.type == "HOOK":  # which is reset when it is given another object
                 ours.matrix_inverse = theirs.matrix_inverse

@@ -18,6 +18,10 @@ SPREAD, MOST_KEYS = 7, 10  # frames looked at: evenly over a range, and at keys 
 
 def may_deform(obj: Object) -> bool:
     """Whether anything could change its shape, or show or hide it, from frame to frame."""
+    data: Any = obj.data
+    is_bare = obj.type == "MESH" and not (obj.modifiers or obj.rigid_body or obj.is_instancer)
+    if is_bare and not (data.shape_keys or data.animation_data):  # as thousands of objects are
+        return bool(changing_channels(obj, ["hide_render"]))
     return is_simulated(obj) or any(map(_is_timed, _inputs(obj)))
 
 

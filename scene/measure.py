@@ -139,7 +139,7 @@ def _measure(
             traced = measured(rigify or trace_controls(skeleton, roles, binding, wiring))
             if not any(tried(traced, 1)):
                 return traced
-    root, fixed = roles.get("root", -1), {}
+    root, fixed = roles.get("root", -1), dict[int, int]()
     is_control = wiring.links and skeleton.parents[root] < 0 and not skeleton.deforms[root]
     is_above = root in list(skeleton.lineage(binding.mover))[1:]
     root = root if (is_control and root != binding.mover) or (travels and is_above) else -1

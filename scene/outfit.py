@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 from .animation import changing_channels
 from .rig import has_legs
 from .staging import rendered
+from .stored import stored
 
 # Each modifier that carries a mesh along, with the property that names its leader.
 DEFORMERS = {
@@ -58,24 +59,34 @@ def leaders_of(obj: Object, for_a_time: bool = False) -> Iterator[Object]:
                     yield leader
 
 
-def wearer_of(obj: Object, for_a_time: bool = False) -> Object | None:
-    """The character that it follows, or else the last armature that it does.
+def rigs_over(obj: Object, for_a_time: bool = False) -> list[Object]:
+    """The armatures that it follows, as far as the first that is set up.
 
-    So a bow with bones of its own belongs to the archer, and a rider not to the horse.
+    So a bow or a coat with bones of its own belongs to its owner, and a rider not to the horse.
     """
-    if not (obj.parent or obj.modifiers or obj.constraints or obj.type == "CURVES"):
-        return None
-    rigs = [each for each in leaders_of(obj, for_a_time) if each.type == "ARMATURE"]
-    if len(rigs) < 2:
-        return rigs[0] if rigs else None
-    return next((each for each in rigs if has_legs(each)), rigs[-1])
+    rigs: list[Object] = []
+    follows = obj.parent or obj.modifiers or obj.constraints or obj.type == "CURVES"
+    for each in leaders_of(obj, for_a_time) if follows and not _is_set_up(obj) else ():
+        if each.type == "ARMATURE":
+            rigs.append(each)
+            if _is_set_up(each):
+                break
+    return rigs
+
+
+def wearer_of(obj: Object) -> Object | None:
+    """The person or animal that it is part of."""
+    return next((each for each in reversed(rigs_over(obj)) if has_legs(each)), None)
 
 
 def followers_of(armature: Object, objects: Iterable[Object]) -> list[Object]:
     """Whether they render or not, but for bone shapes and other characters."""
     shapes = {bone.custom_shape for bone in armature.pose.bones} if armature.pose else set()
-    worn = (each for each in objects if each != armature and wearer_of(each) == armature)
-    return [e for e in worn if e not in shapes and not (e.type == "ARMATURE" and has_legs(e))]
+    return [each for each in objects if armature in rigs_over(each) and each not in shapes]
+
+
+def _is_set_up(obj: Object) -> bool:
+    return obj.type == "ARMATURE" and bool(stored(obj).format)
 
 
 def outfit_among(followers: Iterable[Object], shown: Container[Object]) -> list[Object]:

@@ -27,8 +27,11 @@ NAME = "Footfall Scratch"
 class Piece:
     """One thing that is worn, as a mesh at rest."""
 
-    def __init__(self, obj: Object, armature: Object, mesh: Any, matrix: Floats) -> None:
-        self.obj, self.mesh, self.matrix = obj, mesh, matrix  # which goes to armature space
+    def __init__(self, obj: Object, armature: Object, holder: Object, matrix: Floats) -> None:
+        """The `holder` has its mesh, and names its vertex groups, which nodes may reorder."""
+        self.obj, self.matrix = obj, matrix  # which goes to armature space
+        self.mesh: Any = holder.data
+        self._groups = holder.vertex_groups.keys()
         self.armature, self.is_skinned = armature, is_skinned(obj, armature)
         self.bone = "" if self.is_skinned else bone_carrying(obj, armature)
         self.under: list[Piece] = []  # the skins that move whatever of it has no weights
@@ -42,7 +45,7 @@ class Piece:
         """(vertices, bones). A row of zeros goes with the armature alone."""
         weights = np.zeros((len(vertices), len(skeleton.names)), np.float32)
         if self.is_skinned:
-            groups = enumerate(each.name for each in self.obj.vertex_groups)
+            groups = enumerate(self._groups)
             bones = {k: skeleton.index[name] for k, name in groups if name in skeleton.index}
             every = self.mesh.vertices
             for row, vertex in enumerate(vertices.tolist()):
@@ -109,7 +112,7 @@ class RestPose:
                 _set_for_rest(ours, theirs, self.copies[armature], levels)
         rig = self.copies[armature]
         rig.animation_data_clear()
-        if not all(rig.scale):  # on this frame it has vanished
+        if not all(rig.scale[:]):  # on this frame it has vanished
             rig.scale = 1, 1, 1
         rig.data = scratch.keep(rig.data.copy())
         rig.data.pose_position = "REST"
@@ -122,26 +125,29 @@ class RestPose:
             armature, copy = self._armature, self.copies[obj]
             mesh, graph = self.mesh_of(copy), self._scratch.evaluate(0)
             rig, own = (each.evaluated_get(graph) for each in (self.copies[armature], copy))
-            matrix = np.linalg.pinv(rig.matrix_world) @ np.array(own.matrix_world)
+            matrix = np.linalg.pinv(np.array(rig.matrix_world)) @ np.array(own.matrix_world)
             if not any(
                 each.constraints or each.parent_type != "OBJECT" for each in _line(obj, armature)
             ):
                 matrix = to_armature(obj, armature)
-            piece = self._pieces[obj] = Piece(obj, armature, mesh, matrix)
+            piece = self._pieces[obj] = Piece(obj, armature, self._holder(mesh), matrix)
             piece.under = [e for e in map(self.piece, self._skins_under(piece)) if e.mesh.polygons]
         return self._pieces[obj]
 
     def mesh_of(self, copy: Object) -> Mesh:
         """A new one, with the copy's modifiers, shape keys and instances applied."""
-        scratch = self._scratch
-        if copy.type != "MESH" or has_instances(copy):
-            copy = _realizer(scratch, copy)
-        graph = scratch.evaluate(0)
+        scratch, graph = self._scratch, self._scratch.evaluate(0)
+        instances = graph.object_instances if has_instances(copy) else ()
+        if copy.type != "MESH" or any(e.parent and e.parent.original == copy for e in instances):
+            copy, graph = _realizer(scratch, copy), scratch.evaluate(0)
         return scratch.keep(
             bpy.data.meshes.new_from_object(
                 copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
             )
         )
+
+    def _holder(self, mesh: Mesh) -> Object:
+        return self._scratch.keep(bpy.data.objects.new(NAME, mesh))
 
     def _skins_under(self, piece: Piece) -> Iterable[Object]:
         """The meshes that deform it. What only a lattice or a hook bends goes with the nearest."""
@@ -168,11 +174,12 @@ def plain_piece(obj: Object, armature: Object) -> Piece | None:
         or not keys.use_relative
         or any(each.value and not each.mute for each in keys.key_blocks[1:])
     )
-    modified = any(each.type != "ARMATURE" or each.object != armature for each in obj.modifiers)
+    modifiers: Any = obj.modifiers
+    modified = any(each.type != "ARMATURE" or each.object != armature for each in modifiers)
     direct = is_skinned(obj, armature) or (bone_holding(obj) and obj.parent == armature)
     if obj.type != "MESH" or shaped or modified or obj.constraints or not direct:
         return None
-    return Piece(obj, armature, obj.data, to_armature(obj, armature))
+    return Piece(obj, armature, obj, to_armature(obj, armature))
 
 
 def bone_holding(obj: Object) -> Bone | None:

@@ -12,7 +12,6 @@ from .edits import Edits
 from .movement import changes_place
 from .outfit import outfit_among, wearer_of
 from .platforms import Platform, follows_a_character
-from .rig import has_legs
 from .solids import SolidReader, has_surface
 from .staging import rendered, rendered_in
 from .stored import stored
@@ -160,7 +159,7 @@ def _part(obj: Object) -> int:
     own = obj.is_property_set("footfall") and stored(obj)
     if own and own.is_property_set("pin") and own.pin.character:
         return PIN
-    if (wearer := wearer_of(obj)) and has_legs(wearer):
+    if wearer := wearer_of(obj):
         return wearer.session_uid
     if (own and own.not_ground) or not has_surface(obj):
         return NOTHING

@@ -32,7 +32,7 @@ def sample_switches(
     states = np.column_stack([np.zeros(len(frames)), *keys.values()])
     _, first, which = np.unique(states, axis=0, return_index=True, return_inverse=True)
     channels = [(path, 0) for path in paths]
-    found = sample(obj, "", scene, [frames[row] for row in first], channels).values
+    found = sample(obj, "", scene, [frames[row] for row in first.tolist()], channels).values
     return {channel: values[which.ravel()] for channel, values in found.items()}
 
 

@@ -55,7 +55,7 @@ class Terrain:
         """
         moved = (obj for obj, place in self._unreported.values() if obj.matrix_basis != place)
         scene, found = graph.scene.original, {}
-        shown, copied, deforming, hidden = [], [], [], []
+        shown, copied, deforming, hidden = (list[Object]() for _ in range(4))
         resubdivided = self.resubdivided()
         for obj in dict.fromkeys([*objects, *moved, *resubdivided]):
             uid, evaluated = obj.session_uid, obj.evaluated_get(graph)

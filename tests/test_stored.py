@@ -84,6 +84,34 @@ def test_a_character_saved_before_bones_were_listed_follows_a_rename():
     assert apart(record(obj, [45], ["paw"]), DIRECTED[45][2]) < 0.005
 
 
+# The left hand and the right foot at frame 50.
+KEYED = {
+    (1, "Sidestepper"): [[1.0147, -0.0415, 0.8806], [0.6296, 0.0226, 0.0964]],
+    (2, "Sidestepper"): [[0.7048, 0.1971, 0.8567], [0.5684, -0.0645, 0.083]],
+    **dict.fromkeys(
+        [(1, "Early"), (2, "Early")], ([4.2278, -2.6752, 0.902], [3.9425, -2.5822, 0.0827])
+    ),
+}
+
+
+@pytest.mark.parametrize(("version", "name"), KEYED)
+@pytest.mark.parametrize("linked", [False, True])
+def test_still_rotation_keys_and_early_keys_walk_as_they_were_saved(version, name, linked):
+    with bpy.data.libraries.load(str(STORED / f"keyed-{version}.blend"), link=linked) as (_, taken):
+        taken.objects = [name]
+    bpy.context.collection.objects.link(obj := taken.objects[0])
+    assert apart(record(obj, [50], ["hand.L", "foot.R"])[0], KEYED[version, name]) < 0.001
+    assert obj.footfall.format == 2
+
+
+def test_a_named_set_of_format_2_is_known_by_its_settings():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "keyed-2.blend"), load_ui=False)
+    select(obj := bpy.data.objects["Gamer"])
+    only_walks = {"run_speed": 0, "directions": "1", "starts_and_stops": False, "turn_angles": ""}
+    bpy.ops.footfall.bake_clip_set(set_name="Calm", idle_seconds=0.5, **only_walks)
+    assert [each.action.name.split("_")[1] for each in obj.footfall_bake.clips] == ["Calm"] * 2
+
+
 def test_a_setting_that_was_saved_at_its_default_keeps_that_value():
     saved = json.loads((STORED / "defaults-1.json").read_text("utf-8"))
     assert {path: BY_PATH[path].default for path in saved} == pytest.approx(saved)

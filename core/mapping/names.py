@@ -46,7 +46,7 @@ class Names:
 
     def limbs(self) -> Iterator[dict[str, int]]:
         for convention in CONVENTIONS.values():
-            roles = {}
+            roles: dict[str, int] = {}
             for side in "LR":
                 rivals = {limb: self.every(words, side) for limb, words in convention.items()}
                 chosen = {limb: bones[0] for limb, bones in rivals.items() if bones}

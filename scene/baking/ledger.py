@@ -156,7 +156,7 @@ def suspend(obj: Object, changes: Changes, keep_conversion: bool = True) -> None
     """
     own, saved, data = books(obj), read_saved(obj), obj.animation_data_create()
     check_not_tweaking(obj)
-    back = bool(own.in_strip) or data.action in (None, *clips_of(obj)) or read_stamp(data.action)
+    back = bool(own.in_strip or data.action in (None, *clips_of(obj)) or read_stamp(data.action))
     back = back and not (keep_conversion and plays_conversion(obj))
     if own.in_strip:
         tracks = list(data.nla_tracks)

@@ -40,7 +40,7 @@ def read_stamp(action: Action | None) -> Stamp | None:
 
 
 def plays_conversion(obj: Object) -> bool:
-    stamp = read_stamp(obj.animation_data and obj.animation_data.action)
+    stamp = read_stamp(obj.animation_data.action if obj.animation_data else None)
     return stamp is not None and stamp.converted
 
 

@@ -188,7 +188,7 @@ def _handles_kept(
             for moves_by, by in ((placed, each.placed_by), (turned, each.turned_by)):
                 if by is not None:
                     moves_by[each.bone][frames] = changes[by][frames]
-    known, curves = curves_of(subject, take, list(placed | turned)), {}
+    known, curves = curves_of(subject, take, list(placed | turned)), Curves()
     for index in placed | turned:
         bone = _posed(subject, index)
         location, rotation, _ = read_transform(bone, known, count)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import isclose
 
 import bpy
-from bpy.types import Collection, Depsgraph, Object, Scene
+from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
 from ...core.directing.crowd import Crowd, Member, spread, vary
 from ...core.settings import SETTINGS
@@ -91,7 +91,7 @@ def make_crowd(
 
 def _copy(model: Model, collection: Collection) -> Object:
     """With actions of its own, so that a key on one copy is on no other."""
-    copies, actions = copy_together(model.family), {}
+    copies, actions = copy_together(model.family), dict[Action, Action]()
     for original, copy in copies.items():
         collection.objects.link(copy)
         if can_render(original) and original not in model.worn:

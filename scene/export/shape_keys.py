@@ -100,7 +100,7 @@ def _through(
         for number, values in enumerate((basis, *(key.offsets for key in others))):
             attribute = mesh.attributes.new(CARRIED.format(number), "FLOAT_VECTOR", "POINT")
             attribute.data.foreach_set("vector", values.ravel())
-        attributes = rest.mesh_of(work).attributes
+        attributes: Any = rest.mesh_of(work).attributes
         if CARRIED.format(0) in attributes:
             source, *carried = (
                 gather(attributes[CARRIED.format(number)].data, "vector", 3)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
@@ -12,7 +11,7 @@ from mathutils import Matrix
 from ...core.arrays import Floats
 from ...core.skeleton import Skeleton
 from ..animation import changing_channels
-from ..outfit import bone_carrying, followers_of, outfit_of, wearer_of
+from ..outfit import bone_carrying, followers_of, outfit_of, rigs_over
 from ..rest import Piece, RestPose
 from ..scratch import Scratch
 from ..staging import rendered
@@ -43,7 +42,7 @@ def read_outfit(armature: Object, scene: Scene) -> Outfit:
     return Outfit(
         outfit_of(armature, scene),
         {bone_carrying(each, armature) for each in followers} - {""},
-        [e for e in others if not e.hide_render and wearer_of(e, for_a_time=True) == armature],
+        [e for e in others if not e.hide_render and armature in rigs_over(e, for_a_time=True)],
     )
 
 
@@ -88,18 +87,15 @@ def copy_skins(
 def _bind(copy: Any, piece: Piece, skeleton: Skeleton, root: str) -> None:
     """Give it the weights of whatever moves the original."""
     count = len(copy.data.vertices)
-    bound = Piece(piece.obj, piece.armature, copy.data.copy(), piece.matrix)
-    bound.bone, bound.under = piece.bone, piece.under
     copy.vertex_groups.clear()
     for first in range(0, count, AT_ONCE):
         vertices = np.arange(first, min(first + AT_ONCE, count))
-        weights = bound.weights(vertices, skeleton)
+        weights = piece.weights(vertices, skeleton)
         columns = [(skeleton.names[k], weights[:, k]) for k in np.flatnonzero(weights.any(0))]
         for name, column in (*columns, (root, 1.0 * ~weights.any(1))):
             for weight in np.unique(column[column > SLIGHT]).tolist():
                 group = copy.vertex_groups.get(name) or copy.vertex_groups.new(name=name)
                 group.add(vertices[column == weight].tolist(), weight, "REPLACE")
-    bpy.data.meshes.remove(bound.mesh)
 
 
 def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) -> Iterator[str]:
@@ -108,7 +104,8 @@ def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) ->
         f'the {KINDS.get(e.type, "faceless")} "{e.name}"' for e in outfit.worn if e not in skins
     ]
     for obj, copy in skins.items():
-        systems = (e for e in obj.modifiers if e.type == "PARTICLE_SYSTEM" and e.show_render)
+        modifiers: Any = obj.modifiers
+        systems = (e for e in modifiers if e.type == "PARTICLE_SYSTEM" and e.show_render)
         lost += (f'the particles "{each.particle_system.name}" of "{obj.name}"' for each in systems)
         had, has = (_shape_names(each) for each in (obj, copy))
         lost += (f'the shape key "{name}" of "{obj.name}"' for name in had if name not in has)

@@ -72,6 +72,37 @@ def rocks() -> None:
     walk_over(obj, "10,000 instanced rocks", scatter, "Listing them", theirs)
 
 
+def grass() -> None:
+    """Four hundred thousand loose blades in one mesh, as when a scatter has been applied."""
+    obj, mesh, count = resting(), bpy.data.meshes.new("Grass"), 400_000
+    rng = np.random.default_rng(0)
+    way = np.exp(1j * rng.uniform(0, 6.3, (count, 1)))
+    flat = rng.uniform((-5, -45), (5, 5), (count, 1, 2)) @ (1, 1j) + way * (-0.005, 0.005, 0.1j)
+    points = np.stack([flat.real, flat.imag, np.tile((0, 0, 0.25), (count, 1))], -1)
+    mesh.from_pydata(
+        points.reshape(-1, 3).tolist(), [], np.arange(3 * count).reshape(-1, 3).tolist()
+    )
+    meadow = bpy.data.objects.new("Grass", mesh)
+    bpy.context.scene.collection.objects.link(meadow)
+    meadow.location.x = 1
+    theirs = timed(partial(BVHTree.FromObject, meadow, bpy.context.evaluated_depsgraph_get()))
+    walk_over(obj, "400,000 blades of grass", meadow, "Blender's search tree of them", theirs)
+
+
+def waves() -> None:
+    obj = resting()
+    bpy.data.objects.remove(bpy.data.objects["Plane"])
+    ops.mesh.primitive_grid_add(x_subdivisions=100, y_subdivisions=100, size=100)
+    ground = active()
+    ground.modifiers.new("Smooth", "SUBSURF")
+    ground.modifiers.new("Wave", "WAVE").height, ground.location.x = 0.05, 1
+    obj.footfall.enabled = True
+    show_edit("Go live on 320,000 triangles that deform", timed(partial(play, 125, 125)))
+    show_edit("List their trouble spots", timed(obj.footfall.trouble))
+    show_edit("Drag Step Length there", drag(obj.footfall.legs, "step_length"))
+    show_edit("Drag that ground", drag(ground, "location", 3))
+
+
 def deck() -> None:
     obj, floor = live(250), bpy.data.objects["Plane"]
     for frame in (1, 250):
@@ -117,4 +148,4 @@ def many_objects() -> None:
 
 
 if __name__ == "__main__":
-    main(terrain, rocks, deck, many_objects)
+    main(terrain, rocks, grass, waves, deck, many_objects)

@@ -371,3 +371,32 @@ def test_keyed_and_driven_shape_keys_play_in_a_glb(tmp_path):
     assert len(file.clips) == 2
     blinks, bulges = file.tracks("Mannequin_Loop_InPlace")[body.name, "weights"][1].reshape(-1, 2).T
     assert (blinks.max(), np.ptp(bulges) > 0.05) == (0, True)
+
+
+@pytest.mark.parametrize("studded", [False, True])
+def test_a_skin_with_geometry_nodes_keeps_its_weights(studded, tmp_path):
+    body = (obj := add_mannequin()).children[0]
+    plain = record(set_up(send_ahead(obj)), [15])
+    nodes = Nodes(body)
+    cube = nodes.add("Transform", nodes.add("MeshCube", (0.01,) * 3)[0], Translation=(0, 0, 1))[0]
+    stud = nodes.add("GeometryToInstance", cube)[0] if studded else cube
+    nodes.give(nodes.add("JoinGeometry", stud, nodes.source)[0])
+    bpy.context.view_layer.update()
+    assert apart(record(obj, [15]), plain) < 1e-4
+    live, name = [each for each in shown(body.name, 15) if each.z < 0.8], body.name
+    export(obj, tmp_path / "a.glb")
+    reimport(tmp_path / "a.glb")
+    assert furthest(live, shown(name, 14)) < 1e-4
+
+
+def test_a_coat_with_a_skeleton_of_its_own_is_worn_and_another_character_is_not(tmp_path):
+    obj, coat, rider = (add_mannequin() for _ in range(3))
+    for bone in coat.pose.bones:
+        copying = bone.constraints.new("COPY_TRANSFORMS")
+        copying.target, copying.subtarget = obj, bone.name
+    coat.children[0].name, rider.children[0].name = "Coat", "Rider"
+    coat.parent = set_up(rider).parent = obj
+    live = set_up(send_ahead(obj)) and shown("Coat", 15)
+    assert "Rider" not in export(obj, tmp_path / "a.glb").nodes
+    reimport(tmp_path / "a.glb")
+    assert furthest(live, shown("Coat", 14)) < 0.01
