@@ -16,11 +16,12 @@ from .animation import animated_channels
 from .channels import Layout, Shown, carry_over, take_over
 from .claims import find_released
 from .directing.director import Director, Routes
+from .driving import Measures
 from .fingerprint import Fingerprint
 from .holds import Hold, hold
 from .inputs import Animation, channel_of, read_animation, read_options, read_settings
 from .lead_in import lead_in
-from .measure import Measures, measure
+from .measure import measure
 from .migration import migrate
 from .performance import Performance
 from .pins import read_handle, signature

@@ -1,7 +1,7 @@
 """Copies objects together, so that the copies follow each other and not the originals."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from bpy.types import ID, Object
 
@@ -13,8 +13,7 @@ from .references import (
     nested_trees,
     references_in,
 )
-
-Block = TypeVar("Block", bound=ID)
+from .scratch import Block
 
 
 def own_copy(block: Block) -> Block:

@@ -1,67 +1,23 @@
 """Measures an armature once, and shares the result among all that are alike."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, fields, replace
-from functools import partial
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
 
-from ..core import quaternions as quat
-from ..core.arrays import FORWARD
-from ..core.binding import bind
-from ..core.body import Body, find_frame, measure_body
 from ..core.errors import FootfallError
-from ..core.fingers import find_fingers
-from ..core.fit import Fitting
-from ..core.fitting import plan_fitting
-from ..core.gait import Gait, fit_gait
 from ..core.mapping.anatomy import check_anatomy
-from ..core.rehearsal import BROKEN, missed_bones, rehearse
-from ..core.rigging.controls import Rigging, drive_bones
-from ..core.rigging.rigify import rigify_controls
-from ..core.rigging.stragglers import at_middles, find_stragglers, to_take_over
-from ..core.rigging.tracing import trace_controls
-from ..core.rigging.twists import share_twists
-from ..core.rigging.wiring import Kind, Link, Wiring
 from ..core.roles import Roles, pair
 from ..core.skeleton import Skeleton
-from .animation import driven_channels
 from .baking.stamp import plays_conversion
-from .bulk import gather
-from .channels import SIZES, Layout
-from .holds import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
-from .rig import bendy_handles, read_skeleton
-from .skin import body_meshes, read_evidence, read_skin, skin_key
-from .trial import try_out
+from .driving import Measures, measure_rig
+from .rig import read_skeleton
+from .skin import body_meshes, skin_key
 from .wiring import read_wiring
 
 MOST_KEPT = 256
-MOST_TRIALS = 8
-
-
-@dataclass(frozen=True)
-class Measures:
-    body: Body
-    gait: Gait
-    fitting: Fitting
-
-    def holds(self, obj: Object, layout: Layout) -> list[Hold]:
-        skeleton, rigging = self.fitting.machine.skeleton, self.fitting.rigging
-
-        def ours(links: Iterable[Link]) -> Iterator[Link]:
-            return (e for e in links if self.fitting.parts[e.bone] not in layout.released.parts)
-
-        holds = [Hold(CONSTRAINT, skeleton.names[e.bone], e.name) for e in ours(rigging.muted)]
-        # IK may lengthen a leg that has any stretch at all, whatever the rig's own slider says.
-        for link in ours(rigging.wiring.links):
-            if link.kind is Kind.IK and link.bone in rigging.controls:
-                bones = list(skeleton.lineage(link.bone))[:2]
-                holds += (Hold(STRETCH, skeleton.names[bone]) for bone in bones)
-        return [*holds, *_drivers_on(obj, layout.names[: layout.placed])]
 
 
 _kept: OrderedDict[Any, Measures] = OrderedDict()
@@ -87,76 +43,13 @@ def measure(obj: Object, names: dict[str, str], outfit: list[Object], scene: Sce
         *(e for m in meshes for e in skin_key(m, obj)),
     )
     if key not in _kept:
-        _kept[key] = _measure(
+        _kept[key] = measure_rig(
             obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes, travels
         )
         if len(_kept) > MOST_KEPT:
             _kept.popitem(last=False)
     _kept.move_to_end(key)
     return _kept[key]
-
-
-def _measure(
-    obj: Object,
-    scene: Scene,
-    skeleton: Skeleton,
-    roles: Roles,
-    wiring: Wiring,
-    meshes: list[Object],
-    travels: bool,
-) -> Measures:
-    """If it `travels`, its root bone carries the journey, as a control rig's root always does."""
-    skin = read_skin(obj, meshes, scene, skeleton, roles)
-    watched = read_evidence(obj, meshes, skeleton, wiring).deforming
-    watched = watched | np.isin(skeleton.names, bendy_handles(obj, watched))
-    middles = at_middles(skeleton, roles, gather(obj.data.bones, "length"))
-    binding = bind(skeleton, roles, skin.skinned)
-
-    def measured(rigging: Rigging) -> Measures:
-        rigging = share_twists(rigging, skeleton, roles, wiring)
-        ahead = quat.rotate(find_frame(skeleton, roles).rotation, FORWARD)
-        fingers = find_fingers(
-            skeleton, roles, skin, ahead, partial(rigging.control_of, skeleton, wiring)
-        )
-        body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
-        fitting = plan_fitting(skeleton, rigging, binding, body, fingers)
-        return Measures(body, fit_gait(body), fitting)
-
-    def tried(measures: Measures, slack: float) -> tuple[list[int], list[int]]:
-        """The role bones that miss a trial pose in Blender, and the deform bones left behind."""
-        rehearsal, body = rehearse(measures.body, measures.gait, measures.fitting), measures.body
-        holds = measures.holds(obj, Layout(obj, measures.fitting))
-        posed = try_out(obj, scene, measures.fitting, holds, rehearsal.channels)
-        return (
-            missed_bones(rehearsal, body, skeleton, roles, posed, slack),
-            find_stragglers(skeleton, middles, roles, watched, body.frame.leg, posed),
-        )
-
-    if drive_bones(skeleton, roles, binding, wiring).muted:
-        # The animator's own controls are better to bake and polish, if they do what is asked.
-        rigify = rigify_controls(skeleton, roles, wiring)
-        with suppress(FootfallError):
-            traced = measured(rigify or trace_controls(skeleton, roles, binding, wiring))
-            if not any(tried(traced, 1)):
-                return traced
-    root, fixed = roles.get("root", -1), dict[int, int]()
-    is_control = wiring.links and skeleton.parents[root] < 0 and not skeleton.deforms[root]
-    is_above = root in list(skeleton.lineage(binding.mover))[1:]
-    root = root if (is_control and root != binding.mover) or (travels and is_above) else -1
-    for _ in range(MOST_TRIALS):
-        direct = measured(replace(drive_bones(skeleton, roles, binding, wiring), root=root))
-        if not wiring.links:
-            return direct
-        missed, stragglers = tried(direct, BROKEN)
-        if not (more := to_take_over(middles, binding, watched, missed + stragglers)):
-            break
-        binding = bind(skeleton, roles, skin.skinned, fixed := fixed | more)
-    if missed:
-        raise FootfallError(
-            f'does not take a trial pose: "{skeleton.names[missed[0]]}" stays behind. Pick the '
-            "bones that move its skin in the Rig panel, or disconnect that one from its parent."
-        )
-    return direct
 
 
 def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:
@@ -169,16 +62,3 @@ def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:
     roles = {role: skeleton.index[name] for role, name in names.items()}
     check_anatomy(skeleton, roles)
     return roles
-
-
-def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[Hold]:
-    drivers, ours = driven_channels(obj), muted_by_us(obj, DRIVER)
-    for name in names if drivers or ours else ():
-        path = obj.pose.bones[name].path_from_id()
-        for channel, size in SIZES.items():
-            for index in range(size):
-                hold = Hold(DRIVER, name, f"{channel} {index}")
-                if (f"{path}.{channel}", index) in drivers or (
-                    hold[1:] in ours and target_of(obj, hold)[0]
-                ):
-                    yield hold

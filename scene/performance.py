@@ -23,8 +23,8 @@ from ..core.shot import pose_shot
 from ..core.signals import smoothstep
 from ..core.stats import time_in_cycle
 from .channels import Layout, Packed, Shown, Values
+from .driving import Measures
 from .inputs import Options
-from .measure import Measures
 from .movement import guide_of
 from .planning import Planner, between
 from .sampling import keyed_matrices, world_matrices

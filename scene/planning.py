@@ -25,9 +25,9 @@ from ..core.signals import clamp
 from ..core.solids import Tile
 from ..core.styles import mix_styles
 from ..core.units import Units, even_scale, leg_in_metres, place_body
+from .driving import Measures
 from .inputs import Options, Sliders, channel_of
 from .lead_in import FIRST_FRAME
-from .measure import Measures
 from .outfit import leaders_of
 from .pins import Handle
 from .platforms import Platform

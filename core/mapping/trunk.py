@@ -1,9 +1,12 @@
 """Finds the hips, the spine, the neck, the head and the root between limbs that are known."""
 
+from collections.abc import Set
+from functools import partial
+
 import numpy as np
 
 from .. import quaternions as quat
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import FootfallError
 from ..roles import Roles, bones_of
 from ..skeleton import Skeleton
@@ -66,24 +69,12 @@ def find_trunk(
         trunk["neck"], column = necks[0], column[: column.index(necks[0])]
     if not any(evidence.deforming[bone] and heads[bone] @ up < shoulders for bone in column):
         # The deform bones of a control rig may hang from anywhere, and only their names join them.
+        heights = (heads - heads[hips]) @ up / leg
         middle = evidence.deforming & (np.abs((heads - centre) @ across) < IN_THE_MIDDLE * leg)
-        middle &= (heads - heads[hips]) @ up > APART * leg
-
-        def called(words: frozenset[str]) -> list[int]:
-            """From the bottom up, and one at each height."""
-            found = [
-                b for b in np.flatnonzero(middle).tolist() if words & {*words_of(skeleton.names[b])}
-            ]
-            found.sort(
-                key=lambda bone: (round(heads[bone] @ up / leg, 2), len(skeleton.names[bone]))
-            )
-            rises = np.diff(heads[found] @ up, prepend=-np.inf) > APART * leg
-            return [bone for bone, rise in zip(found, rises, strict=True) if rise]
-
+        called = partial(_called, skeleton, np.flatnonzero(middle & (heights > APART)), heights)
         if spine := [bone for bone in called(conventions.SPINE) if heads[bone] @ up < shoulders]:
-            column, above = spine, {e: called(frozenset([e]))[:1] for e in ("neck", "head")}
-            trunk = {role: bone for role, bone in trunk.items() if role != "neck"}
-            trunk |= {role: bones[0] for role, bones in above.items() if bones}
+            column, trunk = spine, {role: bone for role, bone in trunk.items() if role != "neck"}
+            trunk |= {role: bone for role in ("neck", "head") for bone in called({role})[:1]}
     picks = column if len(column) < 4 else [column[0], column[len(column) // 2], column[-1]]
     trunk |= dict(zip(("spine", "chest", "upper_chest"), picks, strict=False))
 
@@ -94,6 +85,16 @@ def find_trunk(
     tops = (bone for bone in names.every(conventions.ROOT[:2]) if skeleton.parents[bone] < 0)
     roots += (bone for bone in tops if evidence.moving[bone] and bone not in trunk.values())
     return trunk | ({"root": roots[0]} if roots else {})
+
+
+def _called(skeleton: Skeleton, bones: Ints, heights: Floats, words: Set[str]) -> list[int]:
+    """Those with any of these words in their names, from the bottom up and one at each height."""
+    found = [
+        bone for bone in bones.tolist() if not words.isdisjoint(words_of(skeleton.names[bone]))
+    ]
+    found.sort(key=lambda bone: (round(heights[bone], 2), len(skeleton.names[bone])))
+    rises = np.diff(heights[found], prepend=-np.inf) > APART
+    return [bone for bone, rise in zip(found, rises, strict=True) if rise]
 
 
 def _head(skeleton: Skeleton, crown: list[int]) -> int:

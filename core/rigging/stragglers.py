@@ -47,10 +47,12 @@ def find_stragglers(
     offsets = middles.heads[:, None] - skeleton.heads[body]
     carried = places[:, body][:, None] + np.einsum("tdij,bdj->tbdi", turns[:, body], offsets)
     off = quat.length(carried - posed[:, :, None]).max(0) / leg  # (bones, body)
-    behind = off.min(1) > ADRIFT
+    # A helper that takes half of a joint's bend strays by less than its distance from that joint.
+    from_joint = quat.length(offsets).min(1) / leg
+    behind = off.min(1) > np.minimum(OFF_ITS_LIMB + from_joint, ADRIFT)
     for bone, limb in limb_along(middles, roles, leg, ALONG).items():
         behind[bone] |= off[bone, body.index(limb)] > OFF_ITS_LIMB
-    behind &= watched & (quat.length(offsets).min(1) < NEAR_THE_BODY * leg)
+    behind &= watched & (from_joint < NEAR_THE_BODY)
     behind[[*body, *skeleton.lineage(roles["hips"])]] = False
     return np.flatnonzero(behind).tolist()
 
@@ -65,7 +67,7 @@ def to_take_over(
     """
     taken, parts = binding.holders, [Counter[int]() for _ in skeleton.names]
     body = [bone for bone in taken if bone not in binding.strays]
-    for bone in np.flatnonzero(deforming).tolist():
+    for bone in {*np.flatnonzero(deforming).tolist(), *stragglers}:
         part = bone if bone in body else nearest_driven(skeleton, bone, body, taken)
         for above in skeleton.lineage(bone):
             parts[above][part] += 1

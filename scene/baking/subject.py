@@ -10,7 +10,8 @@ from ...core.body import Body
 from ...core.clips.root_motion import carry, compose
 from ...core.rigging.controls import Rigging
 from ...core.skeleton import Skeleton
-from ..measure import Measures, measure
+from ..driving import Measures
+from ..measure import measure
 from ..outfit import outfit_of
 from ..rig import read_skeleton
 from ..setup import guess_roles

@@ -100,17 +100,14 @@ def _bind(copy: Any, piece: Piece, skeleton: Skeleton, root: str) -> None:
 
 def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) -> Iterator[str]:
     """Notes for the user. The format `plays_shapes` if it takes the animation of shape keys."""
-    lost = [
-        f'the {KINDS.get(e.type, "faceless")} "{e.name}"' for e in outfit.worn if e not in skins
-    ]
+    lost = [f'the {KINDS.get(e.type, "object")} "{e.name}"' for e in outfit.worn if e not in skins]
     for obj, copy in skins.items():
         modifiers: Any = obj.modifiers
         systems = (e for e in modifiers if e.type == "PARTICLE_SYSTEM" and e.show_render)
         lost += (f'the particles "{each.particle_system.name}" of "{obj.name}"' for each in systems)
         had, has = (_shape_names(each) for each in (obj, copy))
         lost += (f'the shape key "{name}" of "{obj.name}"' for name in had if name not in has)
-        moving = {path for path, _ in changing_channels(obj)}
-        if any(not path.startswith("footfall") for path in moving):
+        if changing_channels(obj):
             lost.append(f'the keys of "{obj.name}" itself')
         if any(each.type in ("CLOTH", "SOFT_BODY") and each.show_render for each in obj.modifiers):
             lost.append(f'the simulation of "{obj.name}"')

@@ -236,3 +236,10 @@ def test_names_knees_and_skin_vote_on_the_facing(knee, sole, named, forwards):
 def test_a_knee_that_is_not_between_hip_and_ankle_is_refused(knee):
     with pytest.raises(FootfallError, match='knee, "LeftLowerLeg", that is not between'):
         mapped(humanoid(places={"lower_leg": knee})[0])
+
+
+def test_a_pole_that_is_called_the_knee_gives_way_to_the_bone_that_is_there():
+    rows, truth = humanoid("Rigify metarig")
+    rows = [(n.replace("shin", "b"), p.replace("shin", "b"), head) for n, p, head in rows]
+    truth = {role: bone.replace("shin", "b") for role, bone in truth.items()}
+    assert_maps(with_extras(rows, truth, "knee.{}", "", (0.7, 0.1, 0.5)), truth)

@@ -133,3 +133,18 @@ def test_a_rest_pose_far_under_its_origin_finds_the_floor_at_that_origin():
     for each in (obj, *obj.children):
         each.data.transform(Matrix.Translation((0, 0, -1.6)))
     assert apart(record(set_up(send_ahead(obj)), FRAMES), expected) < 1e-4
+
+
+@pytest.mark.parametrize("mendable", [True, False])
+def test_a_foot_that_is_connected_to_the_wrong_bone_is_mended_or_refused(mendable):
+    expected = record(walker(), FRAMES)
+    bones = edit(obj := add_mannequin())
+    stump = bones.new("stump") if mendable else bones["root"]
+    stump.head, stump.tail, stump.use_deform = (0, 0, 0), bones["foot.L"].head, False
+    bones["foot.L"].parent, bones["foot.L"].use_connect = stump, True
+    bpy.ops.object.mode_set(mode="OBJECT")
+    if mendable:
+        assert apart(record(set_up(send_ahead(obj)), FRAMES), expected) < 1e-4
+    else:
+        with pytest.raises(RuntimeError, match=r'trial pose: "(foot|toe)\.L" stays behind'):
+            set_up(obj)
