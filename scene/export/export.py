@@ -153,7 +153,8 @@ def _name(
     """The exporters write each thing's name in Blender, so the originals lend theirs."""
 
     def lend(copy: ID, name: str, holders: Any) -> None:
-        if holder := holders.get((name, None)):
+        # A copy of linked data may hold the name, but will be gone when names are given back.
+        if (holder := holders.get((name, None))) and holder not in scratch.made:
             changes.callback(holder.rename, name, mode="ALWAYS")
         copy.rename(name, mode="ALWAYS")  # an override's name cannot simply be set
 
