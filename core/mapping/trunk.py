@@ -92,7 +92,7 @@ def _called(skeleton: Skeleton, bones: Ints, heights: Floats, words: Set[str]) -
     found = [
         bone for bone in bones.tolist() if not words.isdisjoint(words_of(skeleton.names[bone]))
     ]
-    found.sort(key=lambda bone: (round(heights[bone], 2), len(skeleton.names[bone])))
+    found.sort(key=lambda bone: (round(heights.item(bone), 2), len(skeleton.names[bone])))
     rises = np.diff(heights[found], prepend=-np.inf) > APART
     return [bone for bone, rise in zip(found, rises, strict=True) if rise]
 
