@@ -11,8 +11,8 @@ _PARTS = (
     ".operators",
     ".panels",
     ".command",
-    ".scene.rendering",
-    ".scene.live",
+    ".scene.blender.render_thread",
+    ".scene.live.playback",
     ".scene.baking.switching",
 )
 

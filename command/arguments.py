@@ -6,9 +6,8 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
-from ..core.arrays import Floats
 from ..core.clips.engines import ENGINES, FORMATS
-from ..core.clips.recipes import (
+from ..core.clips.requests import (
     FASTEST,
     LEAST_TURN,
     MOST_STRIDES,
@@ -20,6 +19,7 @@ from ..core.clips.recipes import (
 from ..core.clips.root_motion import MOST_SIGMA, SIGMAS
 from ..core.errors import FootfallError
 from ..core.files.points import read_points
+from ..core.maths.arrays import Floats
 
 MOST_BYTES = 1_000_000  # of a journey's file
 ABOUT = "Make humanoid characters walk, and export them for a game."

@@ -6,10 +6,10 @@ from argparse import Namespace
 from contextlib import closing
 
 from ..core.errors import FootfallError
-from ..scene.baking.jobs import Job
+from ..scene.blender.jobs import Job
 from ..scene.export.export import Delivery
-from .hush import hushed
-from .production import produce
+from .process_file import produce
+from .quiet import hushed
 
 FAILED, INTERRUPTED = 1, 130
 

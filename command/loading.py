@@ -13,12 +13,12 @@ from bpy.types import Object
 
 from ..core.errors import FootfallError
 from ..scene.baking.subject import subject_of
-from ..scene.bulk import gather
+from ..scene.blender.arrays import gather
+from ..scene.blender.stored import stored
 from ..scene.export.exporters import enabled
-from ..scene.outfit import outfit_of
-from ..scene.planning import MOST_FRAMES
-from ..scene.rig import MOST_BONES
-from ..scene.stored import stored
+from ..scene.motion.plan_cache import MOST_FRAMES
+from ..scene.outfit.members import outfit_of
+from ..scene.reading.armature import MOST_BONES
 
 FRAME_RATE = 30
 MOST_MEGABYTES = {".blend": 8000, ".bvh": 500}  # and for any other kind, MOST_IMPORTED

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from .. import register
 from .arguments import parse
-from .hush import hushed
+from .quiet import hushed
 
 
 def main() -> NoReturn:

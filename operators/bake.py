@@ -8,13 +8,13 @@ from bpy.types import Context, Event, Object, Operator
 
 from ..core.errors import FootfallError
 from ..properties.settings import FRAMES
-from ..scene import live
-from ..scene.baking import ledger
+from ..scene.actions import bake_state
 from ..scene.baking.bake import bake, convert
-from ..scene.baking.jobs import Job
 from ..scene.baking.root_bone import add_root_bone
-from ..scene.stored import stored
-from ..scene.timeline import first_frame, last_frame
+from ..scene.blender.jobs import Job
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import first_frame, last_frame
+from ..scene.live import playback
 from .progress import Report
 from .root_options import Baking, report_on, root_properties
 from .selection import fail, for_each, selected_armatures
@@ -95,7 +95,7 @@ class FOOTFALL_OT_convert_action(Baking):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         armatures = selected_armatures(context)
-        if len(armatures) == 1 and (action := ledger.current_clip(armatures[0])):
+        if len(armatures) == 1 and (action := bake_state.current_clip(armatures[0])):
             self.action = self.properties.action or action.name
         return super().invoke(context, event)
 
@@ -126,16 +126,16 @@ class FOOTFALL_OT_back_to_live(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            if not ledger.books(obj).baked:
+            if not bake_state.books(obj).baked:
                 raise FootfallError("is not baked, so there is nothing to go back from.")
-            was_live = ledger.read_saved(obj).was_live
-            ledger.unbake(obj, keep_conversion=False)
+            was_live = bake_state.read_saved(obj).was_live
+            bake_state.unbake(obj, keep_conversion=False)
             if was_live:
                 stored(obj).enabled = True
             return f'"{obj.name}" is as it was before the bake'
 
         result = for_each(self, context, work)
-        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        playback.refresh(context.scene, context.evaluated_depsgraph_get())
         return result
 
 
@@ -152,12 +152,12 @@ class FOOTFALL_OT_add_root_bone(Operator):
 
         context.view_layer.update()
         result = for_each(self, context, work)
-        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        playback.refresh(context.scene, context.evaluated_depsgraph_get())
         return result
 
 
 def _has_polish(obj: Object) -> bool:
-    own = ledger.books(obj)
+    own = bake_state.books(obj)
     return bool(own.in_strip or own.polish)
 
 

@@ -7,14 +7,14 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object, Operator
 
-from ..core.clips import recipes
-from ..core.clips.recipes import Cycle, Menu
+from ..core.clips import requests
+from ..core.clips.requests import Cycle, Menu
 from ..core.errors import FootfallError
-from ..scene.baking import ledger
+from ..scene.actions import bake_state
 from ..scene.baking.clip_set import bake_clip_set, bake_cycle
-from ..scene.baking.jobs import Job
 from ..scene.baking.listing import list_clip, show_clip
-from ..scene.stored import stored
+from ..scene.blender.jobs import Job
+from ..scene.blender.stored import stored
 from .progress import Report
 from .root_options import Baking, error_of, notes_on, report_on, root_properties
 from .selection import fail, for_active, selected_armatures
@@ -26,13 +26,13 @@ def _speed(name: str, description: str, default: float, **options: Any) -> Any:
         description=description,
         default=default,
         min=0,
-        max=recipes.FASTEST,
+        max=requests.FASTEST,
         **options,
     )
 
 
 def _angle(name: str, description: str, **options: Any) -> Any:
-    most = radians(recipes.MOST_TURN)
+    most = radians(requests.MOST_TURN)
     return FloatProperty(
         name=name,
         description=description,
@@ -51,12 +51,12 @@ def _lengths() -> dict[str, Any]:
             description="In each loop. More give variation the room to show",
             default=1,
             min=1,
-            max=recipes.MOST_STRIDES,
+            max=requests.MOST_STRIDES,
         ),
         "idle_seconds": FloatProperty(
             name="Idle Length (s)",
             description="Of the loop in which it stands",
-            default=recipes.IDLE_SECONDS,
+            default=requests.IDLE_SECONDS,
             min=0.5,
             max=120,
         ),
@@ -73,7 +73,7 @@ class FOOTFALL_OT_bake_cycle(Baking):
         "speed": _speed(
             "Speed",
             "Simulated Speed unless given. 0 idles",
-            recipes.WALK_SPEED,
+            requests.WALK_SPEED,
             options={"SKIP_SAVE"},
         ),
         "direction": _angle(
@@ -131,8 +131,8 @@ class FOOTFALL_OT_bake_clip_set(Baking):
     bl_label = "Bake Clip Set"
 
     __annotations__ = {
-        "walk_speed": _speed("Walk Speed", "0 makes no walks", recipes.WALK_SPEED),
-        "run_speed": _speed("Run Speed", "0 makes no runs", recipes.RUN_SPEED),
+        "walk_speed": _speed("Walk Speed", "0 makes no walks", requests.WALK_SPEED),
+        "run_speed": _speed("Run Speed", "0 makes no runs", requests.RUN_SPEED),
         "directions": EnumProperty(
             name="Directions",
             items=(
@@ -147,7 +147,7 @@ class FOOTFALL_OT_bake_clip_set(Baking):
         "turn_angles": StringProperty(
             name="Turns (degrees)",
             description="Turns on the spot, each made to the left and the right. Empty makes none",
-            default=", ".join(map(str, recipes.TURNS)),
+            default=", ".join(map(str, requests.TURNS)),
         ),
         **_lengths(),
         "set_name": StringProperty(
@@ -172,7 +172,7 @@ class FOOTFALL_OT_bake_clip_set(Baking):
     def execute(self, context: Context) -> set[Any]:
         given, scene = self.properties, context.scene
         try:
-            turns = recipes.read_turns(given.turn_angles)
+            turns = requests.read_turns(given.turn_angles)
         except FootfallError as error:
             return fail(self, error.about(given.turn_angles))
         menu = Menu(
@@ -189,7 +189,7 @@ class FOOTFALL_OT_bake_clip_set(Baking):
             results = yield from bake_clip_set(
                 obj, scene, menu, self.output(), given.set_name.strip()
             )
-            listed = ledger.books(obj).clip_list.name
+            listed = bake_state.books(obj).clip_list.name
             message = f'Baked {len(results)} clips, which the text "{listed}" lists'
             return message + error_of(results), notes_on(results)
 
@@ -239,10 +239,10 @@ class FOOTFALL_OT_unlist_clip(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            own = ledger.books(obj)
+            own = bake_state.books(obj)
             if not 0 <= own.active_clip < len(own.clips):
                 raise FootfallError("has no clip highlighted. Click one in the list.")
-            ledger.keep(own.clips[own.active_clip].action)
+            bake_state.keep(own.clips[own.active_clip].action)
             own.clips.remove(own.active_clip)
             own.active_clip = max(min(own.active_clip, len(own.clips) - 1), 0)
             return "Removed the clip from the list"

@@ -5,17 +5,17 @@ from typing import Any
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 from bpy.types import Context, Event, Object, Operator
 
-from ..core.directing.crowd import Crowd
 from ..core.errors import FootfallError
+from ..core.paths.crowd import Crowd
 from ..core.settings import SETTINGS
 from ..core.settings.control import LAYERS, SEED, STYLE_VARIATION
-from ..scene import live
-from ..scene.changes import Changes
+from ..scene.blender.rollback import Changes
+from ..scene.blender.stored import stored
+from ..scene.directing.assign import make_live
 from ..scene.directing.crowd import make_crowd, model_of
-from ..scene.directing.sending import make_live
-from ..scene.presets import read_sliders
-from ..scene.rig import character_at
-from ..scene.stored import stored
+from ..scene.live import playback
+from ..scene.reading.armature import character_at
+from ..scene.reading.presets import read_sliders
 from .path import chosen_curves, curve_property, speed_property
 from .presets import become
 from .selection import each_armature, fail, for_each_character, selected_armatures
@@ -96,7 +96,7 @@ class FOOTFALL_OT_make_crowd(Operator):
             with Changes() as changes:
                 for obj in sources:
                     make_live(obj, scene, changes)
-                    live.refresh(scene, graph := context.evaluated_depsgraph_get())
+                    playback.refresh(scene, graph := context.evaluated_depsgraph_get())
                     models.append(model_of(obj, scene, graph))
                 obj = sources[0]
                 width = given.lane_width / models[0].performance.units.leg_metres

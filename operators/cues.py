@@ -9,11 +9,12 @@ from bpy.types import Context, Event, Object, Operator
 from ..core.errors import FootfallError
 from ..properties.cues import FOOT_ITEMS, JUMP_HEIGHT
 from ..properties.settings import FRAMES
-from ..scene import live, reports
-from ..scene.footprints import Footprint, footprint_at, pin_footprint
-from ..scene.pins import FEET
-from ..scene.stored import stored
-from ..scene.timeline import current_frame, first_frame, last_frame
+from ..scene.analysis import reports
+from ..scene.analysis.footprints import Footprint, footprint_at, pin_footprint
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import current_frame, first_frame, last_frame
+from ..scene.live import playback
+from ..scene.reading.pins import FEET
 from .modal import NAVIGATION, Borrowed
 from .selection import active_character, for_active, for_each_character
 
@@ -70,7 +71,7 @@ class FOOTFALL_OT_remove_jump(Operator):
                 jumps.remove(frames.index(frame))
             except TypeError:
                 raise FootfallError("has this jump from a linked file. Remove it there.") from None
-            live.settings_edited(obj)
+            playback.settings_edited(obj)
             obj.update_tag()
             return f"Removed the jump on frame {frame}"
 
@@ -87,11 +88,11 @@ class FOOTFALL_OT_pin_footstep(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         frame, side = _frame(self, context), FEET.index(self.properties.foot)
-        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        playback.refresh(context.scene, context.evaluated_depsgraph_get())
 
         def work(obj: Object) -> str:
             return _pin(
-                context, obj, footprint_at(live.performance_of(obj, context.scene), frame, side)
+                context, obj, footprint_at(playback.performance_of(obj, context.scene), frame, side)
             )
 
         return for_active(self, context, work)
@@ -150,7 +151,7 @@ def _frame(operator: Operator, context: Context) -> int:
 
 def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
     scene = context.scene
-    handle = pin_footprint(obj, live.performance_of(obj, scene), footprint, scene)
+    handle = pin_footprint(obj, playback.performance_of(obj, scene), footprint, scene)
     if context.mode == "OBJECT" and handle.name in context.view_layer.objects:
         for each in context.selected_objects:
             each.select_set(False)
@@ -162,7 +163,7 @@ def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
 def _under_mouse(context: Context, event: Event) -> Footprint | None:
     scene, performance = (
         context.scene,
-        live.performance_of(active_character(context), context.scene),
+        playback.performance_of(active_character(context), context.scene),
     )
     region: Any = next(each for each in context.area.regions if each.type == "WINDOW")
     trail = reports.trail(performance, first_frame(scene), last_frame(scene))

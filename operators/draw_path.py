@@ -11,13 +11,13 @@ from bpy_extras import view3d_utils
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ..core.directing.stroke import fit_stroke
 from ..core.errors import FootfallError
-from ..scene import live
-from ..scene.changes import Changes
-from ..scene.directing.curves import add_curve
-from ..scene.directing.pointing import ground_under
-from ..scene.directing.sending import make_live
+from ..core.paths.stroke import fit_stroke
+from ..scene.blender.rollback import Changes
+from ..scene.directing.assign import make_live
+from ..scene.directing.picking import ground_under
+from ..scene.live import playback
+from ..scene.paths.curves import add_curve
 from .modal import NAVIGATION, Borrowed, view_at
 from .path import send_selected, speed_property
 from .selection import each_armature, fail
@@ -90,8 +90,8 @@ class FOOTFALL_OT_draw_path(Operator):
             try:
                 context.view_layer.update()
                 make_live(walkers[0], scene, changes)
-                live.refresh(scene, context.evaluated_depsgraph_get())
-                leg = live.performance_of(walkers[0], scene).units.leg
+                playback.refresh(scene, context.evaluated_depsgraph_get())
+                leg = playback.performance_of(walkers[0], scene).units.leg
                 fit = fit_stroke(stroke / leg)
             except FootfallError as error:
                 return fail(self, error.about(walkers[0].name))

@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event, Operator, Scene
 
-from ..core.directing import steering
 from ..core.errors import FootfallError
-from ..scene import live
-from ..scene.directing.chase import DISTANCE, chase_view
-from ..scene.directing.take import Take
-from ..scene.scratch import Scratch
-from ..scene.stored import stored
-from ..scene.timeline import stretch_of
+from ..core.paths import steering
+from ..scene.blender.scratch import Scratch
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import stretch_of
+from ..scene.directing.chase_camera import DISTANCE, chase_view
+from ..scene.directing.drive import Take
+from ..scene.live import playback
 from .modal import Borrowed, views_of
 from .selection import active_character, fail
 
@@ -53,9 +53,9 @@ class FOOTFALL_OT_drive(Operator):
         self._end = scene.frame_preview_end if scene.use_preview_range else scene.frame_end
         if not first <= scene.frame_current < self._end:
             return fail(self, "There is nothing left to play from here. Go to an earlier frame.")
-        live.refresh(scene, context.evaluated_depsgraph_get())
+        playback.refresh(scene, context.evaluated_depsgraph_get())
         try:
-            performance = live.performance_of(obj, scene)
+            performance = playback.performance_of(obj, scene)
             if scene.frame_current < (start := performance.options.start_frame):
                 raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
             self._take = Take(obj, scene, performance)
@@ -128,6 +128,6 @@ class FOOTFALL_OT_drive(Operator):
         """In the frame's own handler, so that the view is never a frame behind the character."""
         if not (Scratch.active or self._lent.interrupted):
             with suppress(FootfallError):  # the panel gives the message
-                performance = live.performance_of(self._obj, self._scene)
+                performance = playback.performance_of(self._obj, self._scene)
                 place, turn = chase_view(performance, scene.frame_current_final)
                 self._view.view_location, self._view.view_rotation = place, turn

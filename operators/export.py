@@ -9,9 +9,9 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ..core.clips.engines import ENGINES, FORMATS
-from ..scene.baking.jobs import Job
+from ..scene.blender.jobs import Job
+from ..scene.blender.stored import stored
 from ..scene.export.export import Order, export
-from ..scene.stored import stored
 from .progress import Report
 from .root_options import Baking, root_properties
 from .selection import fail, selected_armatures

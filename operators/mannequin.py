@@ -8,7 +8,7 @@ from bpy.props import FloatProperty
 from bpy.types import Context, Operator
 
 from ..core.mannequin.figure import Proportions
-from ..scene.mannequin import add_mannequin
+from ..scene.rig.mannequin import add_mannequin
 
 
 def _measure(

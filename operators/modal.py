@@ -5,8 +5,8 @@ from typing import Any
 
 from bpy.types import Context, Region, Window
 
-from ..scene.changes import Changes
-from ..scene.handlers import attach, detach
+from ..scene.blender.handlers import attach, detach
+from ..scene.blender.rollback import Changes
 
 NAVIGATION = "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF"  # how such events' types begin
 

@@ -11,11 +11,11 @@ from ..core.errors import FootfallError
 from ..core.settings.path import PATH_SPEED
 from ..properties.path import SECONDS
 from ..properties.settings import FRAMES
-from ..scene import live
-from ..scene.changes import Changes
-from ..scene.directing.sending import add_stop, remove_stop, send
-from ..scene.movement import tether_of
-from ..scene.stored import stored
+from ..scene.blender.rollback import Changes
+from ..scene.blender.stored import stored
+from ..scene.directing.assign import add_stop, remove_stop, send
+from ..scene.live import playback
+from ..scene.reading.motion_sources import tether_of
 from .selection import fail, for_active, for_each, for_each_character, selected_armatures
 
 ABREAST = 0.8  # metres between characters that are sent along one path together
@@ -66,10 +66,10 @@ def send_selected(operator: Operator, context: Context, curve: Object, **options
             notes = send(
                 obj, scene, curve, options | ({"lane": lane} if walkers[1:] else {}), changes
             )
-            live.refresh(scene, context.evaluated_depsgraph_get())
-            live.performance_of(obj, scene)
+            playback.refresh(scene, context.evaluated_depsgraph_get())
+            playback.performance_of(obj, scene)
             changes.pop_all()
-        arrival = live.character_of(obj, scene).director.route.arrival
+        arrival = playback.character_of(obj, scene).director.route.arrival
         arrives = f", and arrives on frame {arrival:.0f}" if arrival != inf else ""
         return f'"{obj.name}" walks "{curve.name}"{arrives}{notes}'
 
@@ -177,7 +177,7 @@ class FOOTFALL_OT_remove_stop(Operator):
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
             remove_stop(obj, self.properties.index)
-            live.settings_edited(obj)
+            playback.settings_edited(obj)
             return f'Removed a stop from "{obj.name}"'
 
         return for_active(self, context, work)

@@ -12,10 +12,10 @@ from ..core.files.presets import read_preset, write_preset
 from ..core.settings import GROUPS, SETTINGS, Setting
 from ..core.settings.control import LAYERS
 from ..core.settings.kinds import title_of
-from ..scene.animation import animated_channels
-from ..scene.inputs import channel_of
-from ..scene.presets import every_preset, own_folder, read_sliders, set_sliders, take_as_own
-from ..scene.stored import stored
+from ..scene.blender.fcurves import animated_channels
+from ..scene.blender.stored import stored
+from ..scene.motion.inputs import channel_of
+from ..scene.reading.presets import every_preset, own_folder, read_sliders, set_sliders, take_as_own
 from .files import JSON_ONLY, load, path_of, save
 from .selection import fail, for_each_character
 

@@ -6,9 +6,10 @@ from bpy.types import Context, Object, Operator
 
 from ..core.errors import FootfallError
 from ..core.settings.movement import PHASE_OFFSET
-from ..scene import live, reports
-from ..scene.inputs import channel_of
-from ..scene.stored import stored
+from ..scene.analysis import reports
+from ..scene.blender.stored import stored
+from ..scene.live import playback
+from ..scene.motion.inputs import channel_of
 from .selection import for_each, for_each_character
 
 TRIES = 6  # the cadence and the ground may differ a little where the steps then fall
@@ -26,13 +27,13 @@ class FOOTFALL_OT_restart_cycle(Operator):
         scene = context.scene
 
         def late_by(obj: Object) -> float:
-            live.refresh(scene, context.evaluated_depsgraph_get())
-            timing = reports.timing(live.performance_of(obj, scene), scene.frame_current_final)
+            playback.refresh(scene, context.evaluated_depsgraph_get())
+            timing = reports.timing(playback.performance_of(obj, scene), scene.frame_current_final)
             return (0.5 - timing.phase) % 1 - 0.5 if timing.stepping else 0.5
 
         def work(obj: Object) -> str:
             movement, late = stored(obj).movement, late_by(obj)
-            if channel_of(PHASE_OFFSET) in live.character_of(obj, scene).animation.channels:
+            if channel_of(PHASE_OFFSET) in playback.character_of(obj, scene).animation.channels:
                 raise FootfallError("has its Phase Offset keyed or driven. Edit that instead.")
             before = movement.phase_offset
             for _ in range(TRIES):
@@ -45,7 +46,7 @@ class FOOTFALL_OT_restart_cycle(Operator):
                     "is standing or has only just set off, or the ground here decides its steps. "
                     "Go to a frame further into the walk."
                 )
-            live.scrub(obj, scene, None)
+            playback.scrub(obj, scene, None)
             return f'The left foot of "{obj.name}" lands on frame {scene.frame_current}'
 
         return for_each_character(self, context, work)
@@ -60,11 +61,11 @@ class FOOTFALL_OT_reset_pose(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            live.performance_of(obj, context.scene)
+            playback.performance_of(obj, context.scene)
             return f'Measured and posed "{obj.name}" afresh'
 
-        live.forget()
-        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        playback.forget()
+        playback.refresh(context.scene, context.evaluated_depsgraph_get())
         return for_each(self, context, work)
 
 

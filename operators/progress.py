@@ -7,7 +7,7 @@ from typing import Any
 
 from bpy.types import Context, Event, Object, Operator
 
-from ..scene.baking.jobs import Job, part
+from ..scene.blender.jobs import Job, part
 from .modal import Borrowed
 from .selection import each_armature, reporting
 

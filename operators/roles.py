@@ -7,8 +7,8 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..core.errors import FootfallError
 from ..core.files.roles import read_roles, write_roles
-from ..scene.setup import check_editable
-from ..scene.stored import role_entries, stored_roles
+from ..scene.blender.stored import role_entries, stored_roles
+from ..scene.rig.setup import check_editable
 from .files import JSON_ONLY, load, path_of, save
 from .selection import for_each
 

@@ -7,9 +7,9 @@ from typing import Any
 from bpy.types import Context, Object, Operator
 
 from ..core.errors import FootfallError
-from ..scene.rig import character_at
-from ..scene.setup import check_editable
-from ..scene.stored import stored
+from ..scene.blender.stored import stored
+from ..scene.reading.armature import character_at
+from ..scene.rig.setup import check_editable
 
 
 def selected_armatures(context: Context) -> list[Object]:

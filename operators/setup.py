@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty
 from bpy.types import Context, Object, Operator
 
-from ..scene import live
-from ..scene.setup import set_up
+from ..scene.live import playback
+from ..scene.rig.setup import set_up
 from .selection import for_each
 
 
@@ -33,5 +33,5 @@ class FOOTFALL_OT_setup(Operator):
 
         context.view_layer.update()
         result = for_each(self, context, work)
-        live.refresh(context.scene, context.evaluated_depsgraph_get())
+        playback.refresh(context.scene, context.evaluated_depsgraph_get())
         return result

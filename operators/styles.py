@@ -9,11 +9,11 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..core.errors import FootfallError
 from ..core.files.styles import read_styles, write_styles
-from ..scene import styles
-from ..scene.presets import SHIPPED
-from ..scene.rig import character_at
-from ..scene.setup import check_editable
-from ..scene.stored import stored
+from ..scene.blender.stored import stored
+from ..scene.reading import styles
+from ..scene.reading.armature import character_at
+from ..scene.reading.presets import SHIPPED
+from ..scene.rig.setup import check_editable
 from .files import JSON_ONLY, load, path_of, save
 from .selection import for_active, for_each_character
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from bpy.types import Context, Object, Panel, UILayout
 
-from ..scene import live
-from ..scene.performance import Performance
-from ..scene.rendering import is_rendering
-from ..scene.rig import character_at
-from ..scene.stored import stored
+from ..scene.blender.render_thread import is_rendering
+from ..scene.blender.stored import stored
+from ..scene.live import playback
+from ..scene.motion.pose_cache import Performance
+from ..scene.reading.armature import character_at
 
 LETTER_WIDTH, MARGINS = 6.2, 75  # pixels, at an interface scale of 1
 
@@ -41,7 +41,7 @@ def shown_character(context: Context) -> Object | None:
 
 def working(context: Context) -> Performance | None:
     """That of the shown character, if it is live and nothing is wrong with it."""
-    character = live.character_of(shown_character(context), context.scene)
+    character = playback.character_of(shown_character(context), context.scene)
     return character.performance if character and not character.error else None
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from bpy.types import Context, Object, UILayout, UIList
 
-from ..scene import live
-from ..scene.baking import ledger
-from ..scene.baking.stamp import read_stamp
+from ..scene.actions import bake_state
+from ..scene.actions.metadata import read_stamp
 from ..scene.baking.subject import root_bone
-from ..scene.rig import character_at
-from ..scene.stored import stored, stored_roles
+from ..scene.blender.stored import stored, stored_roles
+from ..scene.live import playback
+from ..scene.reading.armature import character_at
 from .base import SubPanel, note
 
 
@@ -24,7 +24,7 @@ class FOOTFALL_UL_clips(UIList):
             row.label(text="Deleted", icon="ERROR")
             return
         row.label(text=action.name.removeprefix(f"{obj.name}_"), translate=False)
-        icon = "RADIOBUT_ON" if action == ledger.current_clip(obj) else "PLAY"
+        icon = "RADIOBUT_ON" if action == bake_state.current_clip(obj) else "PLAY"
         play = row.operator("footfall.play_clip", text="", icon=icon, emboss=False)
         play.action, play.library = action.name, action.library.filepath if action.library else ""
 
@@ -38,7 +38,7 @@ class FOOTFALL_PT_clips(SubPanel):
 
     def draw(self, context: Context) -> None:
         layout, obj = self.layout, character_at(context.active_object)
-        column, own = layout.column(align=True), ledger.books(obj)
+        column, own = layout.column(align=True), bake_state.books(obj)
         walking = column.column(align=True)
         walking.enabled = bool(stored(obj).format) and (stored(obj).enabled or own.baked)
         walking.operator("footfall.bake_cycle", text="Bake Cycle...", icon="FILE_REFRESH")
@@ -58,7 +58,7 @@ class FOOTFALL_PT_clips(SubPanel):
 
 
 def _lacks_root(obj: Object, context: Context) -> bool:
-    character = live.character_of(obj, context.scene)
+    character = playback.character_of(obj, context.scene)
     if not (character and character.measures):
         return False
     fitting = character.measures.fitting

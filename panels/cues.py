@@ -6,11 +6,12 @@ from bpy.types import Context, Object, UILayout
 
 from ..core.errors import FootfallError
 from ..core.settings import GROUPS
-from ..scene import live, reports
-from ..scene.footprints import is_obeyed
-from ..scene.performance import Performance
-from ..scene.stored import stored
-from ..scene.timeline import current_frame, last_frame
+from ..scene.analysis import reports
+from ..scene.analysis.footprints import is_obeyed
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import current_frame, last_frame
+from ..scene.live import playback
+from ..scene.motion.pose_cache import Performance
 from .base import SubPanel, note, shown_character, working
 from .sections import Section, form, sliders
 
@@ -37,7 +38,7 @@ class FOOTFALL_PT_footsteps(SubPanel):
             pin.foot = foot
         if not performance:
             return
-        handles = live.character_of(shown_character(context), context.scene).handles
+        handles = playback.character_of(shown_character(context), context.scene).handles
         handles = sorted(handles, key=lambda each: stored(each).pin.frame)
         column = layout.column(align=True)
         obeyed = [_draw_pin(column, context, each, performance) for each in handles[:MOST_SHOWN]]

@@ -6,11 +6,11 @@ from typing import Any
 from bpy.types import Context, UILayout
 
 from ..core.settings.path import FACE_ANGLE, PATH_SPEED
-from ..scene import live
-from ..scene.directing.route import Route
-from ..scene.movement import tether_of
-from ..scene.stored import stored
-from ..scene.timeline import last_frame
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import last_frame
+from ..scene.live import playback
+from ..scene.paths.route import Route
+from ..scene.reading.motion_sources import tether_of
 from .base import SubPanel, note, shown_character
 from .sections import form, sliders
 
@@ -48,7 +48,7 @@ class FOOTFALL_PT_path(DirectingPanel):
         if path.timing == "SPEED":
             sliders(column, own, PATH_SPEED)
         _options(column, path, "depart_frame", *["arrive_frame"] * (path.timing == "ARRIVE"))
-        character = live.character_of(obj, context.scene)
+        character = playback.character_of(obj, context.scene)
         if character and character.performance:
             note(column, context, _progress(_route(context), tether_of(obj), context), "TIME")
 
@@ -115,7 +115,7 @@ def _options(layout: UILayout, holder: Any, *names: str) -> None:
 
 
 def _route(context: Context) -> Route | None:
-    character = live.character_of(shown_character(context), context.scene)
+    character = playback.character_of(shown_character(context), context.scene)
     return character.director.route if character else None
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from bpy.utils import previews
 
-from ..core.arrays import Floats
-from ..core.signals import clamp
-from ..core.styles import Response
+from ..core.maths.arrays import Floats
+from ..core.maths.signals import clamp
+from ..core.settings.styles import Response
 
 SIZE, BORDER = 128, 8  # pixels
 MOST_KEPT = 64

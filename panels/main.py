@@ -2,11 +2,11 @@
 
 from bpy.types import Context, Object, UILayout
 
-from ..scene import live
-from ..scene.baking import ledger
-from ..scene.rendering import is_rendering
-from ..scene.rig import armature_of, character_at
-from ..scene.stored import stored
+from ..scene.actions import bake_state
+from ..scene.blender.render_thread import is_rendering
+from ..scene.blender.stored import stored
+from ..scene.live import playback
+from ..scene.reading.armature import armature_of, character_at
 from .base import SidebarPanel, note, shown_character
 
 
@@ -22,7 +22,7 @@ class FOOTFALL_PT_main(SidebarPanel):
         elif obj := character_at(context.active_object):
             layout.label(text=obj.name, icon="ARMATURE_DATA", translate=False)
             _large(layout).operator("footfall.setup", icon="PLAY")
-            if ledger.books(obj).baked:
+            if bake_state.books(obj).baked:
                 layout.operator("footfall.back_to_live", text="Back to Original", icon="LOOP_BACK")
         elif (active := context.active_object) and active.type == "CURVE":
             note(layout, context, "Select characters as well, to send them along this curve.")
@@ -38,7 +38,7 @@ class FOOTFALL_PT_main(SidebarPanel):
 
 
 def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
-    own, character = stored(obj), live.character_of(obj, context.scene)
+    own, character = stored(obj), playback.character_of(obj, context.scene)
     layout.label(text=obj.name, icon="ARMATURE_DATA", translate=False)
     row = layout.row(align=True)
     row.prop(own, "enabled", toggle=True, icon="PLAY")
@@ -76,8 +76,8 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
         if context.scene.frame_current_final < (start := character.performance.options.start_frame):
             note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
 
-    row, baked = _large(layout), ledger.books(obj).baked
-    if baked and (clip := ledger.current_clip(obj)):
+    row, baked = _large(layout), bake_state.books(obj).baked
+    if baked and (clip := bake_state.current_clip(obj)):
         layout.label(text=clip.name, icon="ACTION", translate=False)
     row.enabled = bool(working) or baked
     row.operator("footfall.bake", icon="KEYINGSET")

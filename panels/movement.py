@@ -5,10 +5,10 @@ from typing import Any
 from bpy.types import Context
 
 from ..core.settings import movement
-from ..core.settings.directing import CROUCH
-from ..scene import reports
-from ..scene.performance import Performance
-from ..scene.stored import stored
+from ..core.settings.crouch_and_jump import CROUCH
+from ..scene.analysis import reports
+from ..scene.blender.stored import stored
+from ..scene.motion.pose_cache import Performance
 from .base import note, shown_character, working
 from .sections import Section, form, sliders
 

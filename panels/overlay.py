@@ -9,14 +9,15 @@ import numpy as np
 from bpy.types import SpaceView3D
 from gpu_extras.batch import batch_for_shader
 
-from ..core.arrays import Floats
 from ..core.errors import FootfallError
-from ..scene import live, reports
-from ..scene.footprints import is_obeyed
-from ..scene.performance import Performance
-from ..scene.rendering import is_rendering
-from ..scene.stored import stored
-from ..scene.timeline import current_frame, first_frame, last_frame
+from ..core.maths.arrays import Floats
+from ..scene.analysis import reports
+from ..scene.analysis.footprints import is_obeyed
+from ..scene.blender.render_thread import is_rendering
+from ..scene.blender.stored import stored
+from ..scene.blender.timeline import current_frame, first_frame, last_frame
+from ..scene.live import playback
+from ..scene.motion.pose_cache import Performance
 
 PATH, LEFT, RIGHT = (0.9, 0.9, 0.9, 0.8), (0.3, 0.65, 1, 1), (1, 0.65, 0.2, 1)
 TROUBLE = (1, 0.12, 0.1, 1)
@@ -57,7 +58,7 @@ def _draw() -> None:
     scene = context.scene
     if is_rendering() or not context.space_data.overlay.show_overlays:
         return
-    for character in live.characters_of(scene):
+    for character in playback.characters_of(scene):
         with suppress(FootfallError, ReferenceError):  # the panel gives the message
             preview = stored(character.obj).preview
             shown = preview.path, preview.footprints, preview.trouble

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Menu
 
-from ..scene.presets import NAMES, own_presets
+from ..scene.reading.presets import NAMES, own_presets
 from .base import SubPanel
 
 

@@ -2,8 +2,9 @@
 
 from bpy.types import Context
 
-from ..scene import live, reports
-from ..scene.stored import stored
+from ..scene.analysis import reports
+from ..scene.blender.stored import stored
+from ..scene.live import playback
 from .base import SubPanel, note, shown_character, working
 
 
@@ -19,7 +20,7 @@ class FOOTFALL_PT_preview(SubPanel):
         row.prop(preview, "scrub")
         if performance and not stepping:
             note(layout, context, "It is standing, so there is no cycle here.")
-        elif performance and live.character_of(obj, context.scene).scrubbed_to is not None:
+        elif performance and playback.character_of(obj, context.scene).scrubbed_to is not None:
             note(layout, context, "Shown in the viewport only, until the frame changes.")
         row = layout.row(align=True)
         row.operator("footfall.restart_cycle")

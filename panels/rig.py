@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..core.roles import ARM, LEG, TRUNK
-from ..scene import live
-from ..scene.rig import character_at
-from ..scene.stored import stored
+from ..core.rig.roles import ARM, LEG, TRUNK
+from ..scene.blender.stored import stored
+from ..scene.live import playback
+from ..scene.reading.armature import character_at
 from .base import SubPanel, note, table_row
 
 UNEVEN = 0.02  # a larger share of difference between the sides is shown in red
@@ -56,7 +56,7 @@ class FOOTFALL_PT_measurements(SubPanel):
         column = layout.column()
         column.use_property_split, column.use_property_decorate = True, False
         column.prop(stored(obj), "real_height")
-        character = live.character_of(obj, context.scene)
+        character = playback.character_of(obj, context.scene)
         if not (character and character.performance and character.measures) or character.error:
             note(layout, context, "Measured while the character is live.")
             return

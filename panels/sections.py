@@ -6,7 +6,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ..core.settings import GROUPS, Setting
 from ..core.settings.kinds import Unit, title_of
-from ..scene.stored import stored
+from ..scene.blender.stored import stored
 from .base import SubPanel, shown_character
 
 _UNITS = {Unit.SPEED: " (m/s)", Unit.CADENCE: " (steps/s)", Unit.TURNING: " (°/s)"}

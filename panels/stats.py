@@ -4,11 +4,11 @@ from math import degrees
 
 from bpy.types import Context, UILayout
 
+from ..core.analysis.stats import Stats
 from ..core.settings import BY_PATH
 from ..core.settings.movement import CADENCE
-from ..core.stats import Stats
-from ..core.styles import PARTS
-from ..scene import reports
+from ..core.settings.styles import PARTS
+from ..scene.analysis import reports
 from .base import SubPanel, note, table_row, working
 
 

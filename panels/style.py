@@ -6,9 +6,9 @@ from bpy.types import Context, UILayout
 
 from ..core.errors import FootfallError
 from ..core.settings import GROUPS
-from ..core.styles import PARTS, Response, Style, conflicts
-from ..scene.stored import stored
-from ..scene.styles import styles_of
+from ..core.settings.styles import PARTS, Response, Style, conflicts
+from ..scene.blender.stored import stored
+from ..scene.reading.styles import styles_of
 from .base import note, shown_character
 from .graph import graph_icon
 from .sections import Section, slider, sliders

@@ -5,8 +5,8 @@ from typing import Any
 from bpy.types import Context, UILayout
 
 from ..core.settings import control
-from ..scene.stored import stored
-from ..scene.targets import rig_of
+from ..scene.blender.stored import stored
+from ..scene.motion.targets import rig_of
 from .base import note, shown_character
 from .sections import Section, form, sliders
 

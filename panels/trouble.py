@@ -5,8 +5,8 @@ from typing import Any
 from bpy.types import Context
 
 from ..core.errors import FootfallError
-from ..scene import reports
-from ..scene.timeline import first_frame, last_frame, stretch_of
+from ..scene.analysis import reports
+from ..scene.blender.timeline import first_frame, last_frame, stretch_of
 from .base import SubPanel, note, shown_character, working
 
 MOST_SHOWN = 12

@@ -16,15 +16,16 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
+from ..core.analysis.stats import Stats
+from ..core.analysis.trouble import Trouble
 from ..core.errors import FootfallError
 from ..core.settings.movement import WEIGHT
-from ..core.stats import Stats
-from ..core.trouble import Trouble
-from ..scene import live, reports
-from ..scene.baking import ledger
-from ..scene.performance import Performance
-from ..scene.renames import follow_renames
-from ..scene.timeline import first_frame, last_frame
+from ..scene.actions import bake_state
+from ..scene.analysis import reports
+from ..scene.blender.timeline import first_frame, last_frame
+from ..scene.live import playback
+from ..scene.live.renames import follow_renames
+from ..scene.motion.pose_cache import Performance
 from .cues import FootfallJump, FootfallPin
 from .groups import GROUP_CLASSES, ground_chosen
 from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited, slider
@@ -44,12 +45,12 @@ def _switched(group: Any, _context: Context) -> None:
             obj.update_from_editmode()
         follow_renames(obj)
     if group.enabled:
-        ledger.unbake(obj)
-    live.switched(obj)
+        bake_state.unbake(obj)
+    playback.switched(obj)
 
 
 def _restarted(group: Any, context: Context) -> None:
-    live.ground_chosen()  # ground that deforms is read at that frame
+    playback.ground_chosen()  # ground that deforms is read at that frame
     edited(group, context)
 
 
@@ -167,8 +168,11 @@ class FootfallCharacter(PropertyGroup):
 @contextmanager
 def _asking(own: FootfallCharacter, frame: float | None) -> Iterator[tuple[Performance, float]]:
     scene, obj = bpy.context.scene, cast(Object, own.id_data)
-    live.refresh(scene, bpy.context.evaluated_depsgraph_get())
+    playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
     try:
-        yield live.performance_of(obj, scene), scene.frame_current_final if frame is None else frame
+        yield (
+            playback.performance_of(obj, scene),
+            scene.frame_current_final if frame is None else frame,
+        )
     except FootfallError as error:
         raise RuntimeError(error.about(obj.name)) from None

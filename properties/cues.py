@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
 from bpy.types import Context, Object, PropertyGroup
 
-from ..scene import live
-from ..scene.pins import FEET
+from ..scene.live import playback
+from ..scene.reading.pins import FEET
 from .settings import FRAMES, OVERRIDABLE, STORED, edited
 
 JUMP_HEIGHT: dict[str, Any] = {
@@ -22,7 +22,7 @@ FOOT_ITEMS = tuple((foot, foot.title(), f"The {foot.lower()} foot") for foot in 
 
 
 def _owner_chosen(_pin: Any, _context: Context) -> None:
-    live.ground_chosen()
+    playback.ground_chosen()
 
 
 class FootfallJump(PropertyGroup):

@@ -9,10 +9,11 @@ from bpy.types import Collection, Context, Object, PropertyGroup, Text
 
 from ..core.errors import FootfallError
 from ..core.settings import GROUPS
-from ..scene import live, reports
-from ..scene.rendering import is_rendering
-from ..scene.styles import add_weights
-from ..scene.targets import TARGETS, rig_of
+from ..scene.analysis import reports
+from ..scene.blender.render_thread import is_rendering
+from ..scene.live import playback
+from ..scene.motion.targets import TARGETS, rig_of
+from ..scene.reading.styles import add_weights
 from .drive import DRIVE_OPTIONS
 from .path import PATH_OPTIONS
 from .settings import OVERRIDABLE, STORED, edited, slider
@@ -20,7 +21,7 @@ from .settings import OVERRIDABLE, STORED, edited, slider
 
 def ground_chosen(group: Any, context: Context) -> None:
     edited(group, context)
-    live.ground_chosen()
+    playback.ground_chosen()
 
 
 def _set_chosen(group: Any, context: Context) -> None:
@@ -56,7 +57,7 @@ def _target(name: str, label: str, description: str) -> dict[str, Any]:
 
 def _phase(group: Any) -> float:
     scene = bpy.context.scene
-    character = live.character_of(group.id_data, scene)
+    character = playback.character_of(group.id_data, scene)
     if not character or not character.performance or character.error or is_rendering():
         return 0
     if character.scrubbed_to is not None:
@@ -65,7 +66,7 @@ def _phase(group: Any) -> float:
 
 
 def _scrub(group: Any, phase: float) -> None:
-    live.scrub(group.id_data, bpy.context.scene, phase)
+    playback.scrub(group.id_data, bpy.context.scene, phase)
 
 
 _EXTRAS: dict[str, dict[str, Any]] = {

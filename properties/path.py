@@ -12,8 +12,8 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
-from ..scene.directing.guide import tie, untie
-from ..scene.stored import stored
+from ..scene.blender.stored import stored
+from ..scene.paths.guide import tie, untie
 from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited
 
 SECONDS: dict[str, Any] = {"min": 0, "max": 3600, "soft_max": 20, "default": 2, "precision": 1}

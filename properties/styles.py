@@ -10,8 +10,8 @@ from bpy.types import PropertyGroup
 from ..core.errors import FootfallError
 from ..core.settings.control import style_weight
 from ..core.settings.kinds import title_of
-from ..core.styles import MOST_ONSET, PARTS, SHAPES, Response
-from ..scene.styles import put_style, style_of
+from ..core.settings.styles import MOST_ONSET, PARTS, SHAPES, Response
+from ..scene.reading.styles import put_style, style_of
 from .settings import slider
 
 _SHAPES = tuple(SHAPES)

@@ -85,7 +85,8 @@ def pin() -> None:
     handle.rotation_euler.z -= 0.5
     bpy.context.view_layer.update()
     live, reports = (
-        import_module(f"{extension.MODULE}.scene.{each}") for each in ("live", "reports")
+        import_module(f"{extension.MODULE}.scene.{each}")
+        for each in ("live.playback", "analysis.reports")
     )
     for outline in reports.trail(live.performance_of(walker, bpy.context.scene), 50, 205).outlines:
         mesh: Any = bpy.data.meshes.new("Footprint")

@@ -71,7 +71,7 @@ def main(path: str) -> None:
     ink: Any = bpy.data.materials.new("Ink")
     use_nodes(ink)
     ink.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = INK
-    names = import_module(f"{extension.MODULE}.scene.presets").NAMES
+    names = import_module(f"{extension.MODULE}.scene.reading.presets").NAMES
     for place, name in enumerate(names):
         row, column = divmod(place, COLUMNS)
         add_preset(walker, name, Matrix.Translation((column * WIDTH, 0, -(row + 1) * HEIGHT)), ink)

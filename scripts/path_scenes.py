@@ -76,7 +76,8 @@ def take_picture(folder: Path) -> None:
     walker.location, walker.rotation_euler.z = (-5.6, 1.6, 0), 0.6
     ops.footfall.setup()
     live, takes = (
-        import_module(f"{extension.MODULE}.scene.{name}") for name in ("live", "directing.take")
+        import_module(f"{extension.MODULE}.scene.{name}")
+        for name in ("live.playback", "directing.drive")
     )
     take = takes.Take(walker, scene, live.performance_of(walker, scene))
     for frame, held in (

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .generator import Piece, Studio
 from .loops import gait_loops, idle_loop
-from .recipes import Cycle, Menu
-from .studio import Piece, Studio
+from .requests import Cycle, Menu
 from .transitions import start, stop, turn
 
 

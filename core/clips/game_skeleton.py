@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import quaternions as quat
-from ..arrays import Floats
-from ..skeleton import Skeleton
-from .handles import Transform
+from ..maths import quaternions as quat
+from ..maths.arrays import Floats
+from ..rig.skeleton import Skeleton
+from .root_children import Transform
 from .root_motion import compose, decompose
 
 SAME_PLACE = 1e-3  # legs

@@ -6,16 +6,16 @@ from math import ceil
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import FootfallError
-from ..footsteps import Plan
+from ..maths.arrays import Floats
+from ..maths.signals import smoothstep
+from ..plan.footsteps import Plan
 from ..settings import Settings
 from ..settings.control import DRIFT, JITTER
 from ..settings.movement import CADENCE, CADENCE_FROM_SPEED
-from ..signals import smoothstep
-from .footfalls import within
-from .recipes import Cycle, direction_name, turn_name
-from .studio import Path, Piece, Studio, mixed, rows_of
+from .contacts import within
+from .generator import Path, Piece, Studio, mixed, rows_of
+from .requests import Cycle, direction_name, turn_name
 
 TURN_A_STRIDE = np.radians(45)  # a cycle that turns further takes more strides
 FEWEST_FRAMES = 4  # in a stride

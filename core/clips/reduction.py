@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..maths.arrays import Floats, Ints
 
 LONG_SPAN = 64  # rows
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .. import quaternions as quat
-from ..arrays import Floats
+from ..maths import quaternions as quat
+from ..maths.arrays import Floats
 
 SUFFIXES = {
     "OBJECT": "_Footfall",

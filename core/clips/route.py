@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..signals import smoothstep
+from ..maths.arrays import Floats
+from ..maths.signals import smoothstep
 from .root_motion import gaussian
 
 STAND = 0.5, 1.5  # seconds before it sets off, and after it arrives

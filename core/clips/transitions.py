@@ -5,14 +5,14 @@ from math import ceil
 
 import numpy as np
 
-from ..arrays import Floats
-from ..footsteps import FOREVER, Plan
+from ..maths.arrays import Floats
+from ..maths.signals import clamp, smoothstep
+from ..plan.footsteps import FOREVER, Plan
 from ..settings import Settings
 from ..settings.movement import CADENCE, CADENCE_FROM_SPEED, SETTLE_TIME, STEP_THRESHOLD
-from ..signals import clamp, smoothstep
+from .generator import Bridged, Path, Piece, Studio, mixed, rows_of
 from .loops import LONGEST_STRIDE, Loop, left_landing
-from .recipes import turn_name
-from .studio import Bridged, Path, Piece, Studio, mixed, rows_of
+from .requests import turn_name
 
 PUSH = 0.32  # the mean acceleration of a start or a stop
 STROLL = 0.25  # a speed

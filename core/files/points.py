@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import FootfallError
+from ..maths.arrays import Floats
 
 MOST_POINTS, SHORTEST, LONGEST = 10_000, 0.02, 5000  # and metres
 EXAMPLE = 'Give metres to the right and ahead, such as "0,3 2,5", or two columns saved as UTF-8.'

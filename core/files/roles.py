@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..errors import FootfallError
-from ..roles import ROLES
+from ..rig.roles import ROLES
 from .document import read_document, shown, table, write_document
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import FootfallError
 from ..settings import BY_PATH
-from ..styles import IN_STYLES, MOST_ONSET, PARTS, SHAPES, Response, Style
+from ..settings.styles import IN_STYLES, MOST_ONSET, PARTS, SHAPES, Response, Style
 from .document import number, read_document, shown, table, write_document
 from .presets import written
 

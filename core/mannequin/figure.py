@@ -6,8 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import UP, Floats
-from ..signals import smoothstep
+from ..maths.arrays import UP, Floats
+from ..maths.signals import smoothstep
 from .loft import Surface, ball, loft
 
 SOLE = 0.022  # thickness

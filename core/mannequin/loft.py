@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import quaternions as quat
-from ..arrays import FORWARD, Floats
+from ..maths import quaternions as quat
+from ..maths.arrays import FORWARD, Floats
 
 AROUND = 20
 

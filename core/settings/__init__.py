@@ -1,6 +1,6 @@
 """Every setting, declared once. The properties, panels, files and reference page come from here."""
 
-from . import body, control, directing, movement, path, steps
+from . import body, control, crouch_and_jump, movement, path, steps
 from .kinds import Setting
 from .values import Settings
 
@@ -8,7 +8,7 @@ __all__ = ("BY_PATH", "GROUPS", "IN_PRESETS", "SETTINGS", "Setting", "Settings")
 
 _DECLARED = (
     each
-    for module in (movement, steps, body, control, directing, path)
+    for module in (movement, steps, body, control, crouch_and_jump, path)
     for value in vars(module).values()
     for each in (value if isinstance(value, tuple) else (value,))
 )

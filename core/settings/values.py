@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Amount, Floats, Ints
-from ..cues import Cues
-from ..signals import GRID, clamp, scatter, smooth, stutter
+from ..journey.cues import Cues
+from ..maths.arrays import Amount, Floats, Ints
+from ..maths.signals import GRID, clamp, scatter, smooth, stutter
 from .control import DRIFT, JITTER, SEED
-from .directing import CROUCH, CROUCHED
+from .crouch_and_jump import CROUCH, CROUCHED
 from .kinds import Pair, Setting, Stage, Unit
 from .movement import SNAP
 

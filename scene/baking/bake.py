@@ -6,19 +6,19 @@ import bpy
 from bpy.types import Action, Object, Scene
 
 from ...core.errors import FootfallError
-from .. import live
-from ..changes import Changes
-from ..character import Character
-from ..holds import DRIVER, muted_by_us
-from ..planning import MOST_FRAMES
-from ..setup import check_editable
-from ..stored import stored
-from . import ledger
-from .captured import captured, frames_of
-from .jobs import Job, part
+from ..actions import bake_state
+from ..actions.curves import Source, playing
+from ..blender.jobs import Job, part
+from ..blender.rollback import Changes
+from ..blender.stored import stored
+from ..live import playback
+from ..live.character import Character
+from ..motion.plan_cache import MOST_FRAMES
+from ..rig.overrides import DRIVER, muted_by_us
+from ..rig.setup import check_editable
+from .from_action import captured, frames_of
+from .from_live import held_curves, walked
 from .subject import subject_of
-from .take import Source, playing
-from .walked import held_curves, walked
 from .writing import Baked, Output, hand_over, restamp, write_clips
 
 POSING = 0.4  # its share of the time that a bake takes
@@ -47,7 +47,7 @@ def bake_aside(
     motion = yield from part(posing, 0, POSING)
     curves = motion.take.curves | held_curves(subject, holds)
     motion = replace(motion, take=replace(motion.take, curves=curves))
-    ledger.open_books(obj, changes)
+    bake_state.open_books(obj, changes)
     writing = write_clips(subject, obj.name, motion, output, changes)
     return (yield from part(writing, POSING, 1))
 
@@ -55,8 +55,8 @@ def bake_aside(
 def convert(obj: Object, scene: Scene, action: Action | None, output: Output) -> Job[list[Baked]]:
     """The action that it plays, unless another is given."""
     check_editable(obj)
-    ledger.check_plays_keys(obj)
-    if ledger.books(obj).in_strip:
+    bake_state.check_plays_keys(obj)
+    if bake_state.books(obj).in_strip:
         raise FootfallError("plays a bake in the NLA. Press Back to Live first.")
     source = source_in(obj, action) if action else playing(obj)
     if not source:
@@ -64,10 +64,10 @@ def convert(obj: Object, scene: Scene, action: Action | None, output: Output) ->
     frames = frames_of(source)
     check_length(frames)
     with Changes() as changes:
-        ledger.admit(obj, source, changes)
-        changes.callback(ledger.suit, obj)
+        bake_state.admit(obj, source, changes)
+        changes.callback(bake_state.suit, obj)
         changes.assign(obj, *source)
-        ledger.suit(obj)
+        bake_state.suit(obj)
         subject = subject_of(obj, scene)
         motion = captured(subject, source, frames)
         results = yield from write_clips(subject, source[0].name, motion, output, changes)
@@ -94,18 +94,18 @@ def source_in(obj: Object, action: Action) -> Source:
 def go_live(obj: Object, scene: Scene, changes: Changes) -> Character:
     """A character that is baked goes back to what it was baked from."""
     check_editable(obj)
-    if ledger.books(obj).baked and stored(obj).format:
-        ledger.suspend(obj, changes)
+    if bake_state.books(obj).baked and stored(obj).format:
+        bake_state.suspend(obj, changes)
         changes.set(stored(obj), "enabled", True)
-    live.refresh(scene, bpy.context.evaluated_depsgraph_get())
-    live.performance_of(obj, scene)
+    playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
+    playback.performance_of(obj, scene)
     if drivers := muted_by_us(obj, DRIVER):
         bone, _ = drivers.pop()
         raise FootfallError(
             f'has a driver on "{bone}", which would overrule baked keys. Remove it.'
         )
-    ledger.check_plays_keys(obj)
-    return live.character_of(obj, scene)
+    bake_state.check_plays_keys(obj)
+    return playback.character_of(obj, scene)
 
 
 def check_length(frames: range) -> None:

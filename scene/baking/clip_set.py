@@ -9,29 +9,29 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene, Text
 
-from ...core import quaternions as quat
-from ...core.arrays import Floats
 from ...core.clips.clip_set import count_clips, make_clip_set, make_cycle
-from ...core.clips.facts import clip_list, entry
-from ...core.clips.recipes import Cycle, Menu
+from ...core.clips.generator import Piece, Studio
+from ...core.clips.metadata import clip_list, entry
+from ...core.clips.requests import Cycle, Menu
 from ...core.clips.root_motion import Track, carry, twist_about_up
-from ...core.clips.studio import Piece, Studio
 from ...core.errors import FootfallError
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
 from ...core.settings.control import LAYERS
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
-from ..animation import keyed_channels
-from ..changes import Changes
-from ..channels import Values
-from ..performance import Performance
-from . import ledger
+from ..actions import bake_state
+from ..actions.curves import Curves, Motion, Take, read_curves, transform_curves
+from ..actions.metadata import KEY, read_stamp
+from ..blender.fcurves import keyed_channels
+from ..blender.jobs import Job, part
+from ..blender.rollback import Changes
+from ..motion.pose_cache import Performance
+from ..rig.pose_writer import Values
 from .bake import go_live
-from .jobs import Job, part
-from .stamp import KEY, read_stamp
+from .from_live import held_curves, layout_curves
+from .root_motion import silence
 from .subject import Subject, subject_of
-from .take import Curves, Motion, Take, read_curves, transform_curves
-from .travel import silence
-from .walked import held_curves, layout_curves
 from .writing import Baked, Output, hand_over, restamp, title_of, write_clips
 
 FIRST_FRAME = 1
@@ -57,7 +57,7 @@ def bake_clip_set(
     make = partial(make_clip_set, menu=menu)
     results, prefix = yield from _bake(obj, scene, make, count_clips(menu), output, name)
     content = clip_list([entry(each.action.name, each.clip.facts) for each in results])
-    own = ledger.books(obj)
+    own = bake_state.books(obj)
     title = f"{prefix}.clips.json"
     spare = (e for e in bpy.data.texts if e.get(SET, e.name) == title and _is_spare(e, obj))
     text = own.clip_list = next(spare, None) or bpy.data.texts.new(title)
@@ -68,7 +68,7 @@ def bake_clip_set(
 
 def _is_spare(text: Text, obj: Object) -> bool:
     """Whether it is a list of clips that nobody has edited, and that nothing else uses."""
-    users = text.use_fake_user + (ledger.books(obj).clip_list == text)
+    users = text.use_fake_user + (bake_state.books(obj).clip_list == text)
     unedited = text.get(KEY) == str(crc32(text.as_string().encode()))
     return text.is_editable and text.users == users and unedited
 
@@ -91,7 +91,7 @@ def _recipe(studio: Studio, piece: Piece, output: Output) -> int:
 
 def _free_prefix(obj: Object, name: str, recipes: dict[str, int], output: Output) -> str:
     """What the clips' names start with, such that none is that of one from other settings."""
-    local = (each for each in ledger.clips_of(obj) if not each.library)
+    local = (each for each in bake_state.clips_of(obj) if not each.library)
     stamps = list(filter(None, map(read_stamp, local)))
     for number in range(1, len(stamps) + 2):
         label = name if number == 1 else f"{name or 'Set'}{number}"
@@ -135,7 +135,7 @@ def _bake(
         for piece in make(studio):
             motions.append((piece, _motion(subject, performance, studio, piece, still)))
             yield MAKING * len(motions) / count
-        ledger.open_books(obj, changes)
+        bake_state.open_books(obj, changes)
         results: list[Baked] = []
         shares = np.linspace(MAKING, 1, len(motions) + 1).tolist()
         recipes = {piece.name: _recipe(studio, piece, output) for piece, _ in motions}

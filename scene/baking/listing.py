@@ -3,9 +3,9 @@
 from bpy.types import Action, Object
 
 from ...core.errors import FootfallError
-from ..changes import Changes
-from ..setup import check_editable
-from . import ledger
+from ..actions import bake_state
+from ..blender.rollback import Changes
+from ..rig.setup import check_editable
 from .bake import source_in
 from .switching import watch
 
@@ -13,9 +13,9 @@ from .switching import watch
 def list_clip(obj: Object, action: Action) -> None:
     check_editable(obj)
     source_in(obj, action)
-    own = ledger.books(obj)
-    if action not in ledger.clips_of(obj):
-        ledger.add_clip(obj, action)
+    own = bake_state.books(obj)
+    if action not in bake_state.clips_of(obj):
+        bake_state.add_clip(obj, action)
     own.active_clip = [each.action for each in own.clips].index(action)
     own.clips[own.active_clip].export = True
 
@@ -23,12 +23,12 @@ def list_clip(obj: Object, action: Action) -> None:
 def show_clip(obj: Object, action: Action) -> None:
     """As if it had just been baked, so that Back to Live undoes it."""
     check_editable(obj)
-    ledger.check_not_tweaking(obj)
-    if ledger.books(obj).in_strip:
+    bake_state.check_not_tweaking(obj)
+    if bake_state.books(obj).in_strip:
         raise FootfallError("plays a bake in the NLA. Press Back to Live first.")
     source = source_in(obj, action)
     with Changes() as changes:
-        ledger.admit(obj, source, changes)
+        bake_state.admit(obj, source, changes)
         changes.pop_all()
-    ledger.play(obj, source, in_nla=False)
+    bake_state.play(obj, source, in_nla=False)
     watch(obj)

@@ -5,13 +5,13 @@ from math import ceil, floor
 import numpy as np
 
 from ...core.clips.reduction import changing_keys
-from ..animation import animated_channels, playing_curves, playing_strips
-from ..movement import moves
-from ..planning import MOST_FRAMES
-from ..timeline import first_frame, last_frame
-from .keys import Keys
+from ..actions.curves import Clip, read_curves
+from ..actions.keys import Keys
+from ..blender.fcurves import animated_channels, playing_curves, playing_strips
+from ..blender.timeline import first_frame, last_frame
+from ..motion.plan_cache import MOST_FRAMES
+from ..reading.motion_sources import moves
 from .subject import Subject
-from .take import Clip, read_curves
 
 
 def keep_outside(subject: Subject, clip: Clip, keys: Keys) -> tuple[Keys, list[int]]:

@@ -6,15 +6,15 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...core.arrays import Floats
-from ...core.clips.handles import own_deformation, rest_matrix
-from ..bulk import gather
-from ..movement import constraints_of
-from ..sampling import world_matrices
-from ..scratch import scratch_scene
-from .keys import every_key, new_action, write_keys
+from ...core.clips.root_children import own_deformation, rest_matrix
+from ...core.maths.arrays import Floats
+from ..actions.curves import Curves, Take, read_curves, read_transform, transform_channels
+from ..actions.keys import every_key, new_action, write_keys
+from ..blender.arrays import gather
+from ..blender.scratch import scratch_scene
+from ..reading.motion_sources import constraints_of
+from ..reading.sampling import world_matrices
 from .subject import Subject
-from .take import Curves, Take, read_curves, read_transform, transform_channels
 
 
 def record(

@@ -3,12 +3,12 @@
 import bpy
 from bpy.types import Object, Scene
 
-from ...core import quaternions as quat
-from ...core.arrays import FORWARD, UP
 from ...core.errors import FootfallError
-from ..setup import check_editable
-from ..stored import role_entries, stored
-from .ledger import books
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import FORWARD, UP
+from ..actions.bake_state import books
+from ..blender.stored import role_entries, stored
+from ..rig.setup import check_editable
 from .subject import subject_of
 
 LENGTH = 0.4  # legs

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...core.arrays import Floats
-from ...core.body import Body
+from ...core.body.measure import Body
 from ...core.clips.root_motion import carry, compose
-from ...core.rigging.controls import Rigging
-from ...core.skeleton import Skeleton
-from ..driving import Measures
-from ..measure import measure
-from ..outfit import outfit_of
-from ..rig import read_skeleton
-from ..setup import guess_roles
-from ..stored import stored, stored_roles
-from ..timeline import frame_rate
+from ...core.maths.arrays import Floats
+from ...core.rig.controls.rigging import Rigging
+from ...core.rig.skeleton import Skeleton
+from ..blender.stored import stored, stored_roles
+from ..blender.timeline import frame_rate
+from ..outfit.members import outfit_of
+from ..reading.armature import read_skeleton
+from ..rig.model import Measures
+from ..rig.model_cache import measure
+from ..rig.setup import guess_roles
 
 NEAR_HIPS = 0.03  # legs
 

@@ -10,11 +10,11 @@ from typing import Any
 import bpy
 from bpy.types import Action, Depsgraph, Object, Scene
 
-from ..handlers import attach, detach
-from ..rendering import must_keep_out
-from ..scratch import Scratch
-from .ledger import books, current_clip, suit
-from .stamp import KEY
+from ..actions.bake_state import books, current_clip, suit
+from ..actions.metadata import KEY
+from ..blender.handlers import attach, detach
+from ..blender.render_thread import must_keep_out
+from ..blender.scratch import Scratch
 
 _watched: dict[int, tuple[Object, int]] = {}  # by session_uid, with that of its bake or else 0
 

@@ -7,19 +7,19 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object
 
-from ...core.clips.facts import Facts
+from ...core.clips.metadata import Facts
 from ...core.clips.root_motion import SUFFIXES, RootOptions
-from ..changes import Changes
-from . import ledger
-from .jobs import Job, part
-from .keys import Sums, bag_of, digest, every_key, new_action, write_keys
+from ..actions import bake_state
+from ..actions.curves import Clip, Motion
+from ..actions.keys import Sums, bag_of, digest, every_key, new_action, write_keys
+from ..actions.metadata import KEY, Stamp, is_unedited, read_stamp, write_stamp
+from ..blender.jobs import Job, part
+from ..blender.rollback import Changes
+from .key_reduction import thin
 from .outside import keep_outside
-from .stamp import KEY, Stamp, is_unedited, read_stamp, write_stamp
+from .root_motion import SPEED, make_clip, travel_paths
 from .subject import Subject
 from .switching import watch
-from .take import Clip, Motion
-from .thinning import thin
-from .travel import SPEED, make_clip, travel_paths
 
 MARKERS = "Foot_L", "Foot_R"
 LONGEST_NAME = 59  # bytes, which leaves Blender 4.5 room for a number
@@ -51,7 +51,7 @@ def write_clips(
     results = []
     for done, mode in enumerate(output.modes):
         clip = make_clip(subject, motion, replace(output.root, mode=mode))
-        ledger.note_found(
+        bake_state.note_found(
             subject.obj, {path for path, _ in clip.take.curves}, clip.drivers, changes
         )
         metres_a_bone_unit = motion.metres_a_unit * float(np.linalg.norm(motion.world[0, :3, 0]))
@@ -68,8 +68,8 @@ def restamp(results: list[Baked], **changes: Any) -> None:
 
 def hand_over(obj: Object, results: list[Baked], in_nla: bool) -> None:
     """The first plays. Earlier results of the same names go, unless edited or used elsewhere."""
-    own, titles = ledger.books(obj), {each.title for each in results}
-    ledger.play(obj, (results[0].action, results[0].action.slots[0]), in_nla)
+    own, titles = bake_state.books(obj), {each.title for each in results}
+    bake_state.play(obj, (results[0].action, results[0].action.slots[0]), in_nla)
     watch(obj)
     adds_to_set = results[0].clip.facts.kind != "take"
     for index, entry in reversed(list(enumerate(own.clips))):
@@ -85,7 +85,7 @@ def hand_over(obj: Object, results: list[Baked], in_nla: bool) -> None:
     for each in results:
         action = each.action
         action.name, action.use_fake_user = each.title, True
-        ledger.add_clip(obj, action)
+        bake_state.add_clip(obj, action)
         write_stamp(action, replace(read_stamp(action), digest=digest(action, each.sums)))
     if own.in_strip:
         for strip in (each for track in obj.animation_data.nla_tracks for each in track.strips):

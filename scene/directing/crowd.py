@@ -6,21 +6,21 @@ from math import isclose
 import bpy
 from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
-from ...core.directing.crowd import Crowd, Member, spread, vary
+from ...core.paths.crowd import Crowd, Member, spread, vary
 from ...core.settings import SETTINGS
 from ...core.settings.path import PATH_SPEED
-from .. import live
-from ..baking.ledger import books
-from ..bulk import transform
-from ..changes import assign
-from ..copies import copy_together, own_copy
-from ..outfit import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
-from ..performance import Performance
-from ..presets import read_sliders, set_sliders
-from ..sampling import sample
-from ..stored import stored
-from ..targets import TARGETS
-from .curves import read_line
+from ..actions.bake_state import books
+from ..blender.arrays import transform
+from ..blender.copies import copy_together, own_copy
+from ..blender.rollback import assign
+from ..blender.stored import stored
+from ..live import playback
+from ..motion.pose_cache import Performance
+from ..motion.targets import TARGETS
+from ..outfit.members import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
+from ..paths.curves import read_line
+from ..reading.presets import read_sliders, set_sliders
+from ..reading.sampling import sample
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def model_of(obj: Object, scene: Scene, graph: Depsgraph) -> Model:
     )
     needed |= {each for each in shown.intersection(followers) if not can_render(each)}
     family = [obj, *(each for each in followers if each in needed and each.type not in NEVER_WORN)]
-    return Model(obj, family, worn, live.performance_of(obj, scene))
+    return Model(obj, family, worn, playback.performance_of(obj, scene))
 
 
 def make_crowd(

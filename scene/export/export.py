@@ -10,23 +10,23 @@ import bpy
 import numpy as np
 from bpy.types import ID, Action, Object, Scene
 
+from ...core.body.units import PLAUSIBLE_HEIGHTS
 from ...core.clips.engines import ENGINES, beside, clip_paths, distinct
-from ...core.clips.facts import clip_list, entry
+from ...core.clips.metadata import clip_list, entry
 from ...core.errors import FootfallError
-from ...core.units import PLAUSIBLE_HEIGHTS
-from ..baking import ledger
+from ..actions import bake_state
 from ..baking.bake import bake_aside
-from ..baking.jobs import Job, part
 from ..baking.subject import Subject, subject_of
 from ..baking.writing import Output
-from ..changes import Changes
-from ..scratch import Scratch, scratch_scene
-from ..stored import stored
-from ..timeline import first_frame, last_frame
+from ..blender.jobs import Job, part
+from ..blender.rollback import Changes
+from ..blender.scratch import Scratch, scratch_scene
+from ..blender.stored import stored
+from ..blender.timeline import first_frame, last_frame
 from .exporters import write_file
+from .game_rig import Puppet, Space, add_shape_tracks, bones_for_game, make_puppet
 from .preview import render_preview
-from .puppet import Puppet, Space, add_shape_tracks, bones_for_game, make_puppet
-from .reels import Reel, check_size, frames_in, record_reel
+from .sampled_clips import Reel, check_size, frames_in, record_reel
 from .skins import left_out, read_outfit
 
 REST_FRAME = -10  # before every strip, so the FBX exporter finds the bones at rest
@@ -54,7 +54,7 @@ class Delivery:
 
 def export(obj: Object, scene: Scene, order: Order) -> Job[Delivery]:
     """The scene is left as it was, and so are the files unless all of them can be written."""
-    ledger.check_not_tweaking(obj)
+    bake_state.check_not_tweaking(obj)
     character = obj.name  # which the copy borrows
     check_files(order, [])
     if not (order.make_folder or order.path.parent.is_dir()):
@@ -111,8 +111,8 @@ def export(obj: Object, scene: Scene, order: Order) -> Job[Delivery]:
 
 
 def _chosen(obj: Object, which: str) -> list[Action]:
-    current = ledger.current_clip(obj)
-    ticked = [each.action for each in ledger.books(obj).clips if each.export and each.action]
+    current = bake_state.current_clip(obj)
+    ticked = [each.action for each in bake_state.books(obj).clips if each.export and each.action]
     if which == "TICKED" or (which == "AUTO" and ticked and current in (None, *ticked)):
         if not ticked:
             raise FootfallError("has no clip ticked. Tick one in the Game Clips panel.")

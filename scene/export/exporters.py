@@ -10,7 +10,7 @@ import addon_utils
 import bpy
 
 from ...core.clips.engines import Engine
-from ..changes import Changes
+from ..blender.rollback import Changes
 
 ADD_ONS = {".glb": "io_scene_gltf2", ".fbx": "io_scene_fbx"}
 SLIGHT = 0.01  # an FBX simplification that drops only the noise of rounding

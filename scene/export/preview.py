@@ -9,10 +9,10 @@ import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Euler, Matrix, Vector
 
-from ...core.arrays import Floats
-from ..bulk import gather, positions
-from ..scratch import Scratch
-from .puppet import Puppet
+from ...core.maths.arrays import Floats
+from ..blender.arrays import gather, positions
+from ..blender.scratch import Scratch
+from .game_rig import Puppet
 
 POSES = 8  # in a row
 MOST_ROWS = 6

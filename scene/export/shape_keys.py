@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Object
 
-from ...core.arrays import Floats
-from ..bulk import gather, positions
-from ..rest import RestPose
-from ..scratch import Scratch
+from ...core.maths.arrays import Floats
+from ..blender.arrays import gather, positions
+from ..blender.scratch import Scratch
+from ..outfit.rest_pose import RestPose
 
 CARRIED = "footfall_shape_{}"  # an attribute in which a key's offsets go through a modifier
 

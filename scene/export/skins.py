@@ -8,13 +8,13 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from ...core.arrays import Floats
-from ...core.skeleton import Skeleton
-from ..animation import changing_channels
-from ..outfit import bone_carrying, followers_of, outfit_of, rigs_over
-from ..rest import Piece, RestPose
-from ..scratch import Scratch
-from ..staging import rendered
+from ...core.maths.arrays import Floats
+from ...core.rig.skeleton import Skeleton
+from ..blender.fcurves import changing_channels
+from ..blender.scratch import Scratch
+from ..outfit.members import bone_carrying, followers_of, outfit_of, rigs_over
+from ..outfit.rest_pose import Piece, RestPose
+from ..reading.visible_objects import rendered
 from .shape_keys import add_shape_keys, apply_modifiers, has_shape_keys
 
 AT_ONCE = 4000  # vertices, each with a weight for every bone

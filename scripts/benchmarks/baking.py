@@ -9,9 +9,18 @@ from tempfile import TemporaryDirectory
 
 import bpy
 from environment import ROOT
-
-from .bench import FINGERED, RIGIFY, bake_action, live, main, ops, show, timed, walker
-from .goals import cold_bake
+from footfall.scripts.benchmarks.bench import (
+    FINGERED,
+    RIGIFY,
+    bake_action,
+    live,
+    main,
+    ops,
+    show,
+    timed,
+    walker,
+)
+from footfall.scripts.benchmarks.goals import cold_bake
 
 BLENDER_ALONE = """
 import bpy, os, sys

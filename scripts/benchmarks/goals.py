@@ -5,8 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-
-from .bench import (
+from footfall.scripts.benchmarks.bench import (
     FINGERED,
     PLAIN,
     RIGIFY,
@@ -53,7 +52,7 @@ def sliders() -> None:
 
 def in_bulk() -> None:
     frames = 4000
-    performance = module("scene.live").performance_of(live(frames), bpy.context.scene)
+    performance = module("scene.live.playback").performance_of(live(frames), bpy.context.scene)
 
     def afresh() -> None:
         performance.redo(module("core.settings.kinds").Stage.JOURNEY)

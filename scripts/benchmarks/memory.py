@@ -6,7 +6,7 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from .bench import crowd_of, live, main, module, ops, play, row
+from footfall.scripts.benchmarks.bench import crowd_of, live, main, module, ops, play, row
 
 
 def in_all() -> None:
@@ -37,7 +37,7 @@ def most_used(work: Callable[[], object]) -> float:
 
 def played(count: int, frames: int) -> float:
     crowd_of(count, frames)
-    module("scene.live").forget_scenes()
+    module("scene.live.playback").forget_scenes()
     return most_used(partial(play, 1, frames))
 
 

@@ -5,9 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils.bvhtree import BVHTree
-
-from .bench import (
+from footfall.scripts.benchmarks.bench import (
     FINGERED,
     active,
     bake_action,
@@ -23,6 +21,7 @@ from .bench import (
     show_edit,
     timed,
 )
+from mathutils.bvhtree import BVHTree
 
 
 def walk_over(obj: Any, name: str, ground: Any, baseline: str, theirs: float) -> None:
@@ -136,7 +135,7 @@ def many_objects() -> None:
             "Add one": timed(add, 7),
         }
 
-    idle, handlers = costs(), module("scene.live")
+    idle, handlers = costs(), module("scene.live.playback")
     handlers.unregister()
     without = costs()
     handlers.register()

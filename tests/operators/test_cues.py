@@ -34,8 +34,12 @@ def pinned(obj, frame=50):
 
 def is_obeyed(obj, handle):
     seek(1)
-    performance = import_module(f"{MODULE}.scene.live").performance_of(obj, bpy.context.scene)
-    return import_module(f"{MODULE}.scene.footprints").is_obeyed(performance, handle.session_uid)
+    performance = import_module(f"{MODULE}.scene.live.playback").performance_of(
+        obj, bpy.context.scene
+    )
+    return import_module(f"{MODULE}.scene.analysis.footprints").is_obeyed(
+        performance, handle.session_uid
+    )
 
 
 def test_pinning_changes_nothing_until_the_handle_is_moved_turned_or_retimed(tmp_path):

@@ -1,0 +1,106 @@
+"""The bones that hang directly from the root or the armature, and so must make up for its move.
+
+A bone's *deformation* takes a point of the rest pose, in armature space, to where the bone has
+carried it.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths import quaternions as quat
+from ..maths.arrays import Floats
+from ..rig.controls.constraints import Kind, Link, Wiring
+from ..rig.skeleton import Skeleton
+from .root_motion import compose
+
+ARMATURE = -1
+
+
+class Transform(NamedTuple):
+    """A bone's own channels."""
+
+    location: Floats  # (T, 3)
+    rotation: Floats  # (T, 4)
+    scale: Floats  # (T, 3)
+
+
+@dataclass(frozen=True)
+class Handle:
+    """What its place and its turn are measured from, or None where another handle carries it."""
+
+    bone: int
+    placed_by: int | None
+    turned_by: int | None
+
+
+def find_handles(
+    skeleton: Skeleton, wiring: Wiring, root: int, mechanical: frozenset[int]
+) -> list[Handle]:
+    anchors = {ARMATURE, *skeleton.lineage(root)}
+
+    def link(bone: int, *kinds: Kind) -> Link | None:
+        full = (each for each in wiring.on(bone)[::-1] if each.influence == 1 and not each.local)
+        return next((each for each in full if each.kind in kinds and each.target >= 0), None)
+
+    def copied(bone: int, turning: bool) -> Link | None:
+        return link(bone, Kind.TRANSFORMS, Kind.ROTATION if turning else Kind.LOCATION)
+
+    def above(bone: int, turning: bool) -> int:
+        if adopted := link(bone, Kind.PARENT):
+            return adopted.target
+        hinged = turning and not skeleton.inherits_rotation[bone]
+        return ARMATURE if hinged else skeleton.parents[bone]
+
+    def space(bone: int, turning: bool) -> int | None:
+        if copied(bone, turning) or (skeleton.connected[bone] and not turning):
+            return None
+        seen, bone = {bone}, above(bone, turning)
+        while bone not in anchors:
+            source = copied(bone, turning)
+            if bone in seen or not (source or bone in mechanical):
+                return None
+            seen.add(bone)
+            bone = source.target if source else above(bone, turning)
+        return bone
+
+    free = (bone for bone in range(len(skeleton.names)) if bone not in anchors | mechanical)
+    handles = (Handle(bone, space(bone, False), space(bone, True)) for bone in free)
+    return [each for each in handles if (each.placed_by, each.turned_by) != (None, None)]
+
+
+def half_tied(skeleton: Skeleton, wiring: Wiring, root: int) -> list[int]:
+    """The bones that follow the root only in part, which no handle can make up for."""
+    following = Kind.PARENT, Kind.TRANSFORMS, Kind.ROTATION, Kind.LOCATION
+    partial = (e for e in wiring.links if e.kind in following and e.influence < 1 and not e.local)
+    return [each.bone for each in partial if each.target in skeleton.lineage(root)]
+
+
+def move_location(skeleton: Skeleton, bone: int, location: Floats, change: Floats) -> Floats:
+    """The location that adds this (T, 4, 4) change, in rest space, to where the head is."""
+    axes, head = _location_axes(skeleton, bone), skeleton.heads[bone]
+    point = head + location @ axes.T
+    return (np.einsum("tij,tj->ti", change[:, :3, :3], point) + change[:, :3, 3] - head) @ axes
+
+
+def move_rotation(skeleton: Skeleton, bone: int, rotation: Floats, change: Floats) -> Floats:
+    axes = skeleton.axes[bone]
+    return quat.chain(quat.inverse(axes), quat.from_transform(change), axes, rotation)
+
+
+def own_deformation(skeleton: Skeleton, bone: int, own: Transform) -> Floats:
+    """(T, 4, 4) what the bone's channels add to its parent's deformation."""
+    head, axes = skeleton.heads[bone], skeleton.axes[bone]
+    offset = own.location @ _location_axes(skeleton, bone).T * (not skeleton.connected[bone])
+    posed = compose(head + offset, quat.multiply(axes, own.rotation), own.scale)
+    return posed @ np.linalg.inv(rest_matrix(skeleton, bone))
+
+
+def rest_matrix(skeleton: Skeleton, bone: int) -> Floats:
+    return compose(skeleton.heads[bone][None], skeleton.axes[bone][None])[0]
+
+
+def _location_axes(skeleton: Skeleton, bone: int) -> Floats:
+    along = bone if skeleton.local_location[bone] else skeleton.parents[bone]
+    return quat.to_matrix(skeleton.axes[along]) if along >= 0 else np.eye(3)

@@ -1,0 +1,196 @@
+"""Fits the human curves to one body.
+
+No body can follow the mean curves exactly with its feet planted: they come from many people, and
+its feet are its own. A nearly straight knee turns a millimetre of that misfit into degrees. So
+for each pace a least-squares fit shares the misfit among knee, thigh, heel rise, bob and surge,
+each by how much people differ in it. The result is what the footsteps and the pelvis then play.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.measure import Body
+from ..body.sole import look_up
+from ..maths.arrays import Floats
+from ..maths.signals import lerp
+from . import human, stride
+from .arm_spread import clearing_spreads
+
+SAMPLES = 60
+PASSES = 12
+DAMPINGS = np.array([0.3, 10, 300, 10000])  # each pass tries them all and keeps the best
+NUDGE = 1e-4
+WOBBLE = np.radians(0.7)
+STRAIGHTEST = np.radians(6)
+FEET_GAP = 0.035  # the least room between the two soles
+WIDEST_HIPS = 0.16  # half; the legs of wider hips slant inwards no more than those of these
+LONGEST_FOOT = 0.34  # from ankle to tip; a longer foot is rolled less, or it would be a stilt
+
+# The misfit that costs one unit in each curve, walking; runners differ about twice as much.
+THIGH_SPREAD, KNEE_SPREAD, FOOT_SPREAD = np.radians([3.0, 4.8, 3.2])
+BOB_SPREAD, SURGE_SPREAD = 0.005, 0.025
+
+# The columns of the unknowns.
+BIAS, LAND_PITCH, LIFT_PITCH, HEEL_TIME, RISE_POWER, HEIGHT = range(6)
+BOB, SURGE, SWING = slice(6, 10), slice(10, 14), slice(14, None)
+TWICE_AND_FOUR_TIMES = [4, 5, 8, 9]  # the terms of a curve that repeat with each step
+
+
+@dataclass(frozen=True)
+class Gait:
+    """One row for each of `human.PACES`."""
+
+    width: Floats  # from the midline to each foot
+    bias: Floats  # how far ahead of the journey a foot stands, half way through its stance
+    land_pitch: Floats
+    lift_pitch: Floats
+    heel_time: Floats  # the share of the stance that the foot takes to come flat
+    rise_power: Floats  # the higher, the later and faster the heel rises
+    height: Floats  # of the hips
+    bob: Floats  # (paces, terms)
+    surge: Floats  # (paces, terms)
+    # For each free control point: its share of the way, its height over that of an ankle
+    # rolled to the same pitch, and its pitch.
+    swing: Floats  # (paces, 3, shapers)
+    arm_spread: Floats  # (2, paces + 1), the last for standing
+
+
+def fit_gait(body: Body) -> Gait:
+    inset = (1 - human.table("width")) * min(body.hip_half_width, WIDEST_HIPS)
+    width = np.maximum(body.hip_half_width - inset, body.soles.half_width.mean() + FEET_GAP / 2)
+    cycle = _Cycle(body, width)
+    x, scale = cycle.first_guess()
+    identity = np.eye(x.shape[1])
+    nudges = np.vstack([np.zeros(len(identity)), identity]) * scale * NUDGE
+    for _ in range(PASSES):
+        misfit = cycle.misfit(x[:, None] + nudges)
+        slopes = (misfit[:, 1:] - misfit[:, :1]) / NUDGE
+        normal = (slopes @ np.swapaxes(slopes, 1, 2))[:, None] + DAMPINGS[:, None, None] * identity
+        steps = np.linalg.solve(normal, (slopes @ misfit[:, 0, :, None])[:, None])[..., 0]
+        tried = x[:, None] - np.concatenate([steps, steps / 3], 1) * scale
+        tried[..., HEEL_TIME] = tried[..., HEEL_TIME].clip(0.15, 0.45)
+        tried[..., RISE_POWER] = tried[..., RISE_POWER].clip(2, 6)
+        x = tried[np.arange(len(x)), np.sum(cycle.misfit(tried) ** 2, -1).argmin(1)]
+    bob, surge = np.zeros((2, *human.table("bob").shape))
+    bob[:, TWICE_AND_FOUR_TIMES], surge[:, TWICE_AND_FOUR_TIMES] = x[:, BOB], x[:, SURGE]
+    swing = x[:, SWING].reshape(len(x), 3, -1)
+    return Gait(
+        width,
+        *x[:, : HEIGHT + 1].T,
+        bob=bob,
+        surge=surge,
+        swing=swing,
+        arm_spread=clearing_spreads(body),
+    )  # type: ignore[misc]
+
+
+def rise_time(duty: Floats) -> Floats:
+    """The share of the stance in which the heel rises."""
+    return np.interp(duty, (0.4, 0.56), (0.8, 0.6))
+
+
+class _Cycle:
+    """The left leg through one stride at each pace. Arrays are (paces, trials, samples)."""
+
+    def __init__(self, body: Body, width: Floats) -> None:
+        self.soles = body.soles
+        self.thigh, self.shin = float(body.thigh.mean()), float(body.shin.mean())
+        self.stride, self.duty, landing = (
+            human.table(name)[:, None, None] for name in ("stride", "duty", "landing")
+        )
+        self.since = np.arange(SAMPLES) / SAMPLES  # the share of the cycle since landing
+        self.progress = np.maximum(self.since - self.duty, 0) / (1 - self.duty)
+        self.basis = np.swapaxes(stride.swing_basis(self.progress[:, 0]), 1, 2)
+        self.terms = np.swapaxes(human.harmonics(landing[:, 0] + self.since), 1, 2)
+        self.step_terms = self.terms[:, TWICE_AND_FOUR_TIMES]
+        self.slack = np.where(self.duty < 0.5, 2, 1)
+
+        self.wanted = {name: self._curve(name) for name in ("thigh", "knee", "foot", "bob")}
+        self.wanted["foot"] *= min(1, LONGEST_FOOT / max(self.soles.tip.mean(), 1e-3))
+        twist, roll, half = self._curve("pelvis_twist"), self._curve("pelvis_roll"), body.hips[0, 1]
+        self.hip_ahead = self.stride * (self.since - self.duty / 2) + half * np.sin(twist)
+        self.hip_out = self._curve("sway") + half - width[:, None, None]
+        self.hip_up = half * np.sin(roll)
+        self.centre_ahead = self.stride * (self.since - self.duty / 2)
+        # Weights that give the rate of a curve at phase 0.
+        offset = (self.since + landing + 0.5) % 1 - 0.5
+        bell = np.exp(-((offset * SAMPLES / 1.2) ** 2))
+        centred = offset - np.sum(offset * bell, -1, keepdims=True) / bell.sum(-1, keepdims=True)
+        self.rate_at_start = centred * bell / np.sum(centred**2 * bell, -1, keepdims=True)
+
+    def _curve(self, name: str) -> Floats:
+        return human.table(name)[:, None] @ self.terms
+
+    def first_guess(self) -> tuple[Floats, Floats]:
+        """The unknowns, and the size of a fair change in each."""
+        thigh, knee, foot = (self.wanted[name][:, 0] for name in ("thigh", "knee", "foot"))
+        drop = self.thigh * np.cos(thigh) + self.shin * np.cos(thigh - knee)
+        ankle_under_hips = look_up(self.soles.height, 0, foot) + drop - self.wanted["bob"][:, 0]
+        x = np.zeros((len(foot), SWING.start + 3 * len(stride.SHAPERS)))
+        for row, duty in enumerate(self.duty.ravel()):
+            pitches = np.interp(duty + stride.SHAPERS * (1 - duty), self.since, foot[row])
+            lifts = np.sin(np.pi * stride.SHAPERS) * (0.04 if duty > 0.5 else 0.2)
+            x[row, SWING] = np.concatenate([stride.SHAPERS, lifts, pitches])
+            x[row, LIFT_PITCH] = np.interp(duty, self.since, foot[row])
+            x[row, HEIGHT] = ankle_under_hips[row, self.since < duty].mean() - 0.01
+        x[:, BIAS], x[:, HEEL_TIME], x[:, RISE_POWER] = -0.08, 0.22, 3
+        x[:, LAND_PITCH], x[:, BOB] = foot[:, 0], human.table("bob")[:, TWICE_AND_FOUR_TIMES]
+        swing = np.repeat([0.02, 0.02, 0.1], len(stride.SHAPERS))
+        return x, np.concatenate([[0.02, 0.05, 0.1, 0.03, 0.4, 0.01], np.full(8, 0.005), swing])
+
+    def misfit(self, x: Floats) -> Floats:
+        ahead, height, pitch = self._ankle(x)
+        bob, surge = x[..., BOB] @ self.step_terms, x[..., SURGE] @ self.step_terms
+        forward = ahead + x[..., BIAS, None] - self.hip_ahead - surge
+        down = x[..., HEIGHT, None] + bob + self.hip_up - height
+        # The square of the knee's chord. Past full reach it goes negative, and the knee with it.
+        bend = (self.thigh + self.shin) ** 2 - forward**2 - down**2 - self.hip_out**2
+        bend /= self.thigh * self.shin
+        knee = 2 * np.arcsin(np.minimum(bend / (bend**2 + 1e-5) ** 0.25 / 2, 0.99))
+        thigh = np.arctan2(forward, down) + knee * self.shin / (self.thigh + self.shin)
+
+        pressed = stride.toes_pressed(self.progress)
+        tables = self.soles.stiff_height, self.soles.height
+        gap = height - lerp(*(look_up(table, 0, pitch) for table in tables), pressed)  # type: ignore[call-arg]
+        reach = ahead - self.centre_ahead - surge
+        wobble = knee - self.wanted["knee"]
+        wobble = np.roll(wobble, 1, -1) - 2 * wobble + np.roll(wobble, -1, -1)
+        return np.concatenate(
+            [
+                (thigh - self.wanted["thigh"]) / (THIGH_SPREAD * self.slack),
+                (knee - self.wanted["knee"]) / (KNEE_SPREAD * self.slack),
+                (pitch - self.wanted["foot"]) / (FOOT_SPREAD * self.slack),
+                (bob - self.wanted["bob"]) / (BOB_SPREAD * self.slack),
+                (x[..., SURGE] * (1, 1, 4, 4)) @ self.step_terms / SURGE_SPREAD,
+                wobble / (WOBBLE * self.slack),
+                np.minimum(knee - STRAIGHTEST, 0) / np.radians(1),
+                np.minimum(gap - stride.least_gap(self.progress, self.soles.size), 0) / 0.001,
+                np.sum(reach * self.rate_at_start, -1, keepdims=True) / 0.05,
+            ],
+            -1,
+        )
+
+    def _ankle(self, x: Floats) -> tuple[Floats, Floats, Floats]:
+        """Ahead of the footstep, above the ground, and pitch."""
+        # Four more samples give the places and rates at which the swing meets the stances.
+        ends = np.array([0, NUDGE, 1 - NUDGE, 1]) + 0 * self.duty
+        through = np.concatenate([np.minimum(self.since / self.duty, 1), ends], -1)
+        land, lift, heel, power = (
+            x[..., k, None] for k in (LAND_PITCH, LIFT_PITCH, HEEL_TIME, RISE_POWER)
+        )
+        leaving = 1 - (1 - through) / rise_time(self.duty)
+        pitch = stride.stance_pitch(through / heel, leaving, land, lift, power)
+        rolled = [look_up(table, 0, pitch) for table in (self.soles.ahead, self.soles.height)]
+        stance = np.stack([*rolled, pitch])
+        landed, after, before, lifted = np.moveaxis(stance[..., SAMPLES:], -1, 0)
+        to_rate = ((1 - self.duty) / self.duty / NUDGE)[..., 0]
+        lift_rate, land_rate = (lifted - before) * to_rate, (after - landed) * to_rate
+        landed = landed + np.multiply.outer([1, 0, 0], self.stride[..., 0])
+
+        way, over, tilt = np.moveaxis(x[..., SWING].reshape(*x.shape[:2], 3, -1), 2, 0)
+        along = lerp(lifted[0, ..., None], landed[0, ..., None], way)
+        shapers = np.stack([along, over + look_up(self.soles.height, 0, tilt), tilt])
+        swing = stride.swing_controls(lifted, lift_rate, shapers, landed, land_rate) @ self.basis
+        ahead, height, pitch = np.where(self.progress > 0, swing, stance[..., :SAMPLES])
+        return ahead, height, pitch

@@ -1,0 +1,1 @@
+"""Arrays, rotations, transforms and filters, which know nothing of bodies."""

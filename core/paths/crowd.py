@@ -1,0 +1,126 @@
+"""Gives each member of a crowd its lane, its place there, its speed and its differences."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import FootfallError
+from ..maths.arrays import Floats
+from ..maths.signals import clamp, scatter
+from ..settings import IN_PRESETS, Setting
+from ..settings.control import DRIFT, SEED, STYLE_SEED, STYLE_VARIATION
+from .polyline import lay_track
+
+GAP = 1.7  # legs, at least, from each to the next in its lane
+WALKED = 0.5  # the share of a one-way path that each walks, so that none ends where another does
+# How far the most variety takes each of these, either way.
+SPEED, SIZE, IN_LANE = 0.3, 0.12, 0.25  # shares of the speed, the size and the lane's width
+SLIDERS = 2.0  # times as far as Drift moves them
+WANDER = 0.6  # of Drift, and of the styles' variation
+
+Line = tuple[Floats, bool]  # (N, 3) in legs, and whether it is closed
+
+
+@dataclass(frozen=True)
+class Crowd:
+    count: int
+    lanes: int
+    lane_width: float  # legs
+    both_ways: bool
+    variety: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Lane:
+    path: int
+    offset: float  # to the right of those who walk it
+    reverse: bool
+    turn_back: bool
+
+
+@dataclass(frozen=True)
+class Member:
+    model: int
+    lane: Lane  # with its own offset
+    start: float  # shares of its track
+    end: float
+    speed: float  # times the crowd's
+    size: float  # times its model's
+    seed: int
+
+
+def spread(crowd: Crowd, lines: Sequence[Line], models: int) -> list[Member]:
+    """Those in one lane take as long over it as each other, so that none walks through another."""
+    lanes = [lane for path, line in enumerate(lines) for lane in _lanes(crowd, path, line[1])]
+    lengths = np.array([_length(lines, lane) for lane in lanes])
+    shares = np.array([1 if e.turn_back or lines[e.path][1] else 1 - WALKED for e in lanes])
+    rooms = lengths * shares
+    if crowd.count > (most := int((rooms // GAP).sum())):
+        raise FootfallError(
+            f"has room for only {most:,} copies on these paths. "
+            "Lower the Count, add Lanes, or lengthen the paths."
+        )
+    counts = np.zeros(len(lanes), int)
+    for _ in range(crowd.count):
+        counts[(rooms / (counts + 1)).argmax()] += 1
+
+    def chance(name: str, count: int) -> Floats:
+        return 2 * scatter(crowd.seed, name, count) - 1
+
+    paces = 1 + SPEED * crowd.variety * chance("pace", len(lanes))
+    phases = chance("phase", len(lanes)) / 2 + 0.5
+    along, aside, sizes, order = (chance(e, crowd.count) for e in ("at", "aside", "size", "who"))
+    cast, members = order.argsort() % models, []
+    seeds = (
+        int(scatter(crowd.seed, "seed", 1)[0] * SEED.most) + np.arange(crowd.count)
+    ) % SEED.most
+    for number, index in enumerate(np.repeat(np.arange(len(lanes)), counts).tolist()):
+        lane, apart = lanes[index], rooms[index] / counts[index]
+        circuit, rank = shares[index] == 1, number - counts[:index].sum()
+        place = (rank + (phases[index] if circuit else 0.5)) * apart
+        start = float((place + along[number] * (apart - GAP) / 2) / lengths[index] % 1)
+        offset = lane.offset + IN_LANE * crowd.variety * crowd.lane_width * float(aside[number])
+        own = Lane(lane.path, offset, lane.reverse, lane.turn_back)
+        members.append(
+            Member(
+                int(cast[number]),
+                own,
+                start,
+                1 if circuit else start + WALKED,
+                float(paces[index] * _length(lines, own) / lengths[index]),
+                1 + SIZE * crowd.variety * float(sizes[number]),
+                int(seeds[number]) + 1,
+            )
+        )
+    return members
+
+
+def vary(sliders: Mapping[Setting, float], seed: int, variety: float) -> dict[Setting, float]:
+    """A member's own values for some of its model's sliders. Its two sides stay alike."""
+    varied = {SEED: float(seed), STYLE_SEED: float(seed)}
+    varied |= {each: max(sliders[each], WANDER * variety) for each in (DRIFT, STYLE_VARIATION)}
+    for each in (each for each in IN_PRESETS if each.drift):
+        chance = 2 * scatter(seed, each.path.replace("right", "left"), 1)[0] - 1
+        value = sliders[each] + SLIDERS * variety * each.drift * chance
+        varied[each] = float(clamp(value, each.least, each.most))
+    return varied
+
+
+def _lanes(crowd: Crowd, path: int, closed: bool) -> list[Lane]:
+    """Where they go both ways, they keep to their right."""
+    offsets = ((np.arange(crowd.lanes) - (crowd.lanes - 1) / 2) * crowd.lane_width).tolist()
+    if not crowd.both_ways:
+        return [Lane(path, each, False, False) for each in offsets]
+    if closed:
+        return [Lane(path, abs(each), each < 0, False) for each in offsets]
+    circuits = range((crowd.lanes + 1) // 2)
+    return [Lane(path, (each + 0.5) * crowd.lane_width, False, True) for each in circuits]
+
+
+def _length(lines: Sequence[Line], lane: Lane) -> float:
+    points, closed = lines[lane.path]
+    return lay_track(
+        points[:: -1 if lane.reverse else 1], closed, lane.offset, lane.turn_back
+    ).length

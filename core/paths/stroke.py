@@ -1,0 +1,48 @@
+"""Fits a few Bezier points to a stroke drawn by hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..clips.reduction import needed_keys, slopes_of
+from ..maths.arrays import Floats
+from ..maths.signals import smooth
+from .polyline import lay_track
+
+TOLERANCE = 0.12  # legs by which the curve may stray from the steadied stroke
+CLOSING = 0.08  # a stroke that ends within this share of its length from its start is a loop
+MOST_GAP = 1.5  # legs, likewise
+TANGENT = 0.5  # legs either way over which a handle takes its direction
+LEVELLED = 0.4  # heights count for less, so that a flight of stairs is a ramp
+
+
+@dataclass(frozen=True)
+class Bezier:
+    points: Floats  # (N, 3)
+    before: Floats  # (N, 3) their handles
+    after: Floats
+    closed: bool
+
+
+def fit_stroke(stroke: Floats) -> Bezier:
+    """`stroke` is (N, 3), in legs."""
+    drawn, gap = lay_track(stroke, False), np.linalg.norm(stroke[-1] - stroke[0])
+    closed = bool(gap < min(CLOSING * drawn.length, MOST_GAP))
+    if closed:  # a hand overshoots, so the loop ends where it comes nearest to its start
+        tail = drawn.distances > (1 - 2 * CLOSING) * drawn.length
+        away = np.linalg.norm(drawn.points.T - stroke[0], axis=1)
+        last = np.where(tail, away, np.inf).argmin()
+        drawn = lay_track(np.vstack([drawn.points.T[: last + 1], stroke[0]]), True)
+    points, scale = drawn.points.T, np.array([1, 1, LEVELLED])
+    heights = np.interp(drawn.distances + [[-0.5], [0.5]], drawn.distances, points[:, 2])
+    slopes = slopes_of(smooth(points.T, TANGENT).T)
+    slopes[[0, -1]] = slopes_of(points)[[0, -1]]
+    slopes[:, 2] = (heights[1] - heights[0]) * drawn.distances[1]
+    slopes[[0, -1]] = slopes[[0, -1]].mean(0) if closed else slopes[[0, -1]]
+    keys = needed_keys(points * scale, slopes * scale, TOLERANCE)
+    spans = np.diff(keys)[:, None] / 3
+    before, after = np.vstack([spans[-1 if closed else 0], spans]), np.vstack([spans, spans[-1]])
+    points, slopes, kept = points[keys], slopes[keys], slice(-1 if closed else None)
+    return Bezier(
+        points[kept], (points - slopes * before)[kept], (points + slopes * after)[kept], closed
+    )

@@ -1,0 +1,133 @@
+"""Cadence and stride along the journey, from its speed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..gait import human
+from ..journey.trace import Journey
+from ..maths.arrays import Floats
+from ..maths.signals import GRID, clamp, envelope, latch, lerp, rate, smooth, smoothstep
+from ..settings import Settings
+from ..settings.control import SEED
+from ..settings.movement import (
+    CADENCE,
+    CADENCE_FROM_SPEED,
+    DUTY_FACTOR,
+    PHASE_OFFSET,
+    RUN_DUTY_FACTOR,
+    RUN_STEP_LENGTH,
+    RUN_THRESHOLD,
+)
+from ..settings.steps import LEG_STEP_LENGTH, SLOPE_SHORTENING, STEP_LENGTH
+
+RUN_ABOVE, WALK_BELOW = 0.73, 0.68  # speeds either side of Froude 0.5, so the gait cannot flicker
+CHANGE_OVER = 1.0  # ticks either way
+KEEP_CADENCE = 1.2  # ticks: a start or a stop shortens the steps, and hardly slows them
+SLOWEST, QUICKEST = 0.17, 0.9  # strides a tick
+SLOWEST_BY_HAND = 0.12
+QUICKEST_WALK = 0.42
+PAUSE = 2.3  # steps: a longer gap between landings is a rest, and the rhythm dies away
+LONGEST_STRIDES = 1.9, 2.5  # walking: that may always be asked for, and that may ever be
+SIDESTEP = 0.66  # the longest sideways stride
+PASSES_BETWEEN = 0.35, 0.8  # forward over sideways
+PASSES_AT = 0.12, 0.3  # forward speed
+BACKWARD_STRIDE = 0.8  # of the forward stride
+SHORTER_ON_SLOPES = 1.7  # stairs, at a grade of 0.6, take a stride of 0.7 of the level one
+STEEPEST_GRADE = 0.7
+GRADE_EASE = 2.0  # ticks either way
+TURN_A_STRIDE = np.radians(80)
+LONGEST_CONTACT = human.SPRINT.stride * human.SPRINT.duty  # of travel over one planted foot
+LONGEST_ASKED = 1.3, 1.0  # the same, when a Duty Factor asks for more: walking, running
+GOLDEN = (5**0.5 - 1) / 2  # strides from one seed to the next, which spreads any few evenly
+
+
+@dataclass(frozen=True)
+class Clock:
+    """On the journey's grid. It keeps ticking while the character stands."""
+
+    phase: Floats  # strides since the start
+    offset: Floats  # strides that the settings have added to the phase
+    cadence: Floats  # strides a tick
+    stride: Floats
+    running: Floats  # 0 to 1
+    duty: Floats
+    grade: Floats  # of the floor along the travel, + uphill
+    sidestep: Floats  # the part of the stride that one foot takes and the other closes
+
+    @property
+    def slack(self) -> Floats:
+        """How fully steps can be made uneven or be shifted: a long stride leaves little reach."""
+        return np.interp(self.stride, (1.7, 2.5), (1, 0.3))
+
+
+def run_clock(journey: Journey, floor: Floats, half_width: float, settings: Settings) -> Clock:
+    speed = np.maximum(journey.speed, 1e-9)
+    times = journey.times
+    hurried = speed / settings.at(RUN_THRESHOLD, times)
+    running = smooth(latch(hurried, WALK_BELOW, RUN_ABOVE) * 1.0, CHANGE_OVER)
+
+    # On a curve the outer leg has further to go, and it sets the pace.
+    brisk = envelope(speed + half_width * np.abs(journey.turning), KEEP_CADENCE)
+    natural = lerp(human.walking_stride(brisk), human.running_stride(brisk), running)
+    natural *= lerp(1, BACKWARD_STRIDE, smoothstep(-journey.velocity[0] / speed))
+    grade = rate(smooth(floor, GRADE_EASE)) / np.maximum(brisk, 0.05)
+    shorter = SHORTER_ON_SLOPES * settings.at(SLOPE_SHORTENING, times)
+    natural /= np.hypot(1, shorter * np.minimum(np.abs(grade), STEEPEST_GRADE))
+    cadence = _cadence(brisk, natural, running, settings, times)
+    forward, sideways = np.abs(journey.velocity)
+    # With enough forward in a diagonal, one foot passes the other and neither has to close up.
+    passes = smoothstep(forward / (sideways + 1e-9), *PASSES_BETWEEN) * smoothstep(
+        forward, *PASSES_AT
+    )
+    closing = sideways * (1 - passes)
+    demands = closing / SIDESTEP, journey.turning / TURN_A_STRIDE
+    demand = np.minimum(envelope(np.hypot(*demands), KEEP_CADENCE), QUICKEST_WALK)
+    cadence = np.minimum(np.maximum(cadence, demand), QUICKEST)
+
+    # An offset that is keyed hurries the clock or holds it back, and can never reverse it.
+    offset = settings.at(PHASE_OFFSET, times) / 2 + np.zeros(len(times))
+    cadence += clamp(rate(offset), -cadence / 4, cadence / 2)
+    start = max(times[journey.start], settings.start)
+    seeded = settings.at(SEED, np.array(start)) * GOLDEN % 1
+    phase = np.cumsum(cadence) * GRID
+    stride = speed / cadence
+    return Clock(
+        phase - np.interp(start, times, phase - offset) + seeded,
+        offset + seeded,
+        cadence,
+        stride,
+        running,
+        _duty(stride, running, settings, times),
+        grade,
+        closing / cadence,
+    )
+
+
+def _cadence(
+    speed: Floats, natural: Floats, running: Floats, settings: Settings, times: Floats
+) -> Floats:
+    """As the settings ask, but never so slow that the legs could not span the stride."""
+    length = settings.at(STEP_LENGTH, times) * settings.both(LEG_STEP_LENGTH, times).mean(0)
+    length = length * lerp(1, settings.at(RUN_STEP_LENGTH, times), running)
+    suited = np.maximum(speed / natural / clamp(length, 0.4, STEP_LENGTH.most), SLOWEST)
+    by_hand = np.maximum(settings.at(CADENCE, times) * settings.tick / 2, SLOWEST_BY_HAND)
+    longest = np.maximum(natural * STEP_LENGTH.most, LONGEST_STRIDES[0])
+    longest = lerp(
+        np.minimum(longest, LONGEST_STRIDES[1]),
+        np.minimum(longest, np.maximum(natural, human.SPRINT.stride)),
+        running,
+    )
+    asked = lerp(by_hand, suited, settings.at(CADENCE_FROM_SPEED, times))
+    return np.maximum(asked, speed / longest)
+
+
+def _duty(stride: Floats, running: Floats, settings: Settings, times: Floats) -> Floats:
+    duty = np.minimum(
+        human.mix(stride, running) @ human.table("duty"), LONGEST_CONTACT / stride + 1 - running
+    )
+    if not settings.uses(DUTY_FACTOR, RUN_DUTY_FACTOR):
+        return duty
+    asked = lerp(settings.at(DUTY_FACTOR, times), settings.at(RUN_DUTY_FACTOR, times), running)
+    most = np.maximum(duty, lerp(*LONGEST_ASKED, running) / stride)
+    return clamp(duty * asked, np.minimum(duty, 0.51 * (1 - running)), most)

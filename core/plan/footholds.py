@@ -1,0 +1,208 @@
+"""Finds a place near where a foot is wanted on which it can really stand."""
+
+from cmath import rect
+from functools import lru_cache
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..body.sole import Soles
+from ..ground.floor import Ground
+from ..ground.raycast import surface
+from ..maths.arrays import Floats
+from ..maths.signals import lerp
+
+ROOM = 0.025  # kept between the sole and a riser
+FEET_GAP = 0.01
+PLANE, BUMPY = 3e-4, 0.018  # how far the ground under a sole may be from flat to count as each
+STEEPEST = 1.0  # the slope that a sole lies on; anything steeper is an edge
+PROBE_SPACING, SPACING = 0.06, 0.015  # of a first look, and of a search
+CROWDED = 0.12  # a rise this near the heel or the toes makes the swing abrupt
+AROUND = 4  # probes for one
+REACH = 0.36  # how far along itself a foot may be moved; across, half as far
+BALL = 0.55, 0.92  # of the way from heel to tip: the part of the sole that a foot rolls on
+KINK = 0.007  # between three probes of a first look, that is an edge
+# What counts against a foothold, beside a move of the whole reach, which costs 1.
+OVERHANG_COST, NO_BALL_COST, HEEL_CROWDED, TOES_CROWDED = 2.0, 9.0, 0.3, 2.0
+EASY_CLIMB = 0.22
+CLIMB_COST, RHYTHM_COST = 20, 14  # times the square of any more, and of a change in climb
+GOOD_ENOUGH = 4
+
+
+class Foothold(NamedTuple):
+    place: complex  # x + iy of the sole under the ankle
+    height: float
+    slope: complex  # the ground's rise along X and Y
+    bumps: float = 0  # how far from that plane the sole follows the ground
+    overhang: float = 0  # of the ball of the foot, past an edge
+    missed: bool = False  # there was no ground
+
+
+class Scout:
+    """Looks at the ground for one foot after another."""
+
+    def __init__(self, soles: Soles, ground: Ground, times: Floats) -> None:
+        self._ground, self._times = ground, times
+        self._extents = np.array([soles.heel, soles.tip, soles.half_width * 0.8]).T.tolist()
+        self._spots = [_spots(*extent) for extent in self._extents]
+        self._last: Foothold | None = None
+        self._soles: dict[int, tuple[complex, complex]] = {}
+        self._room = float(soles.half_width.sum()) + FEET_GAP
+        self._climb = 0.0  # of the last step, if it was up or down a stair
+
+    def find(
+        self, side: int, place: complex, yaw: float, sample: int, running: bool, flown: bool = False
+    ) -> Foothold:
+        """`sample` is where on the grid the journey is while the foot stands there."""
+        self._ground = self._ground.at(self._times[sample])
+        near, reach = float(self._ground.floor[sample]), float(self._ground.max_step[sample])
+        last = (not flown and self._last) or Foothold(place, near, 0)
+        self._climb *= not flown
+        ahead = rect(1, yaw)
+        if not running:  # a runner's other foot has gone by then
+            place = self._beside_other_foot(side, place, ahead)
+        hold = self._stand(side, place, ahead, near, reach)
+        if not hold:
+            heel, tip, half = self._extents[side]
+            sole = _Sole(ahead, heel, tip, np.array([-half, 0, half]), REACH)
+            cost, hold = self._slide(sole, place, near, reach, last.height)
+            if cost > GOOD_ENOUGH:
+                sole = _Sole(sole.axis * 1j, -half, half, -np.linspace(heel, tip, 4), REACH / 2)
+                aside = self._slide(sole, place, near, reach, last.height)
+                hold = aside[1] if aside[0] + 1 < cost else hold
+        self._climb = 0 if hold.slope or last.slope else hold.height - last.height
+        self._last, self._soles[side] = hold, self._middle_line(side, hold.place, ahead)
+        return hold
+
+    def resume(self, *steps: tuple[int, Foothold, float]) -> None:
+        """Go on from these, each a side, a foothold and a yaw, and forget the rest."""
+        self._last, self._soles, self._climb = None, {}, 0
+        for side, self._last, yaw in steps:
+            self._soles[side] = self._middle_line(side, self._last.place, rect(1, yaw))
+
+    def _middle_line(self, side: int, place: complex, ahead: complex) -> tuple[complex, complex]:
+        """A sole is all that is within half its width of this line."""
+        heel, tip, half = self._extents[side]
+        return place + (heel + half) * ahead, place + max(tip - half, heel + half + 1e-3) * ahead
+
+    def _beside_other_foot(self, side: int, place: complex, ahead: complex) -> complex:
+        """The nearest place at which the sole does not tread on the other."""
+        if other := self._soles.get(1 - side):
+            own = self._middle_line(side, place, ahead)
+            if (
+                abs(own[0] - other[0])
+                > abs(own[1] - own[0]) + abs(other[1] - other[0]) + self._room
+            ):
+                return place
+            gaps = [
+                *(_from_line(end, *other) for end in own),
+                *(-_from_line(end, *own) for end in other),
+            ]
+            if 0 < abs(gap := min(gaps, key=abs)) < self._room:
+                return place + gap * (self._room / abs(gap) - 1)
+        return place
+
+    def _stand(
+        self, side: int, place: complex, ahead: complex, near: float, reach: float
+    ) -> Foothold | None:
+        """The place itself, if the ground there and round about is smooth."""
+        spots, probe = self._spots[side], self._ground.probe
+        points = (place + spot * ahead for spot in spots)
+        found = [surface(probe, point.real, point.imag, near, reach) for point in points]
+        if isnan(sum(found)):
+            return Foothold(place, near, 0, missed=True) if all(map(isnan, found)) else None
+        a, b, c, d = found[:4]
+        rise = (c + d - a - b) / (2 * (spots[2] - spots[0]).real)
+        tilt = (a + c - b - d) / (4 * spots[0].imag + 1e-9)
+        levels = [h - rise * at.real - tilt * at.imag for h, at in zip(found, spots, strict=True)]
+        under, around = levels[:-AROUND], levels[-AROUND:]
+        unevenness, line = max(under) - min(under), [(a + b) / 2, *found[4:-AROUND], (c + d) / 2]
+        if unevenness > PLANE and np.abs(np.diff(line, 2)).max() > KINK:
+            return None
+        if (
+            unevenness > BUMPY
+            or max(around) > max(under) + 2 * BUMPY
+            or abs(complex(rise, tilt)) > STEEPEST
+        ):
+            return None
+        return Foothold(
+            place,
+            sum(under) / len(under),
+            complex(rise, tilt) * ahead,
+            2 * BUMPY * (unevenness > PLANE),
+        )
+
+    def _slide(
+        self, sole: "_Sole", place: complex, near: float, reach: float, last: float
+    ) -> tuple[float, Foothold]:
+        """The best foothold along the sole's axis, and its cost."""
+        most, extra, rails = round(sole.reach / SPACING), round(CROWDED / SPACING), sole.rails
+        window = np.arange(
+            np.floor((sole.back - ROOM) / SPACING), np.ceil((sole.front + ROOM) / SPACING) + 1
+        )
+        line = np.arange(window[0] - most - extra, window[-1] + most + extra + 1) * SPACING
+        found = self._ground.heights(place + (line + 1j * rails[:, None]) * sole.axis, near, reach)
+        found = np.where(np.isnan(found), near - 2 * reach, found)
+        wide = sliding_window_view(
+            found, len(window) + 2 * extra, axis=1
+        )  # (rails, shifts, window)
+        views, window = wide[..., extra:-extra], window * SPACING
+        shifts = np.arange(-most, most + 1) * SPACING
+
+        # Medians see through the jump at an edge: a tread is level, and a ramp is not.
+        rise = np.median(np.diff(views, axis=2), (0, 2)) / SPACING
+        tilt = np.median(np.diff(views, axis=0), (0, 2)) / (rails[1] - rails[0] + 1e-9)
+        rise, tilt = (np.where(np.abs(each) < STEEPEST, each, 0) for each in (rise, tilt))
+        levels = views - rise[:, None] * window - tilt[:, None] * rails[:, None, None]
+        top = levels.max((0, 2))
+        bears = levels > top[:, None] - BUMPY / 2
+        under = (window > sole.back) & (window < sole.front) | (window == 0)
+        if sole.reach == REACH:
+            start, end = lerp(sole.back, sole.front, np.array(BALL))
+            ball = bears[:, :, (window > start - SPACING) & (window < end + SPACING)].mean((0, 2))
+        else:
+            ball = bears[2][:, under].mean(1)
+        rises = (wide > views.max((0, 2))[:, None] + 2 * BUMPY).mean(0)
+        climb = top - last
+        cost = (shifts / sole.reach) ** 2 + CLIMB_COST * np.maximum(
+            np.abs(climb) - EASY_CLIMB, 0
+        ) ** 2
+        if abs(self._climb) > 2 * BUMPY:  # once on stairs, keep to the same number at a time
+            cost += RHYTHM_COST * (climb - self._climb) ** 2
+        cost += rises[:, :extra].mean(1) * HEEL_CROWDED + rises[:, -extra:].mean(1) * TOES_CROWDED
+        cost += OVERHANG_COST * (1 - bears[:, :, under].mean((0, 2))) + NO_BALL_COST * (1 - ball)
+        best = int(np.argmin(cost + 100 * (top < near - 1.5 * reach)))
+        overhang = (
+            (1 - ball[best]) * (BALL[1] - BALL[0]) * max(sole.front - sole.back, np.ptp(rails))
+        )
+        slope = complex(rise[best], tilt[best]) * sole.axis
+        return cost[best], Foothold(
+            place + shifts[best] * sole.axis, top[best], slope, BUMPY / 2, overhang
+        )
+
+
+class _Sole(NamedTuple):
+    """As seen along the line that it may be moved on."""
+
+    axis: complex
+    back: float
+    front: float
+    rails: Floats  # lines of probes, to the left of the axis
+    reach: float
+
+
+def _from_line(point: complex, start: complex, end: complex) -> complex:
+    along = min(max(((point - start) / (end - start)).real, 0), 1)
+    return point - start - (end - start) * along
+
+
+@lru_cache(64)
+def _spots(heel: float, tip: float, half: float) -> list[complex]:
+    """The four corners, the middle line, and then the ground just beyond each end."""
+    back, front = heel - ROOM, tip + ROOM
+    corners = [complex(end, side * half) for end in (back, front) for side in (1, -1)]
+    middle = np.linspace(back, front, int((front - back) / PROBE_SPACING) + 2)[1:-1]
+    beyond = np.linspace(0, CROWDED, AROUND // 2 + 1)[1:]
+    return corners + [complex(each) for each in (*middle, *(back - beyond), *(front + beyond))]

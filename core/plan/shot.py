@@ -1,0 +1,41 @@
+"""A stretch of the timeline with no teleport in it, planned alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..body.measure import Body
+from ..gait.calibration import Gait
+from ..ground.floor import find_ground
+from ..ground.platforms import Ride
+from ..ground.raycast import Probe
+from ..journey.trace import Journey, Placement, trace_journey
+from ..maths.arrays import Floats
+from ..pose.solve import Pose, pose_body, prepare_passage
+from ..settings import Settings
+from .footsteps import Plan, plan_footsteps
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a shot's journey is traced from."""
+
+    placement: Placement
+    face_travel: bool = False
+    cut_short: bool = False  # another shot follows
+    imagined: bool = False  # the character is on the spot
+    ride: Ride | None = None  # if there is one, the placement is in its space
+
+    @cached_property
+    def journey(self) -> Journey:
+        return trace_journey(self.placement, self.face_travel, self.cut_short)
+
+
+def plan_shot(body: Body, gait: Gait, course: Course, probe: Probe, settings: Settings) -> Plan:
+    ground = find_ground(course.journey, probe, settings, course.imagined, course.ride)
+    return plan_footsteps(body, gait, course.journey, ground, settings)
+
+
+def pose_shot(body: Body, gait: Gait, plan: Plan, settings: Settings, times: Floats) -> Pose:
+    return pose_body(
+        body, prepare_passage(body, gait, plan, settings, times[0], times[-1]), settings, times
+    )

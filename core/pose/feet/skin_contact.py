@@ -1,0 +1,106 @@
+"""Puts the sole's skin on the ground where the tables alone would not.
+
+The tables take the skin to be rigid with the foot, and the ground to be a plane. But many heels
+are partly weighted to the shin, which drags them by millimetres as the ankle flexes, some boots
+are all shin, and ground has bumps and edges.
+"""
+
+import numpy as np
+
+from ...body.measure import Body
+from ...body.sole import Soles
+from ...maths import quaternions as quat
+from ...maths.arrays import Floats
+from ...maths.signals import smoothstep
+from ...rig.roles import LEG, both
+from .goals import Feet
+from .stances import Stances, rise_along
+
+FADES = 0.35  # the share of the swing, at each end, in which a stance still counts
+FOLLOWED = 2.4  # ticks from each end of a stance in which every slip is undone
+STRONG = 0.04  # a pull of the leg on the sole's skin
+FOLLOWED_FURTHER = 1.2  # ticks, under a stronger one: until the other foot's step has settled
+GRAZING = 0.002  # skin that the leg pulls takes the weight only once it is this much the lower
+_BOTH = np.array([[0], [1]])
+
+
+def followed_further(soles: Soles) -> float:
+    return FOLLOWED_FURTHER * (soles.pull > STRONG)
+
+
+class SkinContact:
+    """On a stretch of the grid. Points of the outline are (2, G, 3, points), from the ankle."""
+
+    def __init__(self, body: Body, stances: Stances, feet: Feet, times: Floats) -> None:
+        soles, on_plane = body.soles, not stances.relief.any()
+        points = slice(soles.rolling if on_plane else None)
+        levers = soles.levers[:, :, points].swapaxes(2, 3)
+        pulled = np.linalg.norm(levers[2:].sum(0), axis=1)[:, None]
+        self._reluctance = 2 * GRAZING * pulled / max(pulled.max(), 0.05)
+        self._covering = slice(soles.rolling, None)
+        self._feet, self._levers = feet, levers[2:]
+        foot = quat.to_matrix(feet.foot)
+        self._unpulled = _turned(foot, levers[0]) + _turned(quat.to_matrix(feet.toes), levers[1])
+        self._rigid = self._unpulled + _turned(foot, self._levers.sum(0))
+        self._lowest = self._heights(self._rigid)[..., : soles.rolling].min(2)
+        # The stance behind and the stance ahead, and how much each counts.
+        steps = np.array([feet.step, stances.following[feet.step]])
+        self._fades = 1 - smoothstep(np.array([feet.swing, 1 - feet.swing]), 0, FADES)[..., None]
+        self._relief = (
+            np.zeros((2, len(times), 1))
+            if on_plane
+            else (stances.relief[steps] * self._fades).sum(0)
+        )
+
+        # Through the middle of a long stance one point is held: the lowest of an upright leg.
+        upright = quat.to_matrix(
+            body.hang[[both(LEG[k]).start + side for k in (2, 3, 1, 0) for side in (0, 1)]]
+        )
+        standing = (upright.reshape(4, 2, 3, 3) @ levers[:4]).sum(0) + levers[4]
+        self._held = standing[:, 2, : soles.rolling].argmin(1)
+        followed = FOLLOWED + followed_further(soles)
+        middle = np.minimum(stances.land + followed, (stances.land + stances.lift) / 2)
+        resting = (times > middle[feet.step]) & (times < stances.lift[feet.step] - followed)
+        planted = feet.swing == 0
+        self._rolling = (planted[:, 1:] & planted[:, :-1] & ~resting[:, 1:])[..., None]
+        self._middle = np.maximum(np.searchsorted(times, middle, "right") - 1, 0)[steps]
+
+    def shift(self, leg: tuple[Floats, Floats, Floats] | None = None) -> Floats:
+        """(2, G, 3) of each ankle, given the rotations of the shins, the thighs and the pelvis."""
+        outline = self._unpulled if leg else self._rigid
+        for rotations, levers in zip(leg or (), self._levers, strict=False):
+            if levers.any():
+                outline = outline + _turned(quat.to_matrix(rotations), levers)
+        heights = self._heights(outline) - self._relief
+        heights[..., self._covering] += ~self._relief.any(
+            2, keepdims=True
+        )  # on a plane they never bear
+        held = self._rigid[(0, 1), :, :2, self._held] - outline[(0, 1), :, :2, self._held]
+
+        # As the foot rolls, the weight passes from point to point and slips add up. They are
+        # counted from its middle, so that a long stance need not be known from its start.
+        under, samples = (
+            (heights[:, 1:] + heights[:, :-1] + self._reluctance).argmin(2),
+            np.arange(heights.shape[1] - 1),
+        )
+        slip = outline[_BOTH, samples + 1, :2, under] - outline[_BOTH, samples, :2, under]
+        slip += np.diff(self._feet.ankle[..., :2] + held, axis=1)
+        # The tables are exact for rigid skin on a plane, and better than this sum of samples.
+        counts = self._rolling if leg else self._rolling & self._relief[:, 1:].any(2, keepdims=True)
+        slipped = np.zeros_like(held)
+        slipped[:, 1:] = np.cumsum(slip * counts, 1)
+        held -= ((slipped - slipped[_BOTH, self._middle]) * (self._fades > 0)).sum(0)
+        x, y = np.moveaxis(held * self._fades.sum(0), -1, 0)
+        z = self._lowest - heights.min(2) + rise_along(self._feet.slope, x + 1j * y)
+        return np.stack([x, y, z], -1)
+
+    def _heights(self, points: Floats) -> Floats:
+        slope = self._feet.slope[..., None]
+        if not slope.any():
+            return points[:, :, 2]
+        return points[:, :, 2] - slope.real * points[:, :, 0] - slope.imag * points[:, :, 1]
+
+
+def _turned(matrices: Floats, levers: Floats) -> Floats:
+    samples = matrices.shape[-3]
+    return (matrices.reshape(-1, 3 * samples, 3) @ levers).reshape(2, samples, 3, -1)

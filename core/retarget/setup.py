@@ -1,0 +1,129 @@
+"""Works out, once for a rig, which bones take the pose and what part of the body each is."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.fingers import Fingers
+from ..body.measure import Body
+from ..errors import FootfallError
+from ..journey.trace import Placement
+from ..maths import quaternions as quat
+from ..maths.arrays import Ints
+from ..pose.solve import Pose
+from ..rig.binding import Binding
+from ..rig.controls.evaluator import Machine, Mechanism
+from ..rig.controls.rigging import Rigging
+from ..rig.roles import ROOT, SEGMENTS, Part
+from ..rig.skeleton import Skeleton
+from .apply import Fitting, fit_pose
+
+_STILL = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
+_ARBITRARY = Pose(
+    quat.unit(np.random.default_rng(0).normal(size=(len(SEGMENTS) - 1, 1, 4))),
+    np.ones((1, 3)),
+    np.zeros(1, bool),
+)
+
+
+def plan_fitting(
+    skeleton: Skeleton, rigging: Rigging, binding: Binding, body: Body, fingers: Fingers
+) -> Fitting:
+    frame, controls = body.frame, rigging.controls
+    to_body = quat.inverse(frame.rotation)
+    axes = quat.multiply(to_body, skeleton.axes)
+    anchors = {
+        bone: replace(control.anchor, point=frame.to_body(control.anchor.point))
+        for bone, control in controls.items()
+        if control.anchor and not skeleton.connected[bone]
+    }
+    in_body = replace(skeleton, heads=frame.to_body(skeleton.heads), axes=axes)
+    outer = np.vstack([axes, to_body])[list(skeleton.parents)]
+    location_axes = np.where(skeleton.local_location[:, None], axes, outer)
+    written = [bone for bone, control in controls.items() if control.written]
+    lower, upper, share = map(
+        np.array, zip(*(each.follows for each in controls.values()), strict=True)
+    )
+    placed = list(enumerate(controls.values()))
+    fitting = Fitting(
+        body,
+        rigging,
+        Machine(in_body, rigging.wiring, anchors, rigging.root),
+        written,
+        len(written),
+        (lower, upper, share),
+        {
+            place: quat.multiply(axes[control.like], quat.inverse(axes[bone]))
+            for place, (bone, control) in enumerate(controls.items())
+            if control.like not in (-1, bone)
+        },
+        {k: quat.rotate(to_body, c.unbent_about) for k, c in placed if c.unbent_about is not None},
+        {
+            k: replace(c.twist, axis=quat.rotate(to_body, c.twist.axis))
+            for k, c in placed
+            if c.twist
+        },
+        {bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
+    )
+    fitting = _prune(fitting)
+    parts = _parts(fitting, binding)
+    controls_of_fingers = [joint.control for joint in fingers.joints]
+    parts[controls_of_fingers] = Part.FINGERS
+    return replace(
+        fitting,
+        bones=fitting.bones + controls_of_fingers,
+        fingers=fingers,
+        finger_axes=skeleton.axes[[joint.bone for joint in fingers.joints]],
+        parts=parts,
+    )
+
+
+def _prune(fitting: Fitting) -> Fitting:
+    """An arbitrary pose shows which bones matter, and which are in place without being moved."""
+    try:
+        locations = fit_pose(fitting, _ARBITRARY, _STILL, _STILL).locations[0]
+        needed = _needed_by(fitting, fitting.bones)
+    except RecursionError:
+        raise FootfallError(
+            "has bones that are parented in a different order from their roles. "
+            "Correct the roles in the Rig panel."
+        ) from None
+    rigging, machine = fitting.rigging, fitting.machine
+    moved = quat.length(locations) > 1e-4 * fitting.body.frame.leg
+    keep = {bone for bone, is_moved in zip(fitting.bones, moved, strict=True) if is_moved}
+    keep.add(rigging.mover)
+    between = needed - rigging.controls.keys() - rigging.mechanical
+    return replace(
+        fitting,
+        machine=replace(machine, anchors={b: a for b, a in machine.anchors.items() if b in keep}),
+        bones=fitting.bones + sorted(bone for bone in between if not rigging.wiring.on(bone)),
+        location_axes={bone: axes for bone, axes in fitting.location_axes.items() if bone in keep},
+    )
+
+
+def _needed_by(fitting: Fitting, bones: list[int]) -> set[int]:
+    """Every bone that has a say in where these stand."""
+    turns = dict.fromkeys(fitting.rigging.controls, quat.IDENTITY[None])
+    mechanism = Mechanism(fitting.machine, turns, _STILL, _STILL, {})
+    for bone in bones:
+        mechanism.head(bone)
+        mechanism.unmoved(bone)
+        mechanism.inherited(bone)
+    return mechanism.visited - {-1, fitting.rigging.root}
+
+
+def _parts(fitting: Fitting, binding: Binding) -> Ints:
+    """(all bones,) Whatever the legs hang from is theirs, so that no other layer can move them."""
+    controls = fitting.rigging.controls
+    parts = np.array([follow.part for follow in binding.follows])
+    for bone, control in controls.items():
+        is_pole = control.follows.lower == ROOT and control.anchor
+        parts[bone] = (
+            controls.get(control.anchor.holder, control) if is_pole and control.anchor else control
+        ).follows.part
+    needed = [_needed_by(fitting, [b for b in controls if parts[b] == part]) for part in Part]
+    for bone in fitting.bones[fitting.turned :]:
+        users = [part for part in Part if bone in needed[part]]
+        parts[bone] = users[0] if len(users) == 1 else Part.TORSO
+    parts[list(needed[Part.LEGS])] = Part.LEGS
+    return parts

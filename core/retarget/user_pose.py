@@ -1,0 +1,134 @@
+"""Keeps targets and the floor right when part of the pose is the user's own."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..journey.trace import Placement
+from ..maths import quaternions as quat
+from ..maths.arrays import UP, Floats
+from ..maths.signals import lerp, smooth, smoothstep
+from ..plan.footsteps import Plan
+from ..pose.solve import Pose
+from ..rig.controls.evaluator import Mechanism
+from ..rig.roles import ARM, HEAD, NECK, Part, both
+from .apply import Channels, Fitting, drive, fit_pose
+
+FLOOR_EASE = 1.0  # ticks either way
+FOLLOWS_FROM = 0.25  # the Weight from which the pose under Footfall's keeps wholly to the floor
+ON_THE_CHEST = [NECK, HEAD, *(both(limb).start + side for limb in ARM for side in (0, 1))]
+
+
+@dataclass(frozen=True)
+class Torso:
+    """The user's pose of it, and how much of that shows."""
+
+    rotations: dict[int, Floats]  # by bone, (T, 4) about its own axes
+    share: Floats  # (T,) Footfall's
+
+    def __getitem__(self, rows: slice) -> "Torso":
+        return Torso({bone: each[rows] for bone, each in self.rotations.items()}, self.share[rows])
+
+
+@dataclass(frozen=True)
+class ChestShift:
+    """The rigid move from Footfall's own chest to the one that shows. In the plan's space."""
+
+    ours: Floats  # (T, 3)
+    shown: Floats  # (T, 3)
+    turn: Floats  # (T, 4)
+    local_turns: dict[int, Floats]  # of the torso's bones as they show, in body space
+
+    def undo(self, points: Floats) -> Floats:
+        """Where Footfall's own body must aim, for the one that shows to aim at these."""
+        return self.ours + quat.rotate(quat.inverse(self.turn), points - self.shown)
+
+
+def find_chest_shift(
+    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, torso: Torso
+) -> ChestShift:
+    ours, axes, local_turns = (
+        drive(fitting, pose, root, armature),
+        fitting.machine.skeleton.axes,
+        {},
+    )
+    for bone, rotation in torso.rotations.items():
+        theirs = quat.chain(axes[bone], rotation, quat.inverse(axes[bone]))
+        own = quat.multiply(quat.inverse(ours.inherited(bone)), ours.turn(bone))
+        own = own if bone in fitting.rigging.controls else quat.IDENTITY
+        local_turns[bone] = quat.blend(theirs, own, torso.share)
+    shown, chest = drive(fitting, pose, root, armature, local_turns), _chest(fitting)
+    turn = quat.multiply(shown.turn(chest), quat.inverse(ours.turn(chest)))
+    return ChestShift(ours.head(chest), shown.head(chest), turn, local_turns)
+
+
+def fit_over_torso(
+    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, torso: Torso
+) -> Channels:
+    """As `fit_pose`, but the head and the arms go with the chest that shows.
+
+    The pose's targets must have had the shift undone.
+    """
+    shift = find_chest_shift(fitting, pose, root, armature, torso)
+    rotations, carried = pose.rotations.copy(), np.subtract(ON_THE_CHEST, 1)
+    rotations[carried] = quat.multiply(shift.turn, rotations[carried])
+    reaches = tuple(
+        replace(
+            each,
+            target=shift.shown + quat.rotate(shift.turn, each.target - shift.ours),
+            push=quat.rotate(shift.turn, each.push),
+        )
+        for each in pose.reaches
+    )
+    moved = replace(pose, rotations=rotations, reaches=reaches)
+    channels = fit_pose(fitting, pose, root, armature)
+    above = fit_pose(fitting, moved, root, armature, shift.local_turns)
+    taken = np.isin(fitting.parts[fitting.bones], (Part.HEAD, Part.LEFT_ARM, Part.RIGHT_ARM))
+    for ours, theirs in zip(vars(channels).values(), vars(above).values(), strict=True):
+        ours[:, taken[: ours.shape[1]]] = theirs[:, taken[: ours.shape[1]]]
+    return channels
+
+
+def _chest(fitting: Fitting) -> int:
+    """The bone that the left arm hangs from."""
+    rigging, arm = fitting.rigging, [both(limb).start for limb in ARM[:2]]
+    tops = (b for s in arm for b, c in rigging.controls.items() if c.follows.lower == s)
+    return fitting.machine.skeleton.parents[next(e for e in tops if e not in rigging.spare)]
+
+
+def climb(plan: Plan, first: Plan, weight: Floats, times: Floats) -> Floats:
+    """(T,) how far the floor has risen over the journey's own height since the `first` plan began.
+
+    The pose under Footfall's is raised by this, or fading to it would bury a body that has climbed
+    along a flat journey. While `weight`, which is on the grid, is 0, the last height is held.
+    """
+    above = smooth(plan.ground.floor, FLOOR_EASE) - plan.journey.path[2]
+    above -= first.ground.floor[first.journey.start] - first.journey.path[2, first.journey.start]
+    last = np.maximum.accumulate(np.where(weight >= FOLLOWS_FROM, np.arange(len(above)), -1))
+    held = np.where(last < 0, 0, above[last])
+    return plan.journey.at(lerp(held, above, smoothstep(weight, 0, FOLLOWS_FROM)), times)
+
+
+def raising(fitting: Fitting) -> Floats:
+    """(placed bones, 3) the locations that raise the whole rest pose by one leg."""
+    rest = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
+    machine, heads = replace(fitting.machine, anchors={}), fitting.machine.skeleton.heads
+    turns, lifted = dict.fromkeys(fitting.rigging.controls, rest.rotation), dict[int, Floats]()
+    locations = np.zeros((fitting.placed, 3))
+    # Hips first and poles last, since each may be carried by one before it.
+    order = sorted(
+        fitting.location_axes, key=lambda b: (b != fitting.rigging.mover, _is_pole(fitting, b), b)
+    )
+    for bone in order:
+        mechanism = Mechanism(machine, turns, rest, rest, {})
+        mechanism.place(lifted)
+        lacking = heads[bone] + UP - mechanism.head(bone)[0]
+        lifted[bone] = (heads[bone] + UP)[None]
+        axes = quat.inverse(fitting.location_axes[bone])
+        locations[fitting.bones.index(bone)] = quat.rotate(axes, lacking[2] * UP)
+    return locations * fitting.body.frame.leg
+
+
+def _is_pole(fitting: Fitting, bone: int) -> bool:
+    anchor = fitting.machine.anchors.get(bone)
+    return anchor is not None and anchor.towards >= 0

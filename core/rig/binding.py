@@ -1,0 +1,155 @@
+"""Which of the pose's segments each bone of a skeleton follows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Bools
+from ..maths.quaternions import dot, length
+from .roles import (
+    ARM,
+    CHEST,
+    HEAD,
+    LEG,
+    NECK,
+    PELVIS,
+    ROOT,
+    SEGMENTS,
+    WAIST,
+    Part,
+    Roles,
+    bones_of,
+    part_of,
+)
+from .skeleton import Skeleton
+
+ON_THE_LIMB = 0.035  # legs from its axis. A skirt or a sleeve is further
+
+
+class Follow(NamedTuple):
+    """A bone turns `share` of the way from one segment to another."""
+
+    lower: int
+    upper: int
+    share: float
+
+    @staticmethod
+    def only(segment: int) -> "Follow":
+        return Follow(segment, segment, 0.0)
+
+    @property
+    def part(self) -> Part:
+        return part_of(self.upper)
+
+
+@dataclass(frozen=True)
+class Binding:
+    follows: list[Follow]  # for every bone
+    # The bones that must be driven, each with the one that it stays fixed to, or -1. The rest ride.
+    holders: dict[int, int]
+    strays: frozenset[int]  # those of them that carry skin but hang from no part of the body
+    mover: int  # the bone whose location carries the pelvis
+
+
+def bind(
+    skeleton: Skeleton, roles: Roles, skinned: Bools, fixed: Mapping[int, int] | None = None
+) -> Binding:
+    """`fixed` are further bones to drive, each with the one of the body that it stays fixed to."""
+    hips = roles["hips"]
+    # Some rigs hang the thighs from the spine or the collarbones from the neck. Those bones must
+    # stay rigid with the pelvis or the chest, or the limbs would leave their sockets.
+    thighs, arms = (skeleton.fork(*bones_of(roles, limb)) for limb in (LEG[0], ARM[1]))
+    pelvis = thighs if hips in skeleton.lineage(thighs) else hips
+    spine = [roles[role] for role in ("spine", "chest", "upper_chest") if role in roles]
+    chest = spine[-1] if spine and spine[-1] not in skeleton.lineage(pelvis) else pelvis
+    # A connected bone cannot be moved, so the bone that it is fixed to carries the pelvis.
+    mover = next(bone for bone in skeleton.lineage(hips) if not skeleton.connected[bone])
+
+    follows, holders = {mover: Follow.only(PELVIS)}, {mover: -1}
+    columns = [(_column(skeleton, [pelvis, *spine]), PELVIS, WAIST, CHEST)]
+    if "head" in roles:
+        base = arms if chest in skeleton.lineage(arms) else chest
+        neck = [roles["neck"]] if "neck" in roles else []
+        columns.append((_column(skeleton, [base, *neck, roles["head"]]), CHEST, NECK, HEAD))
+    for column, lower, halfway, upper in columns:
+        along = np.cumsum(length(np.diff(skeleton.heads[column], axis=0)) + 1e-9)
+        # A bone takes the turn that belongs at its middle, and the top takes all of it.
+        for place, bone in enumerate(column[1:], 1):
+            middle = 2 * along[place - 1 : place + 1].mean() / along[-1]
+            if bone == column[-1]:
+                follows[bone] = Follow.only(upper)
+            elif middle < 1:
+                follows[bone] = Follow(lower, halfway, middle)
+            else:
+                follows[bone] = Follow(halfway, upper, middle - 1)
+            holders[bone] = column[place - 1]
+    for side in "LR":
+        for holder, chain in ((chest, ARM), (hips, LEG)):
+            for role in (role for limb in chain if (role := f"{limb}.{side}") in roles):
+                follows[roles[role]] = Follow.only(SEGMENTS.index(role))
+                holders[roles[role]], holder = holder, roles[role]
+
+    every: list[Follow] = []
+    strays, above_body = set(), {above for bone in holders for above in skeleton.lineage(bone)}
+    body, fixed = list(holders), dict(fixed or {})
+    leg = length(np.diff(skeleton.heads[[roles[f"{limb}.L"] for limb in LEG[:3]]], axis=0)).sum()
+    along_limbs = limb_along(skeleton, roles, leg, (0.25, 1.01))
+    for bone, parent in enumerate(skeleton.parents):
+        every.append(follows.get(bone) or (every[parent] if parent >= 0 else Follow.only(ROOT)))
+        if skinned[bone] and bone not in above_body and bone not in fixed:
+            if every[bone].lower == ROOT:
+                fixed[bone] = nearest_driven(skeleton, bone, body, holders)
+            elif every[bone].lower <= CHEST and bone in along_limbs:  # it hangs from the trunk
+                fixed[bone] = along_limbs[bone]
+        if bone in fixed:
+            holders[bone] = fixed[bone]
+            every[bone] = follows[holders[bone]]
+            strays.add(bone)
+        elif (
+            every[bone].lower != ROOT
+            and bone in above_body
+            and not skeleton.inherits_rotation[bone]
+        ):
+            holders.setdefault(bone, parent)
+    return Binding(every, holders, frozenset(strays), mover)
+
+
+def _column(skeleton: Skeleton, marks: list[int]) -> list[int]:
+    """The marked bones in order, with all those between, less any below the first."""
+    column = marks[:1]
+    for mark in marks[1:]:
+        if mark not in column and mark not in skeleton.lineage(column[0]):
+            column += [*skeleton.between(column[-1], mark), mark]
+    return column
+
+
+def limb_along(
+    skeleton: Skeleton, roles: Roles, leg: float, part: tuple[float, float]
+) -> dict[int, int]:
+    """The bones that lie inside this part of a limb's length, each with that limb's own bone."""
+    limbs = [
+        (roles[f"{upper}.{side}"], roles[f"{lower}.{side}"])
+        for chain in (ARM[1:], LEG[:3])
+        for upper, lower in pairwise(chain)
+        for side in "LR"
+        if f"{lower}.{side}" in roles
+    ]
+    start, end = (skeleton.heads[list(bones)] for bones in zip(*limbs, strict=True))
+    offset, span = skeleton.heads[:, None] - start, end - start
+    along = dot(offset, span) / dot(span, span)
+    inside = length(offset - span * along[..., None]) < ON_THE_LIMB * leg
+    inside &= (along > part[0]) & (along < part[1])
+    return {bone: limbs[limb][0] for bone, limb in np.argwhere(inside).tolist()}
+
+
+def nearest_driven(skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]) -> int:
+    """The driven bone along whose length the stray lies most nearly."""
+    spans = [(holders[bone], bone) for bone in body if holders[bone] in body]
+    spans += [(bone, bone) for bone in body]
+    start, end = (skeleton.heads[list(bones)] for bones in zip(*spans, strict=True))
+    offset, span = skeleton.heads[stray] - start, end - start
+    along = np.clip(dot(offset, span) / (dot(span, span) + 1e-12), 0, 0.99)
+    return spans[int(length(offset - span * along[:, None]).argmin())][0]

@@ -1,0 +1,93 @@
+"""Finds the deform bones that a trial pose has left behind, and what to take over to bring them.
+
+In a studio rig the deform bones of one limb may share no parent, and only constraints join them.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...maths import quaternions as quat
+from ...maths.arrays import Bools, Floats
+from ..binding import ON_THE_LIMB, Binding, limb_along, nearest_driven
+from ..roles import Roles
+from ..skeleton import Skeleton
+
+# In legs.
+NEAR_THE_BODY = 0.3  # a bone further off is a handle or a prop, and may stay behind
+ADRIFT = 0.3  # from where any part of the body would have taken it
+OFF_ITS_LIMB = 1.5 * ON_THE_LIMB
+ALONG = 0.1, 0.9  # of a limb: the part of it that a joint's own helpers are not in
+AGREED = 0.75  # of a bone's deforming descendants: so many in one part make it that part's
+
+
+def at_middles(skeleton: Skeleton, roles: Roles, lengths: Floats) -> Skeleton:
+    """With each bone but the joints at its middle, which tells a shin's top from a thigh."""
+    halves = lengths / 2 * ~np.isin(range(len(lengths)), list(roles.values()))
+    along = quat.to_matrix(skeleton.axes)[..., 1]
+    return replace(skeleton, heads=skeleton.heads + along * halves[:, None])
+
+
+def find_stragglers(
+    skeleton: Skeleton,
+    middles: Skeleton,
+    roles: Roles,
+    watched: Bools,
+    leg: float,
+    matrices: Floats,
+) -> list[int]:
+    """`matrices` (T, bones, 4, 4) are poses in armature space, one of them far from rest."""
+    body = [bone for role, bone in roles.items() if role != "root"]
+    places, turns = (
+        matrices[..., :3, 3],
+        matrices[..., :3, :3] @ quat.to_matrix(skeleton.axes).swapaxes(1, 2),
+    )
+    posed = places + np.einsum("tbij,bj->tbi", turns, middles.heads - skeleton.heads)
+    offsets = middles.heads[:, None] - skeleton.heads[body]
+    carried = places[:, body][:, None] + np.einsum("tdij,bdj->tbdi", turns[:, body], offsets)
+    off = quat.length(carried - posed[:, :, None]).max(0) / leg  # (bones, body)
+    # A helper that takes half of a joint's bend strays by less than its distance from that joint.
+    from_joint = quat.length(offsets).min(1) / leg
+    behind = off.min(1) > np.minimum(OFF_ITS_LIMB + from_joint, ADRIFT)
+    for bone, limb in limb_along(middles, roles, leg, ALONG).items():
+        behind[bone] |= off[bone, body.index(limb)] > OFF_ITS_LIMB
+    behind &= watched & (from_joint < NEAR_THE_BODY)
+    behind[[*body, *skeleton.lineage(roles["hips"])]] = False
+    return np.flatnonzero(behind).tolist()
+
+
+def to_take_over(
+    skeleton: Skeleton, binding: Binding, deforming: Bools, stragglers: list[int]
+) -> dict[int, int]:
+    """Bones to drive, each with the one that it is to stay fixed to.
+
+    The highest bone that carries only one part is taken, so that a face or a hand keeps working
+    under it. A bone is taken itself only when that has been tried.
+    """
+    taken, parts = binding.holders, [Counter[int]() for _ in skeleton.names]
+    body = [bone for bone in taken if bone not in binding.strays]
+    for bone in {*np.flatnonzero(deforming).tolist(), *stragglers}:
+        part = bone if bone in body else nearest_driven(skeleton, bone, body, taken)
+        for above in skeleton.lineage(bone):
+            parts[above][part] += 1
+    fixed, chosen = set(skeleton.lineage(binding.mover)), {}
+    for bone in stragglers:
+        ((part, _),) = parts[bone].most_common(1)
+        top = bone, part
+        for above in list(skeleton.lineage(bone))[1:]:
+            ((part, count),) = parts[above].most_common(1)
+            others = any(above in skeleton.lineage(each) for each in body if each != part)
+            if above in taken or above in fixed or others or count < AGREED * parts[above].total():
+                break
+            top = above, part
+        # One that is driven and still behind is connected to a parent that holds it back.
+        while top[0] >= 0 and top[0] in taken and skeleton.connected[top[0]]:
+            top = skeleton.parents[top[0]], top[1]
+        if top[0] not in taken and top[0] not in fixed:
+            chosen[top[0]] = top[1]
+    return {
+        b: part
+        for b, part in chosen.items()
+        if chosen.keys().isdisjoint(list(skeleton.lineage(b))[1:])
+    }

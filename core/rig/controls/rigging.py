@@ -1,0 +1,117 @@
+"""What is asked of each driven bone, and the plain case in which the role bones are those."""
+
+from dataclasses import dataclass, field
+
+from ...maths import quaternions as quat
+from ...maths.arrays import Floats
+from ..binding import Binding, Follow
+from ..roles import ROOT, SEGMENTS, Roles
+from ..skeleton import Skeleton
+from .constraints import Kind, Link, Wiring
+
+POLE_DISTANCE = 1.6  # times the length of the limb's upper bone
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A point of the control that must stay on the same point of another bone."""
+
+    holder: int
+    point: Floats  # (3,) at rest, in armature space
+    # A pole target stands, not on the point, but half way from it to the head of this bone.
+    towards: int = -1
+
+
+@dataclass(frozen=True)
+class Twist:
+    """A share of the turn, about a limb's axis, from one segment to the next."""
+
+    axis: Floats  # (3,) at rest, in armature space
+    near: int
+    far: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Control:
+    follows: Follow
+    anchor: Anchor | None = None
+    like: int = -1  # a bone that copies it, and whose rest orientation it must therefore take
+    unbent_about: Floats | None = (
+        None  # (3,) it follows a foot, less the heel's rise about this axis
+    )
+    written: bool = True  # if not, the rig's own IK brings it there
+    twist: Twist | None = None
+
+
+@dataclass(frozen=True)
+class Rigging:
+    method: str  # for the panel
+    controls: dict[int, Control]
+    mover: int  # the control whose location carries the hips
+    thighs: tuple[int, int]  # bones that stand at the hip joints
+    wiring: Wiring = field(default_factory=Wiring)  # what stays at work
+    muted: tuple[Link, ...] = ()
+    root: int = -1  # the control that the user moves; it is part of the journey and never written
+    mechanical: frozenset[int] = frozenset()  # not for animators, so never keyed
+    hinges: dict[str, Floats] = field(default_factory=dict)  # role -> its one axis, armature space
+    spare: frozenset[int] = frozenset()  # controls that nothing depends on, and a driver may have
+    # What a deform bone's name has more than its control's, if constraints do not lead there.
+    prefix: str = ""
+
+    def control_of(self, skeleton: Skeleton, wiring: Wiring, bone: int) -> int:
+        """The free bone that turns this one, or -1. `wiring` is all that the rig has."""
+        named = skeleton.index.get(skeleton.names[bone].removeprefix(self.prefix), bone)
+        control = named if named != bone else self.wiring.source(bone)
+        held = any(link not in self.muted for link in wiring.on(control))
+        return -1 if held or control in self.controls else control
+
+
+def drive_bones(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiring) -> Rigging:
+    """Drive the role bones themselves, and mute whatever would pull them or the skin elsewhere."""
+
+    def anchor(bone: int, holder: int) -> Anchor | None:
+        if bone in skeleton.lineage(
+            holder
+        ):  # it carries its own holder, so it goes where that must
+            return anchor(holder, binding.holders[holder])
+        return Anchor(holder, skeleton.heads[bone]) if holder >= 0 else None
+
+    controls = {
+        bone: Control(binding.follows[bone], anchor(bone, holder))
+        for bone, holder in binding.holders.items()
+    }
+    driven = {above for bone in controls for above in skeleton.lineage(bone)}
+    riding = [follow.lower != ROOT for follow in binding.follows]
+
+    def in_the_way(link: Link) -> bool:
+        line = list(skeleton.lineage(link.bone))
+        reaches = (
+            line[: abs(link.chain) + 1 if link.chain else None]
+            if link.kind is Kind.IK
+            else line[:1]
+        )
+        left_behind = link.target >= 0 and not link.local and not riding[link.target]
+        return not driven.isdisjoint(reaches) or (riding[link.bone] and left_behind)
+
+    muted = tuple(filter(in_the_way, wiring.links))
+    method = "its bones, with their constraints muted" if muted else "its bones"
+    thighs = roles["upper_leg.L"], roles["upper_leg.R"]
+    return Rigging(method, controls, binding.mover, thighs, muted=muted)
+
+
+def segment(role: str) -> Follow:
+    return Follow.only(SEGMENTS.index(role))
+
+
+def pole_control(skeleton: Skeleton, ik: Link, upper: int, end: int) -> Control:
+    """Blender turns the limb until this axis of its upper bone points at the pole."""
+    angle = quat.about(quat.Y, -ik.pole_angle)
+    axis = quat.to_matrix(quat.multiply(skeleton.axes[upper], angle))[:, 0]
+    size = quat.length(skeleton.heads[ik.bone] - skeleton.heads[upper])
+    point = skeleton.heads[upper] + 2 * POLE_DISTANCE * size * axis
+    return Control(Follow.only(ROOT), Anchor(upper, point, towards=end))
+
+
+def hinge_of(skeleton: Skeleton, ik: Link, role: str) -> dict[str, Floats]:
+    return {role: quat.to_matrix(skeleton.axes[ik.bone])[:, ik.hinge]} if ik.hinge >= 0 else {}

@@ -1,0 +1,66 @@
+"""Finds twist bones, which spread a limb's twist along it so that the skin does not pinch."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ...maths import quaternions as quat
+from ..roles import ARM, LEG, PELVIS, SEGMENTS, Roles
+from ..skeleton import Skeleton
+from .constraints import Wiring
+from .rigging import Anchor, Control, Rigging, Twist, segment
+
+OFF_AXIS = 0.2  # of its limb's length: a bone further from the line than this is something else
+IN_LINE_SHARE = 0.7  # for a limb that is cut into a bone that bends and one that twists
+_TWIST = re.compile(r"twist|roll|捩", re.IGNORECASE)
+_LOWER = re.compile(r"fore|lower|calf|shin|手", re.IGNORECASE)
+
+
+def share_twists(rigging: Rigging, skeleton: Skeleton, roles: Roles, wiring: Wiring) -> Rigging:
+    limbs = [
+        (f"{before}.{side}", f"{limb}.{side}", f"{after}.{side}")
+        for chain in (ARM, ("hips", *LEG[:3]))
+        for before, limb, after in zip(chain, chain[1:], chain[2:], strict=False)
+        for side in "LR"
+        if f"{after}.{side}" in roles
+    ]
+    start, end = (skeleton.heads[[roles[limb[k]] for limb in limbs]] for k in (1, 2))
+    lengths, axes = quat.length(end - start), quat.unit(end - start)
+    controls, spare = dict(rigging.controls), set()
+    for bone, name in enumerate(skeleton.names):
+        taken = bone in roles.values() or bone in rigging.mechanical or wiring.on(bone)
+        if taken or not (_TWIST.search(name) and skeleton.deforms[bone]):
+            continue
+        line = list(skeleton.lineage(bone))
+        offset = skeleton.heads[bone] - start
+        along = np.clip(quat.dot(offset, axes) / lengths, 0, 1)
+        off = quat.length(offset - (end - start) * along[:, None]) / lengths
+        # At the elbow or the knee it could be either's, so its name and its parent decide.
+        lower = np.array([limb.startswith("lower") for _, limb, _ in limbs])
+        is_lower = bool(_LOWER.search(name)) or any(
+            roles[limb] in line for (_, limb, _), low in zip(limbs, lower, strict=True) if low
+        )
+        k = int(np.argmin(off + 0.1 * (lower != is_lower)))
+        before, limb, after = limbs[k]
+        in_line = bone in skeleton.lineage(roles[after])
+        # Turning a bone in the line of a leg would move the planted foot.
+        if off[k] > OFF_AXIS or roles["hips"] not in line or (in_line and "leg" in limb):
+            continue
+        own = SEGMENTS.index(limb)
+        share = IN_LINE_SHARE if in_line else float(np.clip(along[k] + 0.15, 0.25, 1))
+        if lower[k]:
+            twist = Twist(axes[k], own, SEGMENTS.index(after), share)
+        else:
+            socket = SEGMENTS.index(before) if "arm" in limb else PELVIS
+            twist = Twist(axes[k], socket, own, -share if in_line else share - 1)
+        if not in_line:
+            anchor = Anchor(roles[limb], skeleton.heads[bone])
+            controls[bone] = Control(segment(limb), anchor, twist=twist)
+            spare.add(bone)
+        elif not rigging.wiring.links:
+            controls[bone] = Control(segment(limb))
+            twisted = bone if lower[k] else roles[limb]
+            controls[twisted] = replace(controls[twisted], twist=twist)
+            controls[roles[after]] = replace(controls[roles[after]], anchor=Anchor(bone, end[k]))
+    return replace(rigging, controls=controls, spare=frozenset(spare))

@@ -1,0 +1,98 @@
+"""Styles: named differences from a character's own settings, mixed by weight."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from ..maths.arrays import Amount, Floats
+from ..maths.signals import clamp, scatter, smoothstep
+from . import IN_PRESETS, Setting
+from .control import STYLE_SEED, STYLE_VARIATION
+from .kinds import Stage, Unit
+
+IN_STYLES = tuple(
+    each for each in IN_PRESETS if each.stage is not Stage.JOURNEY and each.unit is not Unit.SWITCH
+)
+PARTS = ("legs", "pelvis", "torso", "arms", "head")
+SHAPES: dict[str, Callable[[Floats], Floats]] = {
+    "linear": lambda u: u,
+    "smooth": smoothstep,
+    "ease_in": lambda u: u * u,
+    "ease_out": lambda u: u * (2 - u),
+}
+MOST_ONSET = 0.9
+STEEPEST = 6  # the slope that full Snap gives the middle of a straight response
+MOST_STRAY = 0.6  # of a weight, either way, at full Variation
+SLIGHT = 1e-5  # of a setting's range: a smaller difference is no change
+_PART_OF = {"pelvis": "pelvis", "torso": "torso", "idle": "torso", "head": "head"}
+_PART_OF |= dict.fromkeys(("arms", "left_arm", "right_arm", "hands"), "arms")
+
+
+@dataclass(frozen=True)
+class Response:
+    """How much of a style a weight brings: none at 0, all at 1, and never less for more."""
+
+    shape: str = "linear"
+    onset: float = 0
+    snap: float = 0
+
+    def __call__(self, weight: Amount) -> Floats:
+        u = SHAPES[self.shape](clamp((weight - self.onset) / (1 - self.onset), 0, 1))
+        power = 1 + (STEEPEST - 1) * self.snap
+        return u**power / (u**power + (1 - u) ** power)
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str
+    changes: Mapping[Setting, float]
+    response: Response = Response()
+    parts: Mapping[str, Response] = field(default_factory=dict)  # that have their own
+
+    def shares(self, weight: Amount, values: Mapping[Setting, Amount]) -> dict[str, Floats]:
+        """How much of it each part of the body takes on."""
+        variation, seed = (values.get(each, 0) for each in (STYLE_VARIATION, STYLE_SEED))
+        strays = np.moveaxis(2 * scatter(seed, self.name, len(PARTS)) - 1, -1, 0)
+        return {
+            part: self.parts.get(part, self.response)(weight * (1 + MOST_STRAY * variation * stray))
+            for part, stray in zip(PARTS, strays, strict=True)
+        }
+
+
+def part_of(setting: Setting) -> str:
+    return _PART_OF.get(setting.group, "legs")
+
+
+def differences(
+    own: Mapping[Setting, float], styled: Mapping[Setting, float]
+) -> dict[Setting, float]:
+    changes = ((each, styled[each] - own[each]) for each in IN_STYLES)
+    return {each: by for each, by in changes if abs(by) > SLIGHT * (each.most - each.least)}
+
+
+def mix_styles(
+    values: Mapping[Setting, Amount], weighted: Sequence[tuple[Style, Amount]]
+) -> dict[Setting, Amount]:
+    mixed, changed = dict(values), set[Setting]()
+    for style, weight in weighted:
+        if isinstance(weight, np.ndarray) or weight:
+            shares = style.shares(weight, values)
+            for each, by in style.changes.items():
+                mixed[each] = mixed.get(each, each.default) + by * shares[part_of(each)]
+            changed.update(style.changes)
+    return mixed | {each: clamp(mixed[each], each.least, each.most) for each in changed}
+
+
+def conflicts(styles: Sequence[Style]) -> list[tuple[str, str, list[Setting]]]:
+    """Each two styles that pull some settings opposite ways, with those settings."""
+    pairs = (
+        (
+            a.name,
+            b.name,
+            [each for each, by in a.changes.items() if by * b.changes.get(each, 0) < 0],
+        )
+        for a, b in combinations(styles, 2)
+    )
+    return [pair for pair in pairs if pair[2]]

@@ -1,0 +1,88 @@
+"""Puts a character on a path, and gives it stops."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Object, Scene
+
+from ...core.errors import FootfallError
+from ...core.settings.path import PATH_SPEED
+from ..actions import bake_state
+from ..blender.fcurves import animated_channels
+from ..blender.rollback import Changes
+from ..blender.stored import stored
+from ..motion.inputs import channel_of
+from ..outfit.members import outfit_of
+from ..outfit.rest_pose import is_skinned
+from ..reading.motion_sources import lineage
+from ..rig.setup import check_editable, set_up
+
+MARKER = "footfall_stop"  # a custom property on the markers that Footfall made
+MARKER_SIZE = 0.25  # metres
+SET_UP = "format", "start_frame", "enabled"  # what Set Up sets, but for the roles that it finds
+
+
+def check_movable(obj: Object, scene: Scene) -> None:
+    check_editable(obj)
+    for mesh in outfit_of(obj, scene):
+        if is_skinned(mesh, obj) and obj not in lineage(mesh) and not mesh.constraints:
+            raise FootfallError(
+                f'would leave its skin "{mesh.name}" behind. Parent that to it with Ctrl+P.'
+            )
+
+
+def make_live(obj: Object, scene: Scene, changes: Changes) -> None:
+    check_movable(obj, scene)
+    if bake_state.books(obj).baked:
+        raise FootfallError("is baked. Press Back to Live first.")
+    if not (own := stored(obj)).format:
+        for struct, name in ((scene.render, "use_lock_interface"), *((own, n) for n in SET_UP)):
+            changes.callback(setattr, struct, name, getattr(struct, name))
+        set_up(obj, scene, keep_corrections=True)
+    elif not own.enabled:
+        changes.set(own, "enabled", True)
+
+
+def send(
+    obj: Object, scene: Scene, curve: Object, options: Mapping[str, Any], changes: Changes
+) -> str:
+    """`options` are those of `obj.footfall.path`. Gives what else the user should know."""
+    make_live(obj, scene, changes)
+    path = stored(obj).path
+    for name, value in {"curve": curve, **options}.items():
+        changes.set(path, name, value)
+    keyed = "speed" in options and channel_of(PATH_SPEED) in animated_channels(obj)
+    return ". Its speed is left to its keys" * keyed
+
+
+def add_stop(obj: Object, place: Sequence[float], seconds: float, collection: Collection) -> Object:
+    check_editable(obj)
+    path = stored(obj).path
+    if not path.curve:
+        raise FootfallError("is on no path to stop on. Use Walk Path or Draw Path first.")
+    marker = bpy.data.objects.new("Stop", None)
+    marker.empty_display_type, marker.location, marker[MARKER] = "SPHERE", place, True
+    marker.empty_display_size = MARKER_SIZE / bpy.context.scene.unit_settings.scale_length
+    collection.objects.link(marker)
+    stop = path.stops.add()
+    stop.marker, stop.seconds = marker, seconds
+    obj.update_tag()
+    return marker
+
+
+def remove_stop(obj: Object, index: int) -> None:
+    """Its marker goes too, if Footfall made it and it has no other use."""
+    check_editable(obj)
+    stops = stored(obj).path.stops
+    if index >= len(stops):
+        raise FootfallError(f"has no stop number {index}. They count from 0.")
+    marker = stops[index].marker
+    try:
+        stops.remove(index)
+    except TypeError:
+        raise FootfallError("has that stop from its library. Empty its marker instead.") from None
+    unused = marker and marker.users == len(marker.users_collection) and not marker.children
+    if unused and marker.get(MARKER) and marker.is_editable:
+        bpy.data.objects.remove(marker)
+    obj.update_tag()

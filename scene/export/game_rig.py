@@ -1,0 +1,221 @@
+"""The copy that is exported: plain bones at a scale of 1, with each clip on an NLA track."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import NlaTrack, Object
+from mathutils import Matrix
+
+from ...core.clips.game_skeleton import EVEN, GameSkeleton, game_skeleton, own_transforms
+from ...core.clips.root_children import Transform, rest_matrix
+from ...core.clips.root_motion import Track, carry, compose, decompose, twist_about_up
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
+from ..actions.curves import Curves, transform_curves
+from ..actions.keys import STILL, Keys, new_action, write_keys
+from ..baking.subject import Subject
+from ..blender.arrays import gather
+from ..blender.jobs import finish
+from ..blender.scratch import Scratch
+from .sampled_clips import Reel
+from .skins import Outfit, copy_skins
+
+NEAR_ORIGIN = 0.15  # legs; a rig whose own origin is this near to being under its hips keeps it
+UNMOVED = 2e-5  # legs
+ROOT_LENGTH = 0.2  # legs
+SOCKET = re.compile(r"^(?!MCH|ORG|VIS).*(socket(?!.*eye)|attach|weapon|holster)", re.IGNORECASE)
+
+
+def _turn(axis: int, degrees: float) -> Floats:
+    return compose(np.zeros((1, 3)), quat.about(axis, np.radians([degrees]))).round()[0]
+
+
+FACING_FRONT, Y_UP = _turn(quat.Z, -90), _turn(quat.X, -90)
+
+
+@dataclass(frozen=True)
+class Space:
+    """How the copy is laid out so that the exporter leaves its root with no turn or scale."""
+
+    units_a_metre: float
+    stored_y_up: bool  # its data is, and its object turns it back
+    root_y_up: bool
+
+
+@dataclass(frozen=True)
+class Puppet:
+    rig: Object
+    skins: dict[Object, Object]  # by the original
+    tracks: list[NlaTrack]
+    scaled: bool  # some clip scales a bone
+
+
+def is_control_rig(obj: Object) -> bool:
+    return any(bone.constraints for bone in obj.pose.bones)
+
+
+def bones_for_game(subject: Subject, outfit: Outfit) -> GameSkeleton:
+    """A plain rig keeps every bone, since those that move no skin are its sockets."""
+    obj, skeleton = subject.obj, subject.skeleton
+    kept = set(range(len(skeleton.names)))
+    if is_control_rig(obj):
+        kept = {*np.flatnonzero(skeleton.deforms).tolist(), *subject.roles.values()}
+        kept |= {skeleton.index[name] for name in (*outfit.sockets, *_sockets(subject, kept))}
+    return game_skeleton(skeleton, _root(subject), kept, subject.body.frame.leg)
+
+
+def _sockets(subject: Subject, kept: set[int]) -> Iterator[str]:
+    """The bones of a control rig that only ride on the body, and so are there to hang things on."""
+    obj, skeleton = subject.obj, subject.skeleton
+    constraints = [each for bone in obj.pose.bones for each in bone.constraints]
+    parts = (each for own in constraints for each in (own, *getattr(own, "targets", ())))
+    used = {getattr(each, name, "") for each in parts for name in ("subtarget", "pole_subtarget")}
+    for bone, name in enumerate(skeleton.names):
+        posed, parent = obj.pose.bones[name], skeleton.parents[bone]
+        is_idle = not (posed.constraints or skeleton.children[bone] or name in used)
+        rides = parent in kept and parent != _root(subject) and not posed.custom_shape
+        if SOCKET.search(name) or (is_idle and rides):
+            yield name
+
+
+def make_puppet(
+    scratch: Scratch,
+    subject: Subject,
+    game: GameSkeleton,
+    worn: list[Object],
+    reels: list[Reel],
+    space: Space,
+    at_origin: bool,
+) -> Puppet:
+    obj, skeleton = subject.obj, subject.skeleton
+    size = subject.scene.unit_settings.scale_length * space.units_a_metre
+    own_size = size * float(decompose(reels[0].carried[0, 0])[2].mean())
+    placed = np.diag([own_size] * 3 + [1]) @ FACING_FRONT @ np.linalg.inv(subject.from_body)
+    anchor, leg = carry(placed, subject.anchor) * (1, 1, 0), subject.body.frame.leg * own_size
+    if np.linalg.norm(anchor) < NEAR_ORIGIN * leg:
+        placed[:3, 3] -= anchor
+        anchor *= 0
+    # Blender's FBX importer connects hips that stand exactly over the root, and loses their sway.
+    placed[1, 3] += UNMOVED * leg
+    anchor[1] += UNMOVED * leg
+
+    storing = Y_UP if space.stored_y_up else np.eye(4)
+    rests = storing @ placed @ np.array([rest_matrix(skeleton, bone) for bone in game.sources])
+    rests[0] = storing @ (Y_UP.T if space.root_y_up else np.eye(4))
+    lengths = [obj.data.bones[bone].length * own_size for bone in game.sources[1:]]
+    rig = _add_rig(scratch, game, compose(*decompose(rests)[:2]), [ROOT_LENGTH * leg, *lengths])
+    rig.matrix_world = Matrix(storing.T.tolist())
+    rests = gather(rig.data.bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
+    rests = rests[list(map(rig.data.bones.find, game.names))]
+
+    clips = []
+    for reel in reels:
+        moved = np.diag([size] * 3 + [1]) @ reel.carried @ np.linalg.inv(placed)
+        root = Track(carry(moved[0], anchor), twist_about_up(quat.from_transform(moved[0])))
+        moved[0] = root.matrices
+        if at_origin or reel.facts.kind != "take" or reel.facts.root_motion == "IN_PLACE":
+            moved = np.linalg.inv(moved[0, 0]) @ moved
+        poses = storing @ moved @ storing.T @ rests[:, None]
+        clips.append(own_transforms(game.parents, rests, poses, not is_control_rig(obj)))
+
+    deforming = {name for name in game.names if name in obj.data.bones}
+    deforming = {name for name in deforming if obj.data.bones[name].use_deform}
+    skins = copy_skins(
+        scratch, obj, worn, subject.scene, skeleton, storing @ placed, deforming, game.names[0]
+    )
+    for skin in skins.values():
+        deform: Any = skin.modifiers.new("Armature", "ARMATURE")
+        skin.parent = deform.object = rig
+    # Last, since evaluating the skins would leave the bones as the clips have them.
+    tracks = _add_tracks(scratch, rig, game, clips, UNMOVED * leg)
+    return Puppet(rig, skins, tracks, any(map(_grows, clips)))
+
+
+def add_shape_tracks(scratch: Scratch, puppet: Puppet, reels: list[Reel]) -> None:
+    """Each has the name of its clip, by which the glTF exporter joins the two."""
+    for obj in reels[0].shapes.keys() & puppet.skins.keys():
+        keys: Any = puppet.skins[obj].data.shape_keys
+        for reel in reels if keys else ():
+            blocks = keys.key_blocks[1:]
+            curves = {(e.path_from_id("value"), 0): reel.shapes[obj][e.name] for e in blocks}
+            # The exporter wants every shape key of a mesh keyed on the same frames.
+            frames = np.arange(max(reel.carried.shape[1], 2))
+            table = {
+                channel: np.column_stack([frames, values.take(frames, mode="clip")]).astype("f")
+                for channel, values in curves.items()
+            }
+            track = _add_track(scratch, keys, table)
+            track.name = track.strips[0].name = reel.name
+
+
+def _grows(transforms: Iterable[Transform]) -> bool:
+    return any(np.abs(each.scale - 1).max() > EVEN for each in transforms)
+
+
+def _root(subject: Subject) -> int:
+    """The deform bone that copies a root control stands for it, and keeps its own name."""
+    in_role = subject.roles.get("root", -1)
+    return in_role if subject.root >= 0 and in_role >= 0 else subject.root
+
+
+def _add_rig(scratch: Scratch, game: GameSkeleton, rests: Floats, lengths: list[float]) -> Object:
+    rig = scratch.add("Footfall Scratch", bpy.data.armatures.new("Footfall Scratch"))
+    with scratch.as_context(rig):
+        bpy.ops.object.mode_set(mode="EDIT")
+        bones: list[Any] = []
+        for name, parent, rest, length in zip(
+            game.names, game.parents, rests, lengths, strict=True
+        ):
+            bones.append(rig.data.edit_bones.new(name))
+            bones[-1].tail, bones[-1].parent = (
+                (0, length, 0),
+                bones[parent] if parent >= 0 else None,
+            )
+            bones[-1].matrix = Matrix(rest.tolist())
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def _add_tracks(
+    scratch: Scratch, rig: Object, game: GameSkeleton, clips: list[list[Transform]], unmoved: float
+) -> list[NlaTrack]:
+    """Every clip keys the same channels, so that none is left as another had it."""
+    curves: list[Curves] = [{} for _ in clips]
+    for name, versions in zip(game.names, zip(*clips, strict=True), strict=True):
+        moves = name == game.names[0] or max(np.abs(v.location).max() for v in versions) > unmoved
+        grows = _grows(versions)
+        for own, (location, rotation, scale) in zip(curves, versions, strict=True):
+            own |= transform_curves(
+                rig.pose.bones[name],
+                location if moves else None,
+                rotation,
+                scale if grows else None,
+            )
+    return [_add_track(scratch, rig, _keys_in_step(own)) for own in curves]
+
+
+def _add_track(scratch: Scratch, owner: Any, keys: Keys) -> NlaTrack:
+    action = scratch.keep(new_action("Footfall Scratch", owner.name, id_type=owner.id_type))
+    finish(write_keys(action, keys, {path for path, _ in keys}))
+    track = owner.animation_data_create().nla_tracks.new()
+    strip = track.strips.new("Clip", 0, action)
+    strip.action_slot, strip.extrapolation = action.slots[0], "NOTHING"
+    return track
+
+
+def _keys_in_step(curves: Curves) -> Keys:
+    """The glTF exporter plays the scene for any property whose parts are keyed differently.
+
+    One that is still gets two keys, since a clip lasts only as long as its keys do.
+    """
+    moving = {path for (path, _), values in curves.items() if np.ptp(values) > STILL}
+    keys = {}
+    for channel, values in curves.items():
+        frames = np.arange(len(values)) if channel[0] in moving else [0, max(len(values) - 1, 1)]
+        shown = values if channel[0] in moving else values[[0, 0]]
+        keys[channel] = np.column_stack([frames, shown]).astype(np.float32)
+    return keys

@@ -1,0 +1,168 @@
+"""Sorts a scene's objects into ground, platforms, pins and what characters wear."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bpy.types import Collection, Depsgraph, Object, Scene
+
+from ...core.ground.mesh_index import Tile
+from ..blender.fcurves import changing_channels
+from ..blender.stored import stored
+from ..outfit.members import outfit_among, wearer_of
+from ..reading.edits import Edits
+from ..reading.motion_sources import changes_place
+from ..reading.surfaces import SolidReader, has_surface
+from ..reading.visible_objects import rendered, rendered_in
+from .platforms import Platform, follows_a_character
+from .terrain import Terrain
+
+# An object's part in the scene. That of one that is worn is its armature's `session_uid`.
+GROUND, PLATFORM, PIN, NOTHING = range(-4, 0)
+
+
+@dataclass(eq=False)
+class Footing:
+    """What some characters walk on: one collection, or all that renders."""
+
+    terrain: Terrain
+    still: set[int] = field(default_factory=set)
+    moving: set[int] = field(default_factory=set)
+    platforms: list[Platform] = field(default_factory=list)  # by name, as in any process
+    changed: set[Tile] = field(default_factory=set)  # by the edits that were last read
+
+
+class Scenery:
+    """Objects and collections are known by their `session_uid`, which outlasts renaming."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.parts: dict[int, int] = {}
+        self.by_part: dict[int, dict[int, Object]] = defaultdict(dict)
+        self._rendered: set[Object] = set()
+        self._footings: dict[int, Footing] = {}
+        self._platforms: dict[int, Platform] = {}
+        self._first_frame = 1  # the earliest Start Frame
+        self._sorted = False  # since edits were last read
+
+    def is_missorted(self, edits: Edits) -> bool:
+        return any(_part(obj) != self.parts.get(uid) for uid, obj in edits.objects.items())
+
+    def outfit(self, uid: int) -> list[Object]:
+        """What renders on this character."""
+        return outfit_among(self.by_part[uid].values(), self._rendered)
+
+    def is_scenery(self, uid: int) -> bool:
+        """Whether it is still ground, or something that an edit could make into that."""
+        return self.parts.get(uid) in (GROUND, NOTHING)
+
+    def holds_still(self, uid: int) -> bool:
+        """Whether it is ground that Blender has no cause to report on a frame change."""
+        deforms = any(uid in each.terrain.deforming for each in self._footings.values())
+        return self.parts.get(uid) == GROUND and not deforms
+
+    def is_resubdivided(self, most: int | None = None) -> bool:
+        """Whether the render level has changed on any ground, or on the first so many objects."""
+        return any(each.terrain.resubdivided(most) for each in self._footings.values())
+
+    def forget_if_restyled(self) -> bool:
+        """Start afresh, and say so, if a material has come to bear a foot or has ceased to."""
+        readers = [each.terrain.reader for each in self._footings.values()]
+        readers += (each.reader for each in self._platforms.values())
+        if outdated := any(each.is_outdated() for each in readers):
+            self._footings, self._platforms = {}, {}
+        return outdated
+
+    def sort(
+        self, objects: dict[int, Object], chosen: Mapping[int, Collection | None]
+    ) -> dict[int, Footing]:
+        """The footing of each character, by the collection that it has `chosen`."""
+        grounds = {_key(each): each for each in chosen.values()}
+        self._first_frame = min((stored(objects[uid]).start_frame for uid in chosen), default=1)
+        self._rendered = rendered(self._scene) if grounds else set()
+        shown = [obj for obj in self._rendered if not obj.hide_render or _blinks(obj)]
+        # A chosen collection may hold a stand-in that does not render, or is in no scene.
+        for collection in filter(None, grounds.values()):
+            objects = objects | {obj.session_uid: obj for obj in collection.all_objects}
+            self._rendered |= rendered_in(collection)
+        self.parts, self.by_part = {}, defaultdict(dict)
+        for uid, obj in objects.items() if grounds else ():
+            part = self.parts[uid] = _part(obj)
+            self.by_part[part][uid] = obj
+        self._footings = {
+            key: self._footings.get(key) or Footing(Terrain(stand_ins=bool(key))) for key in grounds
+        }
+        for key, collection in grounds.items():
+            members = collection.all_objects if collection else shown
+            uids, footing = {obj.session_uid for obj in members}, self._footings[key]
+            footing.still, footing.moving = (
+                uids & self.by_part[part].keys() for part in (GROUND, PLATFORM)
+            )
+        self._sorted = True
+        return {uid: self._footings[_key(each)] for uid, each in chosen.items()}
+
+    def read(self, edits: Edits, graph: Depsgraph, doubt_all: bool) -> bool:
+        """Bring each footing up to date, and say whether any platform is new or gone.
+
+        `doubt_all` if the motion of any platform may have been edited, and not only of `edits`.
+        """
+        ground, was_sorted, self._sorted = self.by_part[GROUND], self._sorted, False
+        for footing in self._footings.values():
+            terrain, due = footing.terrain, footing.still.intersection(edits.objects)
+            footing.changed = set()
+            if was_sorted:
+                footing.changed = terrain.keep_only(footing.still)
+                due.update(uid for uid in footing.still if not terrain.follows(ground[uid], graph))
+                due.update(terrain.deforming if terrain.frame != self._first_frame else ())
+                terrain.frame = self._first_frame
+            footing.changed |= terrain.read([ground[uid] for uid in due], graph, edits.same_shape)
+
+        before, movers = self._platforms, self.by_part[PLATFORM]
+        stale = {
+            uid
+            for uid, each in before.items()
+            if uid in movers
+            and (doubt_all or uid in edits.objects or each.unreported)
+            and each.is_stale(graph, self._first_frame)
+        }
+        if not (stale or was_sorted):
+            return False
+        self._platforms = {}
+        for _, footing in sorted(self._footings.items(), reverse=True):  # chosen ones first
+            for uid in footing.moving - self._platforms.keys():
+                reader = SolidReader(footing.terrain.reader.stand_ins, own_space=True)
+                self._platforms[uid] = (
+                    before[uid]
+                    if uid in before and uid not in stale
+                    else Platform(movers[uid], self._scene, graph, reader, self._first_frame)
+                )
+            in_order = sorted(footing.moving, key=lambda uid: movers[uid].name)
+            footing.platforms = [self._platforms[uid] for uid in in_order]
+        return self._platforms != before
+
+
+def is_ground(obj: Object) -> bool:
+    """Whether it is a kind of thing that can be stood on, wherever it is shown."""
+    return _part(obj) in (GROUND, PLATFORM)
+
+
+def _blinks(obj: Object) -> bool:
+    return bool(changing_channels(obj, ["hide_render"]))
+
+
+def _key(collection: Collection | None) -> int:
+    return collection.session_uid if collection else 0
+
+
+def _part(obj: Object) -> int:
+    # Reading its property group would make one, on every object of the scene.
+    own = obj.is_property_set("footfall") and stored(obj)
+    if own and own.is_property_set("pin") and own.pin.character:
+        return PIN
+    if wearer := wearer_of(obj):
+        return wearer.session_uid
+    if (own and own.not_ground) or not has_surface(obj):
+        return NOTHING
+    if not changes_place(obj):
+        return GROUND
+    return NOTHING if follows_a_character(obj) else PLATFORM

@@ -1,0 +1,43 @@
+"""The user's own pose of the torso, from which targets are aimed when its layer is below 1."""
+
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
+from ...core.retarget.apply import Fitting
+from ...core.rig.roles import Part
+from ..blender.fcurves import Channel, rotation_property
+from ..blender.stored import read_json
+from ..rig.pose_writer import bone_path
+
+
+class TorsoBone(NamedTuple):
+    bone: int
+    mode: str  # of its rotation
+    values: tuple[float | Channel, ...]  # each a still number, or the channel that is animated
+
+    def rotations(self, count: int, animated: dict[Channel, Floats]) -> Floats:
+        columns = [animated[e] if isinstance(e, tuple) else np.full(count, e) for e in self.values]
+        return quat.from_channels(np.column_stack(columns), self.mode)
+
+
+def read_torso(
+    obj: Object, fitting: Fitting, animated: frozenset[Channel]
+) -> tuple[TorsoBone, ...]:
+    saved, torso = read_json(obj, "found_pose", {}), []
+    for bone, name in zip(fitting.bones, fitting.names, strict=True):
+        if fitting.parts[bone] == Part.TORSO:
+            posed = obj.pose.bones[name]
+            kind = rotation_property(posed.rotation_mode)
+            still = saved[name][kind] if name in saved else getattr(posed, kind)
+            channels = (((f"{bone_path(name)}.{kind}", k), value) for k, value in enumerate(still))
+            values = tuple(key if key in animated else value for key, value in channels)
+            torso.append(TorsoBone(bone, posed.rotation_mode, values))
+    return tuple(torso)
+
+
+def torso_channels(torso: tuple[TorsoBone, ...]) -> frozenset[Channel]:
+    return frozenset(each for bone in torso for each in bone.values if isinstance(each, tuple))

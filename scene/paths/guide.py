@@ -1,0 +1,104 @@
+"""The keyed Empty, in no scene, whose transform a character on a path copies by a constraint.
+
+So the character's own keys and transform are never written, and Blender moves it with no handler.
+"""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Constraint, FCurve, Object
+
+from ...core.clips.root_motion import decompose
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
+from ..actions.keys import LINEAR, bag_of, new_action
+from ..blender.arrays import gather
+from ..blender.stored import stored
+from ..reading.fingerprint import revisions
+from ..reading.motion_sources import tether_of
+
+NAME = "Footfall Path"
+CHANNELS = (
+    *(("location", index) for index in range(3)),
+    *(("rotation_quaternion", index) for index in range(4)),
+)
+
+
+def tie(obj: Object) -> None:
+    """Give it a guide of its own, which stands where it does until keys are written."""
+    own, tether = stored(obj).path, tether_of(obj)
+    if tether and owns_guide(obj):
+        return
+    guide = bpy.data.objects.new(f"{obj.name} Guide", None)
+    guide.rotation_mode, guide.matrix_basis = "QUATERNION", obj.matrix_world
+    data, action = guide.animation_data_create(), new_action(guide.name, guide.name)
+    data.action, data.action_slot = action, action.slots[0]
+    for path, index in CHANNELS:
+        bag_of(action).fcurves.new(path, index=index)
+    copying: Any = tether or _add_tether(obj)
+    _replace_guide(own, guide)
+    copying.target = guide
+
+
+def untie(obj: Object) -> None:
+    if tether := tether_of(obj):
+        obj.constraints.remove(tether)
+    _replace_guide(stored(obj).path, None)
+
+
+def owns_guide(obj: Object) -> bool:
+    """A duplicate starts with its original's, and an override with its library's."""
+    guide = stored(obj).path.guide
+    alone = guide.is_editable and not guide.override_library and guide.users == 1
+    return bool(alone or not obj.is_editable)
+
+
+def write_guide(guide: Object, first: int, matrices: Floats) -> None:
+    location, rotation, scale = decompose(matrices)
+    table = np.hstack([location, quat.continuous(rotation), scale])
+    action = guide.animation_data.action
+    if changed := not np.allclose(guide.scale[:], scale[0], 1e-6, 0):
+        guide.scale = scale[0]
+    curves = bag_of(action).fcurves
+    if len(curves) == len(CHANNELS) and not np.allclose(scale, scale[0], 1e-4, 0):
+        for index in range(3):
+            curves.new("scale", index=index)
+    for curve, values in zip(curves, table.T, strict=False):
+        changed |= rewrite(curve, first, values)
+    if changed:
+        action.update_tag()
+        guide.update_tag(refresh={"TIME"})
+        revisions[action.session_uid] += 1
+
+
+def rewrite(curve: FCurve, first: int, values: Floats) -> bool:
+    """One key a frame, up to the last change. Says whether any is other than it was.
+
+    The curve itself stays, since Blender rebuilds its graph when one comes or goes.
+    """
+    values = values.astype(np.float32)
+    count = int(np.flatnonzero(np.append(True, np.diff(values) != 0))[-1]) + 1
+    keys = np.column_stack([first + np.arange(count, dtype=np.float32), values[:count]])
+    points = curve.keyframe_points
+    if len(points) != count:
+        points.clear()
+        points.add(count)
+    elif np.array_equal(gather(points, "co", 2), keys):
+        return False
+    points.foreach_set("co", keys.ravel())
+    points.foreach_set("interpolation", np.full(count, LINEAR, np.int32))
+    return True
+
+
+def _add_tether(obj: Object) -> Constraint:
+    tether = obj.constraints.new("COPY_TRANSFORMS")
+    tether.name, tether.show_expanded = NAME, False
+    return tether
+
+
+def _replace_guide(own: Any, guide: Object | None) -> None:
+    old, own.guide = own.guide, guide
+    if old and old.is_editable and not old.users:
+        action = old.animation_data and old.animation_data.action
+        bpy.data.batch_remove([old, action] if action and action.users == 1 else [old])

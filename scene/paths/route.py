@@ -1,0 +1,190 @@
+"""One character's walk along its path, worked out as far as it is needed."""
+
+from functools import cached_property
+from math import ceil, inf
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...core.body.measure import Body
+from ...core.body.units import Units, even_scale, leg_in_metres
+from ...core.clips.root_motion import carry, compose
+from ...core.errors import FootfallError
+from ...core.ground.mesh_index import Tile
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
+from ...core.maths.signals import GRID, clamp, read
+from ...core.paths import speed_profile as paces
+from ...core.paths.polyline import lay_track
+from ...core.paths.speed_profile import Itinerary, Pace
+from ...core.settings import Setting, Settings
+from ...core.settings.path import FACE_ANGLE, PATH_SPEED
+from ...core.settings.steps import FOR_GROUND
+from ..blender.arrays import transform
+from ..blender.fcurves import changing_channels
+from ..blender.timeline import frame_rate
+from ..ground.terrain import Terrain
+from ..motion.inputs import channel_of
+from ..motion.plan_cache import between, check_finite
+from ..reading.motion_sources import lineage, moves
+from ..reading.sampling import keyed_matrices, sample
+from .options import Orders
+
+SCALES = "scale", "delta_scale"
+SPARE = 4  # ticks worked out past the last frame, which the smoothing reads
+LONGEST_WALK = 50_000  # ticks, to arrive on a frame
+
+
+class Route:
+    """Times are ticks from the Start Frame. Places are in legs, with the curve as it is then."""
+
+    def __init__(
+        self, obj: Object, scene: Scene, body: Body, orders: Orders, line: tuple[Floats, bool]
+    ) -> None:
+        self._obj, self._scene, self._body, self.orders = obj, scene, body, orders
+        self._first = first = range(orders.start_frame, orders.start_frame + 1)
+        self._scale = even_scale(keyed_matrices(obj, first)[0])
+        leg = body.frame.leg * self._scale
+        metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, orders.real_height)
+        self.units = Units(leg, metres, frame_rate(scene), orders.start_frame)
+        self._placed = self._matrices(orders.curve, first)[0]
+        points = transform(self._placed, line[0]) / leg
+        self.track = lay_track(
+            points[:: -1 if orders.reverse else 1], line[1], orders.lane / leg, orders.turn_back
+        )
+        self._departs = float(self.units.times(np.array(orders.depart_frame)))
+        self._climb: Floats | None = None
+        self._points = self.track.points
+        self._pace, self._paced_to = Pace(np.empty(0), inf), -inf
+
+    def survey(self, terrain: Terrain, tiles: set[Tile]) -> None:
+        """Lay the track on the ground and look for stairs. `tiles` gets those that were read."""
+        if terrain:
+            values = self._settings(self._first, FOR_GROUND)
+            settings = Settings({each: float(values[each][0]) for each in values})
+            probe = terrain.probe(self.units.leg, tiles)
+            floor = paces.find_floor(self.track, probe, settings)
+            self._climb = self.orders.stairs * paces.find_climb(self.track, floor)
+            if not moves(self.orders.curve):  # or else it is on something that carries it
+                self._points = np.vstack([self.track.points[:2], floor])
+
+    @cached_property
+    def itinerary(self) -> Itinerary:
+        orders, track, units = self.orders, self.track, self.units
+        start = orders.start * track.length
+        if track.closed:
+            end = start + (orders.laps or inf) * track.length
+        else:
+            end = max(orders.end * track.length, start)
+        stops = (
+            (track.nearest(self._matrices(marker, self._first)[0, :3, 3] / units.leg), seconds)
+            for marker, seconds in orders.stops
+        )
+        return Itinerary(
+            track,
+            start,
+            end,
+            tuple((place, seconds / units.tick) for place, seconds in stops),
+            paces.WALKING * units.tick / orders.ease,
+            orders.standing_start,
+            orders.corners,
+            self._climb,
+        )
+
+    @property
+    def arrival(self) -> float:
+        """The frame on which it has come to rest, or infinity if that is not yet worked out."""
+        return self.orders.depart_frame + float(self.units.rows(np.array(self._stretched)))
+
+    def places(self, frames: range) -> Floats:
+        """(frames, 3) in the world."""
+        return carry(self._carried(frames), self._places(self._times(frames), frames[-1]))
+
+    def matrices(self, last: int, faced: "Route | None") -> Floats:
+        """The armature's, from the Start Frame on. `faced` is the route of what it faces."""
+        units, frame = self.units, self._body.frame
+        frames = range(self.orders.start_frame, last + 1)
+        longer = range(frames.start, frames.stop + units.frames(SPARE))
+        times = np.arange(-2, (self._times(frames)[-1] + SPARE) / GRID - 1) * GRID
+        rows = np.maximum(units.rows(times), 0)
+        if face := self.orders.face:
+            there = faced.places(longer) if faced else self._matrices(face, longer)[:, :3, 3]
+            there = carry(np.linalg.inv(self._carried(longer)), there)
+            east, north, _ = (between(there, rows) - self._places(times, longer[-1])).T
+            yaw = np.arctan2(north, east)
+        else:
+            yaw = np.unwrap(self.track.at(self.track.heading, self._distances(times, longer[-1])))
+        angle = -between(self._settings(longer, (FACE_ANGLE,))[FACE_ANGLE], rows)
+        yaw = paces.turn_to_face(yaw + angle) if face else yaw + paces.turn_to_face(angle)
+        turn = quat.about(2, read(yaw, times[0], self._times(frames)))
+        scale = np.full((1, 3), self._scale)
+        if any(changing_channels(each, SCALES) for each in lineage(self._obj)):
+            scale = np.linalg.norm(keyed_matrices(self._obj, frames)[:, :3, :3], axis=1)
+        standing = np.linalg.inv(compose(frame.origin[None], frame.rotation[None])[0])
+        sized = compose(0 * scale, quat.IDENTITY[None], scale)
+        sized[:, :3, 3] = frame.origin * (1 - scale)  # about its feet
+        walked = compose(self._places(self._times(frames), longer[-1]), turn)
+        matrices = self._carried(frames) @ walked @ standing @ sized
+        check_finite(matrices, frames, "a path or a speed")
+        return matrices
+
+    @property
+    def _stretched(self) -> float:
+        return self._pace.arrival * self._pace.stretch
+
+    def _times(self, frames: range) -> Floats:
+        return self.units.times(np.arange(frames.start, frames.stop, dtype=float))
+
+    def _places(self, times: Floats, last: int) -> Floats:
+        return self.track.at(self._points, self._distances(times, last)).T * self.units.leg
+
+    def _distances(self, times: Floats, last: int) -> Floats:
+        if last > self._paced_to and self._pace.arrival == inf:
+            by_frame = self.orders.arrive_frame
+            self._pace = self._at_speed(last) if by_frame is None else self._to_arrive(by_frame)
+            self._paced_to = last
+        return self._pace.at(times - self._departs)
+
+    def _at_speed(self, last: int) -> Pace:
+        units, first = self.units, self.orders.depart_frame
+        frames = range(first, max(last, first) + units.frames(SPARE))
+        speeds = self._settings(frames, (PATH_SPEED,))[PATH_SPEED] * units.tick / units.leg_metres
+        check_finite(speeds, frames, "a path speed")
+        rows = np.arange(0, len(frames) - 1, float(units.rows(np.array(GRID))))
+        return paces.pace_at_speed(self.itinerary, between(speeds, rows).tolist())
+
+    def _to_arrive(self, frame: int) -> Pace:
+        units, itinerary = self.units, self.itinerary
+        allowed = float(units.times(np.array(frame))) - self._departs
+        fastest = PATH_SPEED.most * units.tick / units.leg_metres
+        if itinerary.end == inf:
+            raise FootfallError("goes round for ever, and so cannot arrive. Set its Laps.")
+        if max(allowed, (itinerary.end - itinerary.start) / fastest) > LONGEST_WALK:
+            raise FootfallError("would take hours to arrive. Lower its Arrive Frame or its Laps.")
+        pace = paces.pace_to_arrive(itinerary, allowed, fastest)
+        if pace.arrival * pace.stretch > allowed + GRID / 2:
+            soonest = self.orders.depart_frame + ceil(units.rows(np.array(pace.arrival)))
+            raise FootfallError(
+                f"cannot arrive by frame {frame}. Give it until frame {soonest}, or a shorter path."
+            )
+        return pace
+
+    def _carried(self, frames: range) -> Floats:
+        """How the curve has moved since the Start Frame."""
+        if not moves(self.orders.curve):
+            return np.eye(4)[None]
+        return self._matrices(self.orders.curve, frames) @ np.linalg.pinv(self._placed)
+
+    def _matrices(self, obj: Object, frames: range) -> Floats:
+        return sample(obj, "", self._scene, frames, ()).matrices[:, 0]
+
+    def _settings(self, frames: range, settings: tuple[Setting, ...]) -> dict[Setting, Floats]:
+        still = self.orders.sliders
+        keyed = [channel_of(each) for each in settings if each not in still]
+        values = sample(self._obj, "", self._scene, frames, keyed).values if keyed else {}
+        return {
+            each: np.full(len(frames), still[each])
+            if each in still
+            else clamp(values[channel_of(each)], each.least, each.most)
+            for each in settings
+        }

@@ -1,0 +1,72 @@
+"""Reads an armature's rest pose."""
+
+import numpy as np
+from bpy.types import Object
+
+from ...core.errors import FootfallError
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Bools
+from ...core.rig.mapping.search import finds_legs
+from ...core.rig.skeleton import Skeleton
+from ..blender.arrays import gather
+from ..blender.stored import stored
+
+MOST_BONES = 10_000
+
+_legged: dict[tuple[int, int], bool] = {}  # by an armature's `session_uid` and its count of bones
+
+
+def armature_of(obj: Object | None) -> Object | None:
+    """The object itself, or the armature that deforms or carries it."""
+    while obj and obj.type != "ARMATURE":
+        obj = obj.find_armature() or obj.parent
+    return obj
+
+
+def character_at(obj: Object | None) -> Object | None:
+    """The armature that clicking this object stands for, which for a pin is its character."""
+    return (obj and stored(obj).pin.character) or armature_of(obj)
+
+
+def read_skeleton(armature: Object) -> Skeleton:
+    bones = armature.data.bones  # Blender lists parents first
+    if not 0 < len(bones) <= MOST_BONES:
+        raise FootfallError(
+            f"has {len(bones):,} bones. Select a humanoid with 1 to {MOST_BONES:,}."
+        )
+    names = tuple(bones.keys())
+    index = {name: place for place, name in enumerate(names)}
+    rest = gather(bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
+    flags = ("use_connect", "use_inherit_rotation", "use_local_location", "use_deform")
+    return Skeleton(  # type: ignore[misc]
+        names,
+        tuple(index[bone.parent.name] if bone.parent else -1 for bone in bones),
+        rest[:, :3, 3],
+        quat.from_matrix(rest[:, :3, :3]),
+        *(gather(bones, flag, dtype=bool) for flag in flags),
+        inherits_scale=np.array(
+            [bone.inherit_scale not in ("NONE", "NONE_LEGACY") for bone in bones]
+        ),
+    )
+
+
+def bendy_handles(armature: Object, chosen: Bools) -> list[str]:
+    """The bones that curve any of these that are Bendy Bones."""
+    bendy = (
+        e
+        for e, is_chosen in zip(armature.data.bones, chosen, strict=True)
+        if is_chosen and e.bbone_segments > 1
+    )
+    ends = (end for e in bendy for end in (e.bbone_custom_handle_start, e.bbone_custom_handle_end))
+    return [each.name for each in ends if each]
+
+
+def has_legs(armature: Object) -> bool:
+    """Whether it is a person or an animal, and not the rig of a vehicle, a bridge or a prop."""
+    if stored(armature).format:
+        return True
+    key = armature.data.session_uid, len(armature.data.bones)
+    if key not in _legged and 0 < key[1] <= MOST_BONES:
+        up = quat.unit(np.array(armature.matrix_world, float)[2, :3] + 1e-12)
+        _legged[key] = finds_legs(read_skeleton(armature), up)
+    return _legged.get(key, False)

@@ -1,0 +1,28 @@
+"""Brings what an earlier release stored on a character up to date."""
+
+from collections.abc import Callable
+
+from bpy.types import Object, Scene
+
+from ..blender.fcurves import animated_channels
+from ..blender.stored import FORMAT, set_quietly, stored
+from ..blender.timeline import first_frame
+from .motion_sources import turns
+
+FACE_AS_OBJECT = 2  # the number of that item of Facing
+
+
+def migrate(obj: Object, scene: Scene, root_control: str, lead_in: Callable[[], int]) -> None:
+    """Call when it is live, since until then a bake may be playing in place of its own keys.
+
+    In format 1, any key on its rotation made Automatic face as the object does. And there
+    was no lead-in, which would now move the footsteps of a shot that never showed it.
+    """
+    own = stored(obj)
+    if own.format == 1:
+        was_turned = turns(obj, root_control, animated_channels)
+        if own.facing == "AUTO" and was_turned and not turns(obj, root_control):
+            set_quietly(own, "facing", FACE_AS_OBJECT)
+        if lead_in() < own.start_frame <= first_frame(scene):
+            set_quietly(own, "lead_in", False)
+        set_quietly(own, "format", FORMAT)

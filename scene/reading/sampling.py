@@ -1,0 +1,163 @@
+"""Reads an object's world matrix and animated channels at many frames, leaving the scene alone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import FCurve, Object, Scene
+
+from ...core.maths import quaternions as quat
+from ...core.maths.arrays import Floats
+from ..blender.fcurves import (
+    TRANSFORMS,
+    Channel,
+    driven_channels,
+    playing_curves,
+    plays_one_action,
+    rotation_property,
+)
+from ..blender.scratch import scratch_scene
+from .motion_sources import (
+    carrier_moves,
+    carriers,
+    constraints_of,
+    guide_of,
+    lineage,
+    prefix_of,
+    rides_parent,
+)
+
+HUGE = 1e12  # no place or setting comes near this
+
+
+@dataclass(frozen=True)
+class Samples:
+    matrices: Floats  # (frames, 2, 4, 4), as `world_matrices` gives them
+    values: dict[Channel, Floats]  # (frames,)
+
+    def then(self, later: "Samples") -> "Samples":
+        values = {key: np.append(each, later.values[key]) for key, each in self.values.items()}
+        return Samples(np.concatenate([self.matrices, later.matrices]), values)
+
+
+def world_matrices(evaluated: Object, root_control: str) -> list[Any]:
+    """From armature space to the world: as the root control carries it, and as the object does."""
+    both: list[Any] = [evaluated.matrix_world] * 2
+    if root_control:
+        root = evaluated.pose.bones[root_control]
+        both[0] = both[0] @ root.matrix @ root.bone.matrix_local.inverted()
+    return [[row[:] for row in matrix] for matrix in both]
+
+
+def needs_scratch(obj: Object, root_control: str, channels: Collection[Channel]) -> bool:
+    """Plain keys can be read from their curves. Anything else takes Blender's own evaluation."""
+    guided = guide_of(obj) and obj
+    for each in carriers(obj, root_control):
+        constrained = each != guided and constraints_of(each)
+        owner: Any = each.id_data
+        data, paths = owner.animation_data, {prefix_of(each) + name for name in TRANSFORMS}
+        if constrained or rides_parent(each) or (data and not plays_one_action(data)):
+            return True
+        if any(key[0] in paths or key in channels for key in driven_channels(owner)):
+            return True
+    return False
+
+
+def sample(
+    obj: Object,
+    root_control: str,
+    scene: Scene,
+    frames: Sequence[int],
+    channels: Collection[Channel],
+) -> Samples:
+    if needs_scratch(obj, root_control, channels):
+        return _step_a_copy(obj, root_control, scene, frames, channels)
+    carried = matrices = keyed_matrices(guide_of(obj) or obj, frames)
+    if root_control:
+        root = obj.pose.bones[root_control]
+        rest = np.array(root.bone.matrix_local, float)
+        carried = matrices @ rest @ _basis(root, frames) @ np.linalg.inv(rest)
+    curves = _curves(obj)
+    values = {key: _evaluate(curves[key], frames) for key in channels}
+    return Samples(np.stack([carried, matrices], 1), values)
+
+
+def keyed_matrices(obj: Object, frames: Sequence[float]) -> Floats:
+    """(frames, 4, 4) in the world, by its keys and its parents' alone."""
+    matrices = np.eye(4)
+    for each in lineage(obj):
+        inverse = np.array(each.matrix_parent_inverse) if each.parent else np.eye(4)
+        matrices = inverse @ _basis(each, frames) @ matrices
+    return matrices
+
+
+def _curves(obj: Object) -> dict[Channel, FCurve]:
+    data = obj.animation_data
+    curves = playing_curves(data.action, data.action_slot) if data else ()
+    return {(curve.data_path, curve.array_index): curve for curve in curves}
+
+
+def _evaluate(curve: FCurve, frames: Sequence[float]) -> Floats:
+    return np.fromiter(map(curve.evaluate, frames), float, len(frames))
+
+
+def _basis(carrier: Any, frames: Sequence[float]) -> Floats:
+    curves, prefix = _curves(carrier.id_data), prefix_of(carrier)
+
+    def read(name: str) -> Floats:
+        values = np.tile(tuple(getattr(carrier, name)), (len(frames), 1))
+        for index in range(values.shape[1]):
+            if curve := curves.get((prefix + name, index)):
+                values[:, index] = _evaluate(curve, frames)
+        return values
+
+    mode = carrier.rotation_mode
+    rotation = quat.from_channels(read(rotation_property(mode)), mode)
+    location, scale = read("location"), read("scale")
+    if isinstance(carrier, Object):
+        location, scale = location + read("delta_location"), scale * read("delta_scale")
+        if mode != "AXIS_ANGLE":
+            delta = quat.from_channels(read(f"delta_{rotation_property(mode)}"), mode)
+            rotation = quat.multiply(delta, rotation)
+    basis = np.tile(np.eye(4), (len(frames), 1, 1))
+    basis[:, :3, :3] = quat.to_matrix(rotation) * scale[:, None]
+    basis[:, :3, 3] = location
+    return basis
+
+
+def _step_a_copy(
+    obj: Object,
+    root_control: str,
+    scene: Scene,
+    frames: Sequence[int],
+    channels: Collection[Channel],
+) -> Samples:
+    matrices, rows = [], []
+    for each in scene.objects:
+        if each.mode == "EDIT" and each.type == "CURVE":
+            each.update_from_editmode()  # only the user's own scene sees a path being edited
+    with scratch_scene(scene) as scratch:
+        copy = scratch.copy(obj)
+        root: Any = root_control and obj.pose.bones[root_control]
+        if root and root.matrix_basis.is_identity and not carrier_moves(root):
+            root_control = ""
+        posed = root_control or any(path.startswith("pose.") for path, _ in channels)
+        if obj.pose and not posed:
+            for driver in list(copy.animation_data.drivers if copy.animation_data else ()):
+                if driver.data_path.startswith("pose."):
+                    copy.animation_data.drivers.remove(driver)
+            copy.data = bpy.data.armatures.new("Footfall Scratch")  # bones cost far more to step
+            scratch.made.append(copy.data)
+        for frame in frames:
+            evaluated: Any = copy.evaluated_get(scratch.evaluate(frame))
+            matrices.append(world_matrices(evaluated, root_control))
+            values = (evaluated.path_resolve(path) for path, _ in channels)
+            rows.append(
+                [
+                    float(value if isinstance(value, int | float) else value[index])
+                    for value, (_, index) in zip(values, channels, strict=True)
+                ]
+            )
+    return Samples(np.array(matrices), dict(zip(channels, np.transpose(rows), strict=True)))

@@ -1,0 +1,113 @@
+"""Reads a rig's bone constraints."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from bpy.types import Object, PoseBone
+
+from ...core.rig.controls.constraints import Kind, Link, Wiring
+from ...core.rig.skeleton import Skeleton
+from ..reading.switches import switched_paths
+from .overrides import muted_by_us
+
+KINDS = {
+    "COPY_TRANSFORMS": Kind.TRANSFORMS,
+    "COPY_ROTATION": Kind.ROTATION,
+    "COPY_LOCATION": Kind.LOCATION,
+    "DAMPED_TRACK": Kind.TRACK,
+    "STRETCH_TO": Kind.TRACK,
+}
+# A constraint with any other value for one of these does something that the core does not model.
+PLAIN = {
+    **dict.fromkeys(("use_x", "use_y", "use_z"), True),
+    **dict.fromkeys(("invert_x", "invert_y", "invert_z", "use_offset"), False),
+    "mix_mode": "REPLACE",
+    "head_tail": 0,
+    "track_axis": "TRACK_Y",
+}
+SHARED_SPACES = {"WORLD", "POSE"}
+
+
+def read_wiring(obj: Object, skeleton: Skeleton) -> Wiring:
+    """As the user left it: a constraint that Footfall has muted counts as working."""
+    ours, switched = muted_by_us(obj), switched_paths(obj)
+    return Wiring(
+        tuple(
+            link
+            for bone in obj.pose.bones
+            for constraint in bone.constraints
+            if (constraint.influence > 0 or _switch(constraint, "influence", switched))
+            and (constraint.enabled or (bone.name, constraint.name) in ours)
+            for link in _links(obj, skeleton, bone, constraint, switched)
+        )
+    )
+
+
+def _switch(struct: Any, name: str, switched: set[str]) -> str:
+    return path if switched and (path := struct.path_from_id(name)) in switched else ""
+
+
+@cache
+def _plain_form(kind: Any) -> tuple[Callable[[Any], Any], Any]:
+    """What reads the properties of `PLAIN` that this kind of constraint has, and their values."""
+    own = {name: value for name, value in PLAIN.items() if name in kind.properties}
+    return attrgetter(*own), itemgetter(*own)(own)
+
+
+def _links(
+    obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any, switched: set[str]
+) -> Iterator[Link]:
+    def own(target: Object | None, name: str) -> int:
+        return skeleton.index.get(name, -1) if target == obj else -1
+
+    which = constraint.name, skeleton.index[bone.name]
+    influence, kind = constraint.influence, constraint.type
+    switch = _switch(constraint, "influence", switched)
+    if kind == "ARMATURE":
+        if any(_switch(each, "weight", switched) for each in constraint.targets):
+            for (
+                each
+            ) in constraint.targets:  # one at a time is on, which is how parents are switched
+                parent, weighed = (
+                    own(each.target, each.subtarget),
+                    _switch(each, "weight", switched),
+                )
+                if parent >= 0 and (weighed or each.weight):
+                    yield Link(*which, Kind.PARENT, parent, each.weight, switch=weighed)
+            return
+        heard = [own(each.target, each.subtarget) for each in constraint.targets if each.weight > 0]
+        if heard:
+            yield Link(
+                *which,
+                Kind.PARENT if len(heard) == 1 and heard[0] >= 0 else Kind.OTHER,
+                heard[0],
+                influence,
+                switch=switch,
+            )
+        return
+    target = own(getattr(constraint, "target", None), getattr(constraint, "subtarget", ""))
+    if kind == "IK":
+        # Rigify keeps a second IK constraint for its pole target, and switches between the two.
+        iks = (each for each in (constraint, *bone.constraints) if each.type == "IK")
+        poled: Any = next((each for each in iks if each.pole_target), constraint)
+        free = [k for k, axis in enumerate("xyz") if not getattr(bone, f"lock_ik_{axis}")]
+        yield Link(
+            *which,
+            Kind.IK,
+            target,
+            chain=constraint.chain_count if constraint.use_tail else -constraint.chain_count,
+            pole=own(poled.pole_target, poled.pole_subtarget),
+            pole_angle=poled.pole_angle,
+            hinge=free[0] if len(free) == 1 else -1,
+        )
+        return
+    spaces = {constraint.owner_space, constraint.target_space}
+    plain = target >= 0 and kind in KINDS and (spaces <= SHARED_SPACES or spaces == {"LOCAL"})
+    if plain:
+        read, values = _plain_form(constraint.bl_rna)
+        plain = read(constraint) == values
+    yield Link(
+        *which, KINDS[kind] if plain else Kind.OTHER, target, influence, spaces == {"LOCAL"}, switch
+    )

@@ -1,0 +1,64 @@
+"""Measures an armature once, and shares the result among all that are alike."""
+
+from collections import OrderedDict
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...core.errors import FootfallError
+from ...core.rig.mapping.anatomy import check_anatomy
+from ...core.rig.roles import Roles, pair
+from ...core.rig.skeleton import Skeleton
+from ..actions.metadata import plays_conversion
+from ..outfit.skin import body_meshes, skin_key
+from ..reading.armature import read_skeleton
+from .constraints import read_wiring
+from .model import Measures, measure_rig
+
+MOST_KEPT = 256
+
+
+_kept: OrderedDict[Any, Measures] = OrderedDict()
+
+
+def forget() -> None:
+    _kept.clear()
+
+
+def measure(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> Measures:
+    """`names` maps roles to bones."""
+    skeleton = read_skeleton(obj)
+    wiring = read_wiring(obj, skeleton)
+    parts = (getattr(skeleton, each.name) for each in fields(skeleton))
+    shape = (each.tobytes() if isinstance(each, np.ndarray) else each for each in parts)
+    meshes = body_meshes(obj, outfit, (names.get(role, "") for role in pair("foot")))
+    travels = plays_conversion(obj)
+    key = (
+        *shape,
+        wiring.switched(dict.fromkeys(wiring.switches, 0)),
+        travels,
+        *sorted(names.items()),
+        *(e for m in meshes for e in skin_key(m, obj)),
+    )
+    if key not in _kept:
+        _kept[key] = measure_rig(
+            obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes, travels
+        )
+        if len(_kept) > MOST_KEPT:
+            _kept.popitem(last=False)
+    _kept.move_to_end(key)
+    return _kept[key]
+
+
+def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:
+    for role, name in names.items():
+        if name not in skeleton.index:
+            raise FootfallError(
+                f'has no bone called "{name}" for its {role}. '
+                "Pick one in the Rig panel, or press Set Up."
+            )
+    roles = {role: skeleton.index[name] for role, name in names.items()}
+    check_anatomy(skeleton, roles)
+    return roles

@@ -1,0 +1,37 @@
+"""Tries a way of driving a constrained rig on a copy, since constraints can do anything."""
+
+import numpy as np
+from bpy.types import Object, Scene
+from mathutils import Matrix
+
+from ...core.maths.arrays import Floats
+from ...core.retarget.apply import Channels, Fitting
+from ..blender.arrays import gather
+from ..blender.scratch import scratch_scene
+from .overrides import Hold, hold
+from .pose_writer import Layout
+
+
+def try_out(
+    obj: Object, scene: Scene, fitting: Fitting, holds: list[Hold], channels: Channels
+) -> Floats:
+    """(poses, bones, 4, 4) in armature space and in the skeleton's order."""
+    with scratch_scene(scene) as scratch:
+        copy = scratch.posable_copy(obj)
+        if copy.animation_data:
+            copy.animation_data.use_tweak_mode = copy.animation_data.use_nla = False
+            copy.animation_data.action = None
+        hold(copy, holds)
+        for bone in copy.pose.bones:
+            bone.matrix_basis = Matrix()
+        if fitting.root_control:  # whatever moves it is the journey, not part of the rig
+            for constraint in copy.pose.bones[fitting.root_control].constraints:
+                constraint.enabled = False
+        layout = Layout(copy, fitting)
+        values, posed = layout.values(channels), []
+        for row in range(len(channels.rotations)):
+            layout.write(copy, values, row)
+            bones = copy.evaluated_get(scratch.evaluate(0)).pose.bones
+            posed.append(gather(bones, "matrix", 4, 4))
+        order = [copy.pose.bones.find(name) for name in obj.data.bones.keys()]  # noqa: SIM118
+    return np.array(posed, float)[:, order].swapaxes(2, 3)

@@ -1,0 +1,65 @@
+"""Makes an armature a live character."""
+
+from functools import partial
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...core.body.units import even_scale
+from ...core.errors import FootfallError
+from ...core.rig.mapping.search import find_roles
+from ...core.rig.mapping.sides import true_sides
+from ...core.rig.roles import REQUIRED
+from ..blender.stored import FORMAT, role_entries, stored
+from ..blender.timeline import first_frame
+from ..outfit.members import outfit_of
+from ..outfit.skin import read_evidence, read_skin
+from ..reading.armature import read_skeleton
+from .constraints import read_wiring
+from .model_cache import measure
+
+
+def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
+    """Nothing is changed unless it succeeds."""
+    check_editable(obj)
+    own, meshes = stored(obj), outfit_of(obj, scene)
+    even_scale(np.array(obj.matrix_world, float))
+    corrected = {
+        role.name: role.bone
+        for role in own.roles
+        if keep_corrections
+        and role.by_hand
+        and (role.bone in obj.data.bones if role.bone else role.name not in REQUIRED)
+    }
+    try:
+        found = guess_roles(obj, meshes, scene)
+    except FootfallError:
+        if not corrected:
+            raise
+        found = {role.name: role.bone for role in own.roles if role.bone in obj.data.bones}
+    taken = set(corrected.values())
+    roles = {role: bone for role, bone in found.items() if bone not in taken} | corrected
+    measure(obj, {role: bone for role, bone in roles.items() if bone}, meshes, scene)
+
+    if not own.format:
+        own.format, own.start_frame = FORMAT, first_frame(scene)
+    for role in role_entries(obj):
+        role.bone = roles.get(role.name, "")
+        role.by_hand = role.name in corrected
+    own.enabled = True
+    scene.render.use_lock_interface = True  # a render and the viewport must not both write the pose
+
+
+def check_editable(obj: Object) -> None:
+    if not obj.is_editable or (obj.override_library and obj.override_library.is_system_override):
+        raise FootfallError(
+            "is linked from another file. Use Object > Library Override > Make, then try again."
+        )
+
+
+def guess_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, str]:
+    skeleton, matrix = read_skeleton(obj), np.array(obj.matrix_world, float)
+    evidence = read_evidence(obj, meshes, skeleton, read_wiring(obj, skeleton))
+    roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix), evidence)
+    roles = true_sides(skeleton, roles, partial(read_skin, obj, meshes, scene, skeleton, roles))
+    return {role: skeleton.names[bone] for role, bone in roles.items()}

@@ -1,0 +1,64 @@
+"""Which bones Footfall leaves to the user: those layered off, and fingers that are theirs."""
+
+from collections.abc import Collection
+from math import cos, radians
+
+from bpy.types import Object
+
+from ...core.retarget.apply import Fitting
+from ...core.rig.roles import Part
+from ...core.settings.control import LAYERS
+from ..blender.fcurves import Channel, driven_channels
+from ..blender.stored import read_json, stored, write_json
+from ..motion.inputs import channel_of
+from .pose_writer import Layout, Released, bone_path
+
+AT_REST = cos(radians(3) / 2)  # a finger turned further than this has been posed
+
+
+def find_released(
+    obj: Object, fitting: Fitting, animated: Collection[Channel], layout: Layout | None
+) -> Released:
+    own, names = stored(obj), fitting.machine.skeleton.names
+    parts = frozenset(
+        part
+        for part, layer in zip(Part, LAYERS, strict=True)
+        if channel_of(layer) not in animated and not own.path_resolve(layer.path)
+    )
+    bones = (
+        {names[bone] for bone in fitting.bones if fitting.parts[bone] in parts} if parts else set()
+    )
+    if fitting.rigging.spare:
+        driven = _owners(driven_channels(obj))
+        bones |= {names[b] for b in fitting.rigging.spare if bone_path(names[b]) in driven}
+    if fitting.fingers.joints:
+        bones |= _their_fingers(obj, fitting, _owners(animated), layout)
+    return Released(parts, frozenset(bones))
+
+
+def _their_fingers(
+    obj: Object, fitting: Fitting, keyed: set[str], layout: Layout | None
+) -> set[str]:
+    """A finger with any joint keyed or posed is theirs whole."""
+    names, bones, saved = (
+        fitting.machine.skeleton.names,
+        obj.pose.bones,
+        read_json(obj, "found_pose", {}),
+    )
+    fingers = {names[joint.control]: joint.finger for joint in fitting.fingers.joints}
+    touched = layout.turned_since(obj) if layout and obj.mode == "POSE" else set()
+    posed = {
+        finger
+        for name, finger in fingers.items()
+        if (name in touched or name not in saved)
+        and abs(bones[name].matrix_basis.to_quaternion().w) < AT_REST
+    }
+    # One that they have just taken hold of stays as it is, and is not put back as it was found.
+    if taken := [name for name, finger in fingers.items() if finger in posed and name in saved]:
+        write_json(obj, "found_pose", {name: saved[name] for name in saved if name not in taken})
+    theirs = posed | {finger for name, finger in fingers.items() if bone_path(name) in keyed}
+    return {name for name, finger in fingers.items() if finger in theirs}
+
+
+def _owners(channels: Collection[Channel]) -> set[str]:
+    return {path.rpartition(".")[0] for path, _ in channels}
