@@ -15,8 +15,8 @@ from ..core.errors import FootfallError
 from ..scene.baking.subject import subject_of
 from ..scene.blender.arrays import gather
 from ..scene.blender.stored import stored
+from ..scene.blender.timeline import MOST_FRAMES
 from ..scene.export.exporters import enabled
-from ..scene.motion.plan_cache import MOST_FRAMES
 from ..scene.outfit.members import outfit_of
 from ..scene.reading.armature import MOST_BONES
 

@@ -14,8 +14,14 @@ from ..core.settings.control import LAYERS
 from ..core.settings.kinds import title_of
 from ..scene.blender.fcurves import animated_channels
 from ..scene.blender.stored import stored
-from ..scene.motion.inputs import channel_of
-from ..scene.reading.presets import every_preset, own_folder, read_sliders, set_sliders, take_as_own
+from ..scene.reading.presets import (
+    channel_of,
+    every_preset,
+    own_folder,
+    read_sliders,
+    set_sliders,
+    take_as_own,
+)
 from .files import JSON_ONLY, load, path_of, save
 from .selection import fail, for_each_character
 

@@ -9,7 +9,7 @@ from ..core.settings.movement import PHASE_OFFSET
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
 from ..scene.live import playback
-from ..scene.motion.inputs import channel_of
+from ..scene.reading.presets import channel_of
 from .selection import for_each, for_each_character
 
 TRIES = 6  # the cadence and the ground may differ a little where the steps then fall

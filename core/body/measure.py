@@ -9,28 +9,15 @@ import numpy as np
 from ..maths import quaternions as quat
 from ..maths.arrays import FORWARD, LEFT, Bools, Floats
 from ..rig.binding import Binding
-from ..rig.roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Roles, bones_of, both, pair
+from ..rig.frame import Frame, find_frame
+from ..rig.roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Roles, both, pair
 from ..rig.skeleton import Skeleton, Skin
 from .silhouette import Silhouette, measure_silhouettes
 from .sole import FootSkin, Soles, measure_soles, plain_foot
 
-SNAP_UP = np.cos(np.radians(30))  # rigs stand along an axis, however their rest pose leans
-SNAP_LEFT = np.cos(np.radians(8))
 PLAIN_ANKLE_HEIGHT = 0.09
 FOOT_REGION = 0.05  # skin up to this far above the ankle is read vertex by vertex
 SAMPLED, CELL = 3000, 0.05  # of the rest, so many vertices, and the outermost in each such cube
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Where body space lies in armature space."""
-
-    origin: Floats  # (3,)
-    rotation: Floats  # (4,)
-    leg: float  # armature units
-
-    def to_body(self, points: Floats) -> Floats:
-        return (points - self.origin) @ quat.to_matrix(self.rotation) / self.leg
 
 
 @dataclass(frozen=True)
@@ -73,20 +60,6 @@ class Body:
             "Upper Arm": upper_arm,
             "Forearm": forearm,
         }
-
-
-def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
-    """From the bones alone, with the origin between the ankles."""
-    hip, knee, ankle, shoulder = (
-        skeleton.heads[bones_of(roles, limb)] for limb in (*LEG[:3], "upper_arm")
-    )
-    up = _snap(quat.unit(shoulder.mean(0) - ankle.mean(0)), SNAP_UP)
-    across = hip[0] - hip[1] + shoulder[0] - shoulder[1]
-    left = _snap(quat.unit(across - up * (across @ up)), SNAP_LEFT)
-    forward = quat.unit(np.cross(left, up))
-    rotation = quat.from_matrix(np.column_stack([forward, np.cross(up, forward), up]))
-    leg = float(np.mean(quat.length(knee - hip) + quat.length(ankle - knee)))
-    return Frame(ankle.mean(0), rotation, leg)
 
 
 def worth_reading(points: Floats) -> Bools:
@@ -135,13 +108,6 @@ def measure_body(
         np.arccos(-quat.unit(upper_arm)[:, 2:]),
         measure_silhouettes(joints, hang, points, weights),
         float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + 0.2)),
-    )
-
-
-def _snap(direction: Floats, within: float) -> Floats:
-    axis = np.argmax(np.abs(direction))
-    return (
-        np.eye(3)[axis] * np.sign(direction[axis]) if abs(direction[axis]) > within else direction
     )
 
 

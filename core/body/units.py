@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import FootfallError
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
+from ..maths.transforms import Placement, carry
 from .measure import Body
 
 GRAVITY = 9.81  # metres a second squared
@@ -62,6 +62,6 @@ def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: flo
 
 def place_body(body: Body, units: Units, frames: Floats, matrices: Floats) -> Placement:
     """From the armature's world matrices."""
-    origin = (matrices[:, :3, :3] @ body.frame.origin + matrices[:, :3, 3]) / units.leg
+    origin = carry(matrices, body.frame.origin) / units.leg
     turn = quat.from_transform(matrices)
     return Placement(units.times(frames), origin, quat.multiply(turn, body.frame.rotation))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
-from .root_motion import gaussian
+from ..maths.signals import gaussian
 
 STILL = 0.45  # legs a second; a planted foot moves slower than this against the floor
 LOW = 0.06  # legs above the lowest that it gets nearby

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
+from ..maths.transforms import compose, decompose
 from ..rig.skeleton import Skeleton
 from .root_children import Transform
-from .root_motion import compose, decompose
 
 SAME_PLACE = 1e-3  # legs
 EVEN = 1e-3  # the share by which scales may differ and be the same

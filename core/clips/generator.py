@@ -12,10 +12,11 @@ from ..body.measure import Body
 from ..body.units import Units
 from ..gait.calibration import Gait
 from ..ground.raycast import no_ground
-from ..journey.trace import LOOK_AHEAD, Placement
+from ..journey.trace import LOOK_AHEAD
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, lerp, smoothstep
+from ..maths.transforms import Placement
 from ..plan.cadence import GOLDEN, Clock, run_clock
 from ..plan.footsteps import Plan
 from ..plan.shot import Course, plan_shot, pose_shot

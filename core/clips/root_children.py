@@ -11,9 +11,9 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
+from ..maths.transforms import carry, compose
 from ..rig.controls.constraints import Kind, Link, Wiring
 from ..rig.skeleton import Skeleton
-from .root_motion import compose
 
 ARMATURE = -1
 
@@ -81,7 +81,7 @@ def move_location(skeleton: Skeleton, bone: int, location: Floats, change: Float
     """The location that adds this (T, 4, 4) change, in rest space, to where the head is."""
     axes, head = _location_axes(skeleton, bone), skeleton.heads[bone]
     point = head + location @ axes.T
-    return (np.einsum("tij,tj->ti", change[:, :3, :3], point) + change[:, :3, 3] - head) @ axes
+    return (carry(change, point) - head) @ axes
 
 
 def move_rotation(skeleton: Skeleton, bone: int, rotation: Floats, change: Floats) -> Floats:

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
+from ..maths.signals import BELL, gaussian
+from ..maths.transforms import compose
 
 SUFFIXES = {
     "OBJECT": "_Footfall",
@@ -16,8 +18,6 @@ SUFFIXES = {
 }
 SIGMAS = {"LIGHT": 2.0, "MEDIUM": 4.0, "STRONG": 8.0}  # frames
 MOST_SIGMA = 1000
-UPSIDE_DOWN = 0.3  # the square of the cosine of half its tilt, which is then 114 degrees
-BELL = 4  # sigmas either way
 
 
 @dataclass(frozen=True)
@@ -42,48 +42,6 @@ class Track:
     @property
     def matrices(self) -> Floats:
         return compose(self.place, quat.about(quat.Z, self.yaw))
-
-
-def compose(place: Floats, rotation: Floats, scale: Floats | None = None) -> Floats:
-    """(T, 4, 4)"""
-    matrices = np.tile(np.eye(4), (max(len(place), len(rotation)), 1, 1))
-    matrices[:, :3, :3] = quat.to_matrix(rotation) * (1 if scale is None else scale[:, None])
-    matrices[:, :3, 3] = place
-    return matrices
-
-
-def decompose(matrices: Floats) -> tuple[Floats, Floats, Floats]:
-    scale = np.linalg.norm(matrices[..., :3, :3], axis=-2)
-    return matrices[..., :3, 3], quat.from_transform(matrices), scale
-
-
-def carry(matrices: Floats, point: Floats) -> Floats:
-    """One point, or one for each matrix."""
-    return (matrices[..., :3, :3] @ point[..., None])[..., 0] + matrices[..., :3, 3]
-
-
-def twist_about_up(rotation: Floats) -> Floats:
-    """(T,) unwrapped. Unlike the direction of a forward axis, it survives a deep bow.
-
-    Upside down a body has no facing, so there it goes evenly from the one before to the one after.
-    """
-    upright = np.flatnonzero(rotation[:, 0] ** 2 + rotation[:, 3] ** 2 > UPSIDE_DOWN)
-    known = upright if len(upright) else np.zeros(1, int)
-    twist = np.unwrap(2 * np.arctan2(rotation[known, 3], rotation[known, 0]))
-    return np.interp(np.arange(len(rotation)), known, twist)
-
-
-def gaussian(values: Floats, sigma: float) -> Floats:
-    """Along the first axis. Each end is mirrored through itself, so it keeps its place and pace."""
-    reach = int(np.ceil(BELL * sigma))
-    if not reach or len(values) < 3:
-        return values
-    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    columns = (
-        np.convolve(np.pad(each, reach, "reflect", reflect_type="odd"), bell / bell.sum(), "valid")
-        for each in values.reshape(len(values), -1).T
-    )
-    return np.column_stack(list(columns)).reshape(values.shape)
 
 
 def smooth_track(track: Track, sigma: float, cuts: tuple[int, ...] = ()) -> Track:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..maths.arrays import Floats
-from ..maths.signals import smoothstep
-from .root_motion import gaussian
+from ..maths.signals import gaussian, smoothstep
 
 STAND = 0.5, 1.5  # seconds before it sets off, and after it arrives
 PUSH = 2.0  # metres a second squared

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import UP, Bools, Floats, Ints
 from ..maths.signals import GRID, lerp, smooth, smoothstep
+from ..maths.transforms import Placement
 from ..settings import Settings
 from ..settings.steps import MAX_STEP
 from .raycast import Probe, first_floor, no_ground, surface

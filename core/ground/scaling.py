@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.signals import clamp
+from ..maths.transforms import Placement
 from .platforms import STILL, Ride
 from .raycast import Probe
 

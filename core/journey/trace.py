@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths import quaternions as quat
-from ..maths.arrays import FORWARD, Amount, Floats, Ints
+from ..maths.arrays import FORWARD, Amount, Floats
 from ..maths.signals import GRID, clamp, latch, lerp, rate, smooth, smoothstep
+from ..maths.transforms import Placement
 
 RUN_UP = 14  # ticks planned before the start, so that a moving character is in mid-stride there
 LOOK_AHEAD = 20  # ticks: nothing later than this in the journey can change a pose
@@ -18,18 +19,6 @@ MOST_TURN = (0.42, 0.6), np.radians([43, 68])  # by speed
 FAST_SIDESTEP = 0.27, 0.42  # speeds
 BACKWARDS_BETWEEN = np.radians([95, 110])
 JUMP, SPIN = 0.6, np.radians(75)  # so much more in one frame than in those beside it is a cut
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Body space in the world: where the rest pose would stand. Time 0 is the Start Frame."""
-
-    times: Floats  # (T,)
-    origin: Floats  # (T, 3)
-    rotation: Floats  # (T, 4)
-
-    def __getitem__(self, rows: slice | Ints) -> "Placement":
-        return Placement(self.times[rows], self.origin[rows], self.rotation[rows])
 
 
 @dataclass(frozen=True)

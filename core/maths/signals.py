@@ -11,6 +11,8 @@ import numpy as np
 
 from .arrays import Amount, Bools, Floats
 
+BELL = 4  # sigmas either way
+
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
 
 
@@ -111,3 +113,22 @@ def _pad(signal: Floats, samples: int) -> Floats:
     padded[..., :samples], padded[..., samples + count :] = signal[..., :1], signal[..., -1:]
     padded[..., samples : samples + count] = signal
     return padded
+
+
+def gaussian(values: Floats, sigma: float) -> Floats:
+    """Along the first axis. Each end is mirrored through itself, so it keeps its place and pace."""
+    reach = int(np.ceil(BELL * sigma))
+    if not reach or len(values) < 3:
+        return values
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    columns = (
+        np.convolve(np.pad(each, reach, "reflect", reflect_type="odd"), bell / bell.sum(), "valid")
+        for each in values.reshape(len(values), -1).T
+    )
+    return np.column_stack(list(columns)).reshape(values.shape)
+
+
+def between(values: Floats, rows: Floats) -> Floats:
+    """At fractional rows, and on in a straight line beyond the ends."""
+    whole = np.clip(rows.astype(int), 0, len(values) - 2)
+    return values[whole] + ((values[whole + 1] - values[whole]).T * (rows - whole)).T

@@ -9,10 +9,11 @@ import numpy as np
 
 from ..ground.floor import find_ground
 from ..ground.raycast import Probe
-from ..journey.trace import Placement, trace_journey
+from ..journey.trace import trace_journey
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, envelope, limit_rate, read, smooth, smoothstep, widen
+from ..maths.transforms import Placement
 from ..settings import Settings
 from .polyline import Track
 

@@ -8,8 +8,9 @@ from ..gait.calibration import Gait
 from ..ground.floor import find_ground
 from ..ground.platforms import Ride
 from ..ground.raycast import Probe
-from ..journey.trace import Journey, Placement, trace_journey
+from ..journey.trace import Journey, trace_journey
 from ..maths.arrays import Floats
+from ..maths.transforms import Placement
 from ..pose.solve import Pose, pose_body, prepare_passage
 from ..settings import Settings
 from .footsteps import Plan, plan_footsteps

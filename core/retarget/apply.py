@@ -8,9 +8,9 @@ import numpy as np
 
 from ..body.fingers import Fingers
 from ..body.measure import Body
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats, Ints
+from ..maths.transforms import Placement
 from ..pose.arm_ik import bend_arm
 from ..pose.solve import Pose
 from ..rig.controls.evaluator import Machine, Mechanism

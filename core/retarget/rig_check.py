@@ -7,9 +7,10 @@ import numpy as np
 from ..body.measure import Body
 from ..gait.calibration import Gait
 from ..ground.raycast import no_ground
-from ..journey.trace import LOOK_AHEAD, Placement, straight_ahead
+from ..journey.trace import LOOK_AHEAD, straight_ahead
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
+from ..maths.transforms import Placement
 from ..plan.shot import Course, plan_shot, pose_shot
 from ..rig.roles import ARM, LEG, PELVIS, SEGMENTS, Roles, both
 from ..rig.skeleton import Skeleton

@@ -7,9 +7,9 @@ import numpy as np
 from ..body.fingers import Fingers
 from ..body.measure import Body
 from ..errors import FootfallError
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import Ints
+from ..maths.transforms import Placement
 from ..pose.solve import Pose
 from ..rig.binding import Binding
 from ..rig.controls.evaluator import Machine, Mechanism

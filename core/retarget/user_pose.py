@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..journey.trace import Placement
 from ..maths import quaternions as quat
 from ..maths.arrays import UP, Floats
 from ..maths.signals import lerp, smooth, smoothstep
+from ..maths.transforms import Placement
 from ..plan.footsteps import Plan
 from ..pose.solve import Pose
 from ..rig.controls.evaluator import Mechanism

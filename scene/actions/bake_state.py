@@ -11,12 +11,12 @@ import bpy
 from bpy.types import Action, ActionSlot, NlaTrack, Object
 
 from ...core.errors import FootfallError
+from ..blender.data_paths import bone_path, property_of, set_path
 from ..blender.fcurves import keyed_channels, playing_curves
 from ..blender.rollback import Changes, assign
 from ..blender.stored import stored
 from ..blender.timeline import first_frame, last_frame
-from ..rig.pose_writer import bone_path, set_path
-from .curves import Source, playing, property_of
+from .curves import Source, playing
 from .keys import new_action
 from .metadata import plays_conversion, read_stamp
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from bpy.types import Action, ActionSlot, Object, Scene
@@ -13,11 +12,10 @@ from ...core.clips.root_children import Transform
 from ...core.clips.root_motion import Track
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ..blender.arrays import frozen
+from ..blender.data_paths import SIZES, value_of
 from ..blender.fcurves import Channel, animated_channels, rotation_property
 from ..reading.motion_sources import Carrier, prefix_of
 from ..reading.sampling import sample
-from ..rig.pose_writer import SIZES
 
 Curves = dict[Channel, Floats]  # each (frames,), or (1,) for a constant
 Source = tuple[Action, ActionSlot]
@@ -96,16 +94,3 @@ def read_curves(obj: Object, scene: Scene, frames: range, channels: Iterable[Cha
     moving = [key for key in wanted if key in animated and type(value_of(obj, key)) is float]
     curves = sample(obj, "", scene, frames, moving).values if moving else {}
     return {key: curves.get(key, np.array([value_of(obj, key) or 0.0])) for key in wanted}
-
-
-def value_of(obj: Object, channel: Channel) -> Any:
-    value = property_of(obj, channel[0])
-    return value[channel[1]] if isinstance(value, tuple) else value
-
-
-def property_of(obj: Object, path: str) -> Any:
-    """None if the object has no such thing."""
-    try:
-        return frozen(obj.path_resolve(path))
-    except ValueError:
-        return None

@@ -1,6 +1,5 @@
 """Writes curves into a new action, and tells later whether anyone has edited it."""
 
-import re
 from collections.abc import Collection, Generator
 from typing import Any
 from zlib import crc32
@@ -8,10 +7,10 @@ from zlib import crc32
 import bpy
 import numpy as np
 from bpy.types import Action, ActionChannelbag, FCurve
-from bpy.utils import unescape_identifier
 
 from ...core.maths.arrays import Floats
 from ..blender.arrays import gather
+from ..blender.data_paths import bone_of
 from ..blender.fcurves import Channel
 from ..reading.fingerprint import describe
 from .curves import Source, Take
@@ -22,7 +21,6 @@ Sums = dict[Channel, int]
 STILL = 1e-6  # a channel that varies less than this gets one key
 CONSTANT, LINEAR, BEZIER = range(3)  # Blender's numbers for a key's interpolation
 ALIGNED, AUTO_CLAMPED = 3, 4  # and for the type of its handles; a new key has the second
-_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 
 
 def every_key(take: Take) -> Keys:
@@ -101,11 +99,6 @@ def _set_slopes(points: Any, keys: Floats) -> None:
         points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
 
 
-def bone_of(path: str) -> str:
-    found = _BONE.match(path)
-    return unescape_identifier(found[1]) if found else ""
-
-
 def digest(action: Action, known: Sums | None = None) -> int:
     """Differs after any edit. Reading keys is slow, so those just written are `known`."""
     parts: list[Any] = [(marker.name, marker.frame) for marker in action.pose_markers]
@@ -127,3 +120,22 @@ def _sum(curve: FCurve) -> int:
     for name in ("handle_left", "handle_right") if (shapes[1:] != AUTO_CLAMPED).any() else ():
         total = crc32(gather(points, name, 2).data, total)
     return total
+
+
+def rewrite(curve: FCurve, first: int, values: Floats) -> bool:
+    """One key a frame, up to the last change. Says whether any is other than it was.
+
+    The curve itself stays, since Blender rebuilds its graph when one comes or goes.
+    """
+    values = values.astype(np.float32)
+    count = int(np.flatnonzero(np.append(True, np.diff(values) != 0))[-1]) + 1
+    keys = np.column_stack([first + np.arange(count, dtype=np.float32), values[:count]])
+    points = curve.keyframe_points
+    if len(points) != count:
+        points.clear()
+        points.add(count)
+    elif np.array_equal(gather(points, "co", 2), keys):
+        return False
+    points.foreach_set("co", keys.ravel())
+    points.foreach_set("interpolation", np.full(count, LINEAR, np.int32))
+    return True

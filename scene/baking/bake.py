@@ -11,9 +11,9 @@ from ..actions.curves import Source, playing
 from ..blender.jobs import Job, part
 from ..blender.rollback import Changes
 from ..blender.stored import stored
+from ..blender.timeline import MOST_FRAMES
 from ..live import playback
 from ..live.character import Character
-from ..motion.plan_cache import MOST_FRAMES
 from ..rig.overrides import DRIVER, muted_by_us
 from ..rig.setup import check_editable
 from .from_action import captured, frames_of

@@ -13,10 +13,11 @@ from ...core.clips.clip_set import count_clips, make_clip_set, make_cycle
 from ...core.clips.generator import Piece, Studio
 from ...core.clips.metadata import clip_list, entry
 from ...core.clips.requests import Cycle, Menu
-from ...core.clips.root_motion import Track, carry, twist_about_up
+from ...core.clips.root_motion import Track
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import carry, twist_about_up
 from ...core.settings.control import LAYERS
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
@@ -176,7 +177,7 @@ def _motion(
     units, standing = performance.units, performance.samples.matrices[0, 1] @ subject.from_body
     facing = twist_about_up(quat.from_transform(standing[None]))
     start = Track(standing[None, :3, 3], facing).matrices[0]
-    place = np.array([carry(start, each) for each in piece.track.place * units.leg])
+    place = carry(start, piece.track.place * units.leg)
     journey = Track(place, piece.track.yaw + facing)
     size = np.diag([units.leg / subject.body.frame.leg] * 3 + [1])
     layout, count = performance.layout, piece.frames + 1

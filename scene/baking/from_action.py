@@ -6,13 +6,12 @@ import numpy as np
 
 from ...core.body.units import even_scale, leg_in_metres
 from ...core.clips.contacts import find_contacts, lowest_nearby
-from ...core.clips.root_motion import carry
 from ...core.errors import FootfallError
+from ...core.maths.transforms import carry
 from ..actions.curves import Motion, Source, Take
 from ..blender.fcurves import playing_curves
 from ..blender.stored import stored
-from ..motion.plan_cache import check_finite
-from ..reading.sampling import sample
+from ..reading.sampling import check_finite, sample
 from .recording import deformations
 from .subject import Subject
 

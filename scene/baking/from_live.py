@@ -3,10 +3,11 @@
 import numpy as np
 
 from ...core.clips.contacts import Contact
-from ...core.clips.root_motion import Track, carry
+from ...core.clips.root_motion import Track
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.signals import smooth
+from ...core.maths.transforms import carry
 from ...core.plan.footsteps import Plan
 from ...core.rig.roles import PELVIS
 from ..actions.curves import Curves, Motion, Take, playing

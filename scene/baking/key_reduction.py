@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.clips.reduction import needed_keys, slopes_of, through_keys
-from ...core.clips.root_motion import carry
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import carry
 from ...core.rig.roles import pair
 from ..actions.curves import Take
-from ..actions.keys import Keys, bone_of
+from ..actions.keys import Keys
+from ..blender.data_paths import bone_of
 from ..blender.fcurves import Channel
 from .recording import deformations
 from .root_motion import travel_paths

@@ -8,8 +8,7 @@ from ...core.clips.reduction import changing_keys
 from ..actions.curves import Clip, read_curves
 from ..actions.keys import Keys
 from ..blender.fcurves import animated_channels, playing_curves, playing_strips
-from ..blender.timeline import first_frame, last_frame
-from ..motion.plan_cache import MOST_FRAMES
+from ..blender.timeline import MOST_FRAMES, first_frame, last_frame
 from ..reading.motion_sources import moves
 from .subject import Subject
 

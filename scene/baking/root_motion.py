@@ -15,11 +15,13 @@ from ...core.clips.root_children import (
     move_location,
     move_rotation,
 )
-from ...core.clips.root_motion import SIGMAS, RootOptions, Track, carry, compose, decompose
+from ...core.clips.root_motion import SIGMAS, RootOptions, Track
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Bools, Floats
+from ...core.maths.transforms import carry, compose, decompose
 from ...core.rig.controls.constraints import Kind, Wiring
-from ..actions.curves import Clip, Curves, Motion, Take, read_transform, transform_curves, value_of
+from ..actions.curves import Clip, Curves, Motion, Take, read_transform, transform_curves
+from ..blender.data_paths import value_of
 from ..blender.fcurves import TRANSFORMS, animated_channels, driven_channels
 from ..blender.scratch import scratch_scene
 from ..blender.stored import stored

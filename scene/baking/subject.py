@@ -6,8 +6,8 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...core.body.measure import Body
-from ...core.clips.root_motion import carry, compose
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import carry, compose
 from ...core.rig.controls.rigging import Rigging
 from ...core.rig.skeleton import Skeleton
 from ..blender.stored import stored, stored_roles

@@ -21,10 +21,6 @@ def positions(mesh: Any) -> Floats:
     )
 
 
-def transform(matrix: Floats, points: Floats) -> Floats:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
-
-
 def frozen(value: Any) -> Any:
     """A copy of a property's value that later edits leave alone."""
     is_array = hasattr(value, "__len__") and not isinstance(value, str | set)

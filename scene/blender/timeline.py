@@ -4,6 +4,9 @@ from math import ceil, floor
 
 from bpy.types import Scene
 
+MOST_FRAMES = 200_000  # after the Start Frame
+SPARE_FRAMES = 32  # past the scene's last, that are posed with it
+
 
 def frame_rate(scene: Scene) -> float:
     return scene.render.fps / scene.render.fps_base

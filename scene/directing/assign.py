@@ -12,10 +12,10 @@ from ..actions import bake_state
 from ..blender.fcurves import animated_channels
 from ..blender.rollback import Changes
 from ..blender.stored import stored
-from ..motion.inputs import channel_of
 from ..outfit.members import outfit_of
 from ..outfit.rest_pose import is_skinned
 from ..reading.motion_sources import lineage
+from ..reading.presets import channel_of
 from ..rig.setup import check_editable, set_up
 
 MARKER = "footfall_stop"  # a custom property on the markers that Footfall made

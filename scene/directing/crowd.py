@@ -6,11 +6,11 @@ from math import isclose
 import bpy
 from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
+from ...core.maths.transforms import carry
 from ...core.paths.crowd import Crowd, Member, spread, vary
 from ...core.settings import SETTINGS
 from ...core.settings.path import PATH_SPEED
 from ..actions.bake_state import books
-from ..blender.arrays import transform
 from ..blender.copies import copy_together, own_copy
 from ..blender.rollback import assign
 from ..blender.stored import stored
@@ -56,7 +56,7 @@ def make_crowd(
     for curve in curves:
         points, closed = read_line(curve, graph)
         matrix = sample(curve, "", scene, first, ()).matrices[0, 0]
-        lines.append((transform(matrix, points) / units.leg, closed))
+        lines.append((carry(matrix, points) / units.leg, closed))
     members = spread(crowd, lines, len(models))
     collection: Collection = bpy.data.collections.new("Crowd")
     scene.collection.children.link(collection)

@@ -9,20 +9,19 @@ from bpy.types import Object, Scene
 
 from ...core.body.units import place_body
 from ...core.clips.reduction import needed_keys, slopes_of
-from ...core.clips.root_motion import compose, decompose, twist_about_up
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import carry, compose, decompose, twist_about_up
 from ...core.paths import steering
 from ..actions import bake_state
 from ..actions.curves import playing, transform_curves
-from ..actions.keys import bag_of, new_action, write_keys
+from ..actions.keys import bag_of, new_action, rewrite, write_keys
 from ..blender.fcurves import TRANSFORMS, animated_channels, driven_channels, rotation_property
 from ..blender.jobs import finish
 from ..blender.rollback import Changes
 from ..blender.stored import stored
 from ..motion.pose_cache import Performance
-from ..paths.guide import rewrite
 from ..reading.motion_sources import constraints_of, rides_parent, tether_of, turns
 from ..reading.sampling import sample
 from .assign import check_movable
@@ -131,7 +130,7 @@ class Take:
         self._leg = units.leg / float(np.linalg.norm(self._parent[:3, 0]))  # in the parent's space
         # A parent that moves goes on carrying it, so only its own part of the motion is taken up.
         change = self._parent @ np.linalg.solve(parent[-1], world[-1]) @ np.linalg.inv(self._world)
-        east, north, _ = change[:3, :3] @ self._origin + change[:3, 3] - self._origin
+        east, north, _ = carry(change, self._origin) - self._origin
         gone = (east + 1j * north) * np.exp(-1j * self._facing) / units.leg
         rates = np.array([[gone.real, gone.imag, np.arctan2(change[1, 0], change[0, 0])]])
         self._rates = rates / self._step * (len(frames) - 1 not in performance.courses)

@@ -12,9 +12,10 @@ from mathutils import Matrix
 
 from ...core.clips.game_skeleton import EVEN, GameSkeleton, game_skeleton, own_transforms
 from ...core.clips.root_children import Transform, rest_matrix
-from ...core.clips.root_motion import Track, carry, compose, decompose, twist_about_up
+from ...core.clips.root_motion import Track
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import carry, compose, decompose, twist_about_up
 from ..actions.curves import Curves, transform_curves
 from ..actions.keys import STILL, Keys, new_action, write_keys
 from ..baking.subject import Subject

@@ -23,7 +23,7 @@ from ..blender.copies import copy_together
 from ..blender.jobs import Job
 from ..blender.rollback import assign
 from ..blender.scratch import scratch_scene
-from ..motion.plan_cache import check_finite
+from ..reading.sampling import check_finite
 from .shape_keys import shape_values
 
 AT_ONCE = 1000  # frames

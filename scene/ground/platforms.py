@@ -11,9 +11,9 @@ from mathutils.bvhtree import BVHTree
 
 from ...core.ground.mesh_index import Solids
 from ...core.ground.platforms import Deck
-from ...core.journey.trace import Placement
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import Placement
 from ..blender.as_rendered import differs_in_render
 from ..blender.fcurves import animated_channels
 from ..reading.armature import has_legs

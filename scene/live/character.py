@@ -16,7 +16,7 @@ from ..blender.fcurves import animated_channels
 from ..blender.scratch import settle_first
 from ..blender.stored import stored, stored_roles
 from ..ground.terrain import Terrain
-from ..motion.inputs import Animation, channel_of, read_animation, read_options, read_settings
+from ..motion.inputs import Animation, read_animation, read_options, read_settings
 from ..motion.pose_cache import Performance
 from ..motion.targets import TARGETS, Aim, Live, Spot, find_spots
 from ..motion.user_torso import read_torso
@@ -25,6 +25,7 @@ from ..reading.fingerprint import Fingerprint
 from ..reading.lead_in import lead_in
 from ..reading.migration import migrate
 from ..reading.pins import read_handle, signature
+from ..reading.presets import channel_of
 from ..reading.styles import add_weights, styles_of
 from ..rig.model import Measures
 from ..rig.model_cache import measure

@@ -13,7 +13,7 @@ from ..blender.fcurves import Channel, keyed_channels
 from ..blender.stored import stored
 from ..blender.timeline import frame_rate
 from ..reading.motion_sources import moves, turns
-from ..reading.presets import read_sliders
+from ..reading.presets import channel_of, read_sliders
 from .user_torso import TorsoBone, torso_channels
 
 
@@ -51,10 +51,6 @@ class Options:
     keyed: tuple[Setting, ...]
     sampled: frozenset[Channel]
     torso: tuple[TorsoBone, ...]  # the user's pose of it, if targets are aimed from that
-
-
-def channel_of(setting: Setting) -> Channel:
-    return f"footfall.{setting.path}", 0
 
 
 def read_animation(

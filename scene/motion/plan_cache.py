@@ -14,9 +14,10 @@ from ...core.ground.mesh_index import Tile
 from ...core.ground.platforms import Deck, Ride, find_ride
 from ...core.ground.scaling import grow
 from ...core.journey.cues import Cues, Jump, Pin
-from ...core.journey.trace import LOOK_AHEAD, Placement, find_cuts, straight_ahead
+from ...core.journey.trace import LOOK_AHEAD, find_cuts, straight_ahead
 from ...core.maths.arrays import Amount, Floats
-from ...core.maths.signals import clamp
+from ...core.maths.signals import between, clamp
+from ...core.maths.transforms import Placement
 from ...core.plan.footsteps import Plan
 from ...core.plan.shot import Course, plan_shot
 from ...core.retarget.apply import Fitting
@@ -25,20 +26,19 @@ from ...core.settings.kinds import Stage
 from ...core.settings.movement import MOVE_DIRECTION, SIMULATED_SPEED
 from ...core.settings.steps import FOR_GROUND, LOOK_UP
 from ...core.settings.styles import mix_styles
-from ..blender.timeline import last_frame
+from ..blender.timeline import MOST_FRAMES, SPARE_FRAMES, last_frame
 from ..ground.platforms import Platform
 from ..ground.terrain import Terrain
 from ..outfit.members import leaders_of
 from ..reading.lead_in import FIRST_FRAME
 from ..reading.pins import Handle
-from ..reading.sampling import HUGE, Samples, needs_scratch, sample
+from ..reading.presets import channel_of
+from ..reading.sampling import Samples, check_finite, needs_scratch, sample
 from ..reading.switches import sample_switches
 from ..rig.model import Measures
-from .inputs import Options, Sliders, channel_of
+from .inputs import Options, Sliders
 
-MOST_FRAMES = 200_000  # after the Start Frame
 MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
-SPARE_FRAMES = 32  # past the scene's last, that are posed with it
 NEAR_THE_END = 384  # frames: so near the scene's last, all are sampled, so as to plan but once
 SAME_SIZE = 1e-4
 
@@ -322,18 +322,3 @@ class Planner:
         switches = self.measures.fitting.machine.wiring.switches
         samples.values.update(sample_switches(self._obj, self.scene, frames, switches))
         return samples
-
-
-def check_finite(values: Floats, frames: range, what: str) -> None:
-    """Blender makes a driver's infinity its largest number, which is of no more use."""
-    if (bad := ~(np.abs(values.reshape(len(frames), -1)) < HUGE).all(1)).any():
-        raise FootfallError(
-            f"has {what} that is endless or not a number at frame {frames[bad.argmax()]}. "
-            "Mend the key or driver that gives it."
-        )
-
-
-def between(values: Floats, rows: Floats) -> Floats:
-    """At fractional rows, and on in a straight line beyond the ends."""
-    whole = np.clip(rows.astype(int), 0, len(values) - 2)
-    return values[whole] + ((values[whole + 1] - values[whole]).T * (rows - whole)).T

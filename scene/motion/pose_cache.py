@@ -10,9 +10,9 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...core.analysis.stats import time_in_cycle
-from ...core.journey.trace import Placement
 from ...core.maths.arrays import Floats
-from ...core.maths.signals import smoothstep
+from ...core.maths.signals import between, smoothstep
+from ...core.maths.transforms import Placement
 from ...core.plan.shot import pose_shot
 from ...core.pose.solve import MARGIN, Pose
 from ...core.retarget.apply import Channels, Fitting, drive, fit_pose
@@ -29,7 +29,7 @@ from ..reading.sampling import keyed_matrices, world_matrices
 from ..rig.model import Measures
 from ..rig.pose_writer import Layout, Packed, Shown, Values
 from .inputs import Options
-from .plan_cache import Planner, between
+from .plan_cache import Planner
 from .targets import TARGETS, Aim
 
 BLOCK = 16  # frames that are kept together

@@ -18,9 +18,8 @@ from ..blender.stored import present, stored, stored_roles
 from ..reading.armature import read_skeleton
 from ..reading.fingerprint import Fingerprint
 from ..reading.motion_sources import constraints_of, lineage
-from ..reading.sampling import needs_scratch, sample
+from ..reading.sampling import check_finite, needs_scratch, sample
 from ..rig.pose_writer import Layout
-from .plan_cache import check_finite
 
 TARGETS = ("look_at", "left_hand", "right_hand")
 

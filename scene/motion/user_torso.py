@@ -9,9 +9,9 @@ from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.retarget.apply import Fitting
 from ...core.rig.roles import Part
+from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, rotation_property
 from ..blender.stored import read_json
-from ..rig.pose_writer import bone_path
 
 
 class TorsoBone(NamedTuple):

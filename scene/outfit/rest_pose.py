@@ -12,8 +12,9 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...core.maths.arrays import Floats, Ints
+from ...core.maths.transforms import carry
 from ...core.rig.skeleton import Skeleton
-from ..blender.arrays import gather, positions, transform
+from ..blender.arrays import gather, positions
 from ..blender.as_rendered import SUBDIVIDERS, show_as_rendered
 from ..blender.copies import copy_together
 from ..blender.scratch import Scratch
@@ -39,7 +40,7 @@ class Piece:
     @cached_property
     def points(self) -> Floats:
         """In armature space."""
-        return transform(self.matrix, positions(self.mesh))
+        return carry(self.matrix, positions(self.mesh))
 
     def weights(self, vertices: Ints, skeleton: Skeleton) -> Floats:
         """(vertices, bones). A row of zeros goes with the armature alone."""

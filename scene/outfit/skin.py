@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from bpy.types import ID, Object, Scene
 
-from ...core.body.measure import find_frame, worth_reading
+from ...core.body.measure import worth_reading
 from ...core.rig.controls.constraints import Wiring
+from ...core.rig.frame import find_frame
 from ...core.rig.mapping.evidence import Evidence, weigh_bones
 from ...core.rig.roles import Roles, bones_of
 from ...core.rig.skeleton import Skeleton, Skin

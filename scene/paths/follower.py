@@ -10,9 +10,8 @@ from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
 from ..blender.scratch import settle_first
 from ..blender.stored import stored
-from ..blender.timeline import current_frame, last_frame
+from ..blender.timeline import MOST_FRAMES, SPARE_FRAMES, current_frame, last_frame
 from ..ground.terrain import Terrain
-from ..motion.plan_cache import MOST_FRAMES, SPARE_FRAMES
 from ..reading.motion_sources import lineage
 from ..reading.sampling import needs_scratch
 from .guide import owns_guide, tie, write_guide

@@ -7,13 +7,12 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Constraint, FCurve, Object
+from bpy.types import Constraint, Object
 
-from ...core.clips.root_motion import decompose
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ..actions.keys import LINEAR, bag_of, new_action
-from ..blender.arrays import gather
+from ...core.maths.transforms import decompose
+from ..actions.keys import bag_of, new_action, rewrite
 from ..blender.stored import stored
 from ..reading.fingerprint import revisions
 from ..reading.motion_sources import tether_of
@@ -70,25 +69,6 @@ def write_guide(guide: Object, first: int, matrices: Floats) -> None:
         action.update_tag()
         guide.update_tag(refresh={"TIME"})
         revisions[action.session_uid] += 1
-
-
-def rewrite(curve: FCurve, first: int, values: Floats) -> bool:
-    """One key a frame, up to the last change. Says whether any is other than it was.
-
-    The curve itself stays, since Blender rebuilds its graph when one comes or goes.
-    """
-    values = values.astype(np.float32)
-    count = int(np.flatnonzero(np.append(True, np.diff(values) != 0))[-1]) + 1
-    keys = np.column_stack([first + np.arange(count, dtype=np.float32), values[:count]])
-    points = curve.keyframe_points
-    if len(points) != count:
-        points.clear()
-        points.add(count)
-    elif np.array_equal(gather(points, "co", 2), keys):
-        return False
-    points.foreach_set("co", keys.ravel())
-    points.foreach_set("interpolation", np.full(count, LINEAR, np.int32))
-    return True
 
 
 def _add_tether(obj: Object) -> Constraint:

@@ -9,10 +9,9 @@ from ...core.settings.path import FACE_ANGLE, PATH_SPEED
 from ...core.settings.steps import FOR_GROUND
 from ..blender.fcurves import animated_channels
 from ..blender.stored import present, stored
-from ..motion.inputs import channel_of
 from ..reading.lead_in import route_start
 from ..reading.motion_sources import tether_of
-from ..reading.presets import read_sliders
+from ..reading.presets import channel_of, read_sliders
 
 _HEEDED = PATH_SPEED, FACE_ANGLE, *FOR_GROUND
 

@@ -8,26 +8,24 @@ from bpy.types import Object, Scene
 
 from ...core.body.measure import Body
 from ...core.body.units import Units, even_scale, leg_in_metres
-from ...core.clips.root_motion import carry, compose
 from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.signals import GRID, clamp, read
+from ...core.maths.signals import GRID, between, clamp, read
+from ...core.maths.transforms import carry, compose
 from ...core.paths import speed_profile as paces
 from ...core.paths.polyline import lay_track
 from ...core.paths.speed_profile import Itinerary, Pace
 from ...core.settings import Setting, Settings
 from ...core.settings.path import FACE_ANGLE, PATH_SPEED
 from ...core.settings.steps import FOR_GROUND
-from ..blender.arrays import transform
 from ..blender.fcurves import changing_channels
 from ..blender.timeline import frame_rate
 from ..ground.terrain import Terrain
-from ..motion.inputs import channel_of
-from ..motion.plan_cache import between, check_finite
 from ..reading.motion_sources import lineage, moves
-from ..reading.sampling import keyed_matrices, sample
+from ..reading.presets import channel_of
+from ..reading.sampling import check_finite, keyed_matrices, sample
 from .options import Orders
 
 SCALES = "scale", "delta_scale"
@@ -48,7 +46,7 @@ class Route:
         metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, orders.real_height)
         self.units = Units(leg, metres, frame_rate(scene), orders.start_frame)
         self._placed = self._matrices(orders.curve, first)[0]
-        points = transform(self._placed, line[0]) / leg
+        points = carry(self._placed, line[0]) / leg
         self.track = lay_track(
             points[:: -1 if orders.reverse else 1], line[1], orders.lane / leg, orders.turn_back
         )

@@ -8,9 +8,9 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..blender.arrays import gather
+from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, playing_curves, playing_strips
 from ..blender.stored import stored
-from ..rig.pose_writer import bone_path
 from .motion_sources import guide_of
 from .sampling import sample
 

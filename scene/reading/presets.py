@@ -9,6 +9,7 @@ from bpy.utils import extension_path_user
 from ...core.files.presets import write_preset
 from ...core.settings import IN_PRESETS, Setting
 from ...core.settings.kinds import Unit
+from ..blender.fcurves import Channel
 from ..blender.stored import stored
 
 SHIPPED = Path(__file__).parents[2] / "presets"
@@ -56,3 +57,7 @@ def set_sliders(obj: Object, values: Mapping[Setting, float]) -> None:
 def take_as_own(obj: Object) -> None:
     """A style is captured as the difference from the sliders as they stand now."""
     stored(obj).style.base = write_preset(read_sliders(obj))
+
+
+def channel_of(setting: Setting) -> Channel:
+    return f"footfall.{setting.path}", 0

@@ -8,8 +8,10 @@ import bpy
 import numpy as np
 from bpy.types import FCurve, Object, Scene
 
+from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
+from ...core.maths.transforms import compose
 from ..blender.fcurves import (
     TRANSFORMS,
     Channel,
@@ -121,10 +123,7 @@ def _basis(carrier: Any, frames: Sequence[float]) -> Floats:
         if mode != "AXIS_ANGLE":
             delta = quat.from_channels(read(f"delta_{rotation_property(mode)}"), mode)
             rotation = quat.multiply(delta, rotation)
-    basis = np.tile(np.eye(4), (len(frames), 1, 1))
-    basis[:, :3, :3] = quat.to_matrix(rotation) * scale[:, None]
-    basis[:, :3, 3] = location
-    return basis
+    return compose(location, rotation, scale)
 
 
 def _step_a_copy(
@@ -161,3 +160,12 @@ def _step_a_copy(
                 ]
             )
     return Samples(np.array(matrices), dict(zip(channels, np.transpose(rows), strict=True)))
+
+
+def check_finite(values: Floats, frames: range, what: str) -> None:
+    """Blender makes a driver's infinity its largest number, which is of no more use."""
+    if (bad := ~(np.abs(values.reshape(len(frames), -1)) < HUGE).all(1)).any():
+        raise FootfallError(
+            f"has {what} that is endless or not a number at frame {frames[bad.argmax()]}. "
+            "Mend the key or driver that gives it."
+        )

@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...core.body.fingers import find_fingers
-from ...core.body.measure import Body, find_frame, measure_body
+from ...core.body.measure import Body, measure_body
 from ...core.errors import FootfallError
 from ...core.gait.calibration import Gait, fit_gait
 from ...core.maths import quaternions as quat
@@ -24,14 +24,16 @@ from ...core.rig.controls.rigging import Rigging, drive_bones
 from ...core.rig.controls.rigify import rigify_controls
 from ...core.rig.controls.tracing import trace_controls
 from ...core.rig.controls.twists import share_twists
+from ...core.rig.frame import find_frame
 from ...core.rig.roles import Roles
 from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather
+from ..blender.data_paths import SIZES
 from ..blender.fcurves import driven_channels
 from ..outfit.skin import read_evidence, read_skin
 from ..reading.armature import bendy_handles
 from .overrides import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
-from .pose_writer import SIZES, Layout
+from .pose_writer import Layout
 from .rig_check import try_out
 
 MOST_TRIALS = 8

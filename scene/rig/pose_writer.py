@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
-from bpy.utils import escape_identifier, unescape_identifier
 
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats, Ints
@@ -16,10 +15,9 @@ from ...core.retarget.apply import Channels, Fitting
 from ...core.retarget.user_pose import raising
 from ...core.rig.roles import Part
 from ..blender.arrays import frozen
+from ..blender.data_paths import SIZES, bone_path, set_path
 from ..blender.fcurves import ROTATIONS, Channel, rotation_property
 from ..blender.stored import read_json, set_quietly, write_json
-
-SIZES = {"location": 3, "scale": 3} | dict(zip(ROTATIONS, (3, 4, 4), strict=True))
 
 # Tagging the data would do too, but has Blender copy the armature and go over the whole scene.
 POSE: Any = {"OBJECT"}
@@ -74,10 +72,6 @@ class _Change(NamedTuple):
     places: Ints
     table: Floats
     shared: bool  # with bones that are not ours
-
-
-def bone_path(name: str) -> str:
-    return f'pose.bones["{escape_identifier(name)}"]'
 
 
 @lru_cache(64)
@@ -268,13 +262,3 @@ def carry_over(original: Any, evaluated: Object, paths: Iterable[str]) -> None:
             set_quietly(original.path_resolve(group), name, value)
         else:
             set_path(original, path, value)
-
-
-def set_path(obj: Any, path: str, value: Any) -> None:
-    is_custom = path.endswith('"]')
-    owner, _, name = path.rpartition('["' if is_custom else ".")
-    holder = obj.path_resolve(owner) if owner else obj
-    if is_custom:
-        holder[unescape_identifier(name[:-2])] = value
-    else:
-        setattr(holder, name, value)

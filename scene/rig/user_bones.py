@@ -8,10 +8,11 @@ from bpy.types import Object
 from ...core.retarget.apply import Fitting
 from ...core.rig.roles import Part
 from ...core.settings.control import LAYERS
+from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, driven_channels
 from ..blender.stored import read_json, stored, write_json
-from ..motion.inputs import channel_of
-from .pose_writer import Layout, Released, bone_path
+from ..reading.presets import channel_of
+from .pose_writer import Layout, Released
 
 AT_REST = cos(radians(3) / 2)  # a finger turned further than this has been posed
 

@@ -7,9 +7,10 @@ import numpy as np
 from footfall.core.body.fingers import Fingers
 from footfall.core.body.measure import measure_body
 from footfall.core.gait.calibration import fit_gait
-from footfall.core.journey.trace import LOOK_AHEAD, Placement
+from footfall.core.journey.trace import LOOK_AHEAD
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.maths import quaternions as quat
+from footfall.core.maths.transforms import Placement
 from footfall.core.plan.shot import Course, plan_shot, pose_shot
 from footfall.core.retarget.apply import fit_pose
 from footfall.core.retarget.setup import plan_fitting

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...journey.trace import Placement
 from ...maths import quaternions as quat
 from ...maths.arrays import Amount, Floats
 from ...maths.signals import lerp
+from ...maths.transforms import Placement
 from ..skeleton import Skeleton
 from .constraints import Kind, Link, Wiring
 from .rigging import Anchor

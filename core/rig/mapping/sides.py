@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...body.measure import find_frame
 from ...maths.arrays import Floats
+from ..frame import find_frame
 from ..roles import ARM, LEG, Roles, bones_of, pair
 from ..skeleton import Skeleton, Skin
 from .conventions import TOES
