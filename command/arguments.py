@@ -9,19 +9,19 @@ from pathlib import Path
 from ..core.clips.engines import ENGINES, FORMATS
 from ..core.clips.requests import (
     FASTEST,
-    LEAST_TURN,
-    MOST_STRIDES,
-    MOST_TURN,
+    MAX_STRIDES,
+    MAX_TURN,
+    MIN_TURN,
     RUN_SPEED,
     TURNS,
     WALK_SPEED,
 )
-from ..core.clips.root_motion import MOST_SIGMA, SIGMAS
+from ..core.clips.root_motion import MAX_SIGMA, SIGMAS
 from ..core.errors import FootfallError
 from ..core.files.points import read_points
 from ..core.maths.arrays import Floats
 
-MOST_BYTES = 1_000_000  # of a journey's file
+MAX_BYTES = 1_000_000  # of a journey's file
 ABOUT = "Make humanoid characters walk, and export them for a game."
 CLOSING = (
     "With no motion asked for, a .blend's character keeps its own bake or journey, and any other "
@@ -101,14 +101,14 @@ def _add_motion(group: argparse._ArgumentGroup) -> None:
     add("--run-speed", type=_number(0, FASTEST), metavar="M/S", help=f"{RUN_SPEED}; 0 for no runs")
     add(
         "--turns",
-        type=_number(LEAST_TURN, MOST_TURN),
+        type=_number(MIN_TURN, MAX_TURN),
         nargs="*",
         metavar="DEGREES",
         help=f"a clip set's, on the spot; {' '.join(map(str, TURNS))}",
     )
     add("--direction", type=_number(-360, 360), metavar="DEGREES", help="a cycle's; 90 is right")
-    add("--turn", type=_number(-MOST_TURN, MOST_TURN), metavar="DEGREES", help="over a whole cycle")
-    add("--strides", type=int, choices=range(1, MOST_STRIDES + 1), metavar="N", help="in a loop; 1")
+    add("--turn", type=_number(-MAX_TURN, MAX_TURN), metavar="DEGREES", help="over a whole cycle")
+    add("--strides", type=int, choices=range(1, MAX_STRIDES + 1), metavar="N", help="in a loop; 1")
 
 
 def _add_root_motion(group: argparse._ArgumentGroup) -> None:
@@ -149,25 +149,25 @@ def _check_company(parser: argparse.ArgumentParser, options: argparse.Namespace)
     options.cycle |= kind == "cycle" and any(each is not None for each in asked)
 
 
-def _number(least: float, most: float) -> Callable[[str], float]:
+def _number(minimum: float, maximum: float) -> Callable[[str], float]:
     def number(text: str) -> float:
-        if not least <= float(text) <= most:
-            raise argparse.ArgumentTypeError(f"{text} is not from {least:g} to {most:g}")
+        if not minimum <= float(text) <= maximum:
+            raise argparse.ArgumentTypeError(f"{text} is not from {minimum:g} to {maximum:g}")
         return float(text)
 
     return number
 
 
 def _sigma(text: str) -> float:
-    return SIGMAS.get(text.upper()) or _number(0, MOST_SIGMA)(text)
+    return SIGMAS.get(text.upper()) or _number(0, MAX_SIGMA)(text)
 
 
 def _journey(text: str) -> Floats:
     try:
         if text.lower().endswith((".json", ".txt", ".csv", ".tsv")):
             with Path(text).open(encoding="utf-8-sig", errors="replace") as file:
-                content = file.read(MOST_BYTES + 1)
-            if len(content) > MOST_BYTES:
+                content = file.read(MAX_BYTES + 1)
+            if len(content) > MAX_BYTES:
                 raise FootfallError("is larger than 1 MB. Use fewer points.")
             return read_points(content)
         return read_points(text, typed=True)

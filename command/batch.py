@@ -7,9 +7,9 @@ from contextlib import closing
 
 from ..core.errors import FootfallError
 from ..scene.blender.jobs import Job
-from ..scene.export.export import Delivery
-from .process_file import produce
-from .quiet import hushed
+from ..scene.export.export import ExportResult
+from .process_file import process_file
+from .quiet import quiet_stdout
 
 FAILED, INTERRUPTED = 1, 130
 
@@ -21,8 +21,10 @@ def run(options: Namespace) -> int:
     for number, (source, target) in enumerate(zip(options.inputs, options.targets, strict=True), 1):
         label = f"[{number}/{count}] {source.name}"
         try:
-            with hushed():
-                done = _watch(produce(source, target, options, spoken_for), label, options.quiet)
+            with quiet_stdout():
+                done = _watch(
+                    process_file(source, target, options, spoken_for), label, options.quiet
+                )
         except KeyboardInterrupt:
             _say(f"{label}: interrupted")
             return INTERRUPTED
@@ -42,7 +44,7 @@ def run(options: Namespace) -> int:
     return FAILED if failures else 0
 
 
-def _watch(job: Job[Delivery], label: str, quiet: bool) -> Delivery:
+def _watch(job: Job[ExportResult], label: str, quiet: bool) -> ExportResult:
     """One line that counts up on a terminal, and a line a quarter in a log."""
     step, end = (1, "\r") if sys.stderr.isatty() else (25, "\n")
     shown, done = -1, None

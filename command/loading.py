@@ -12,17 +12,17 @@ import numpy as np
 from bpy.types import Object
 
 from ..core.errors import FootfallError
-from ..scene.baking.subject import subject_of
+from ..scene.baking.subject import bake_rig_of
 from ..scene.blender.arrays import gather
 from ..scene.blender.stored import stored
-from ..scene.blender.timeline import MOST_FRAMES
+from ..scene.blender.timeline import MAX_FRAMES
 from ..scene.export.exporters import enabled
 from ..scene.outfit.members import outfit_of
-from ..scene.reading.armature import MOST_BONES
+from ..scene.reading.armature import MAX_BONES
 
 FRAME_RATE = 30
-MOST_MEGABYTES = {".blend": 8000, ".bvh": 500}  # and for any other kind, MOST_IMPORTED
-MOST_IMPORTED = 2000
+MAX_MEGABYTES = {".blend": 8000, ".bvh": 500}  # and for any other kind, MOST_IMPORTED
+MAX_IMPORTED = 2000
 BVH_HEADER = 16_000_000  # bytes, which is far more than MOST_BONES joints take
 DAMAGED = "It may be cut short or damaged. Copy, save or export it again."
 _GLTF = "io_scene_gltf2", "import_scene.gltf", dict[str, Any]()
@@ -72,7 +72,7 @@ def find_character(name: str | None) -> Object:
     found, refusals = [each for each in named if stored(each).format], []
     for obj in () if found else named:
         try:
-            subject_of(obj, scene)
+            bake_rig_of(obj, scene)
             found.append(obj)
         except FootfallError as error:
             refusals.append(error.about(obj.name))
@@ -86,8 +86,8 @@ def find_character(name: str | None) -> Object:
 
 def _check_size(path: Path, suffix: str) -> None:
     """Before an importer spends minutes on it."""
-    if path.stat().st_size > (most := MOST_MEGABYTES.get(suffix, MOST_IMPORTED)) * 1_000_000:
-        raise FootfallError(f"is larger than {most:,} MB. Save the character alone in a file.")
+    if path.stat().st_size > (maximum := MAX_MEGABYTES.get(suffix, MAX_IMPORTED)) * 1_000_000:
+        raise FootfallError(f"is larger than {maximum:,} MB. Save the character alone in a file.")
     if suffix == ".bvh":
         try:
             with path.open("rb") as file:
@@ -95,10 +95,10 @@ def _check_size(path: Path, suffix: str) -> None:
                 lines = len(motion.splitlines()) + sum(1 for _ in file)
         except OSError as error:
             raise FootfallError(f"cannot be read: {error.strerror}. Choose another file.") from None
-        if joints.count(b"channels") > MOST_BONES:
-            raise FootfallError(f"has more than {MOST_BONES:,} joints. Export one humanoid alone.")
-        if (frames := re.match(rb"\s*(\d{1,18})", motion)) and int(frames[1]) > MOST_FRAMES:
-            raise FootfallError(f"has more than {MOST_FRAMES:,} frames. Export a shorter take.")
+        if joints.count(b"channels") > MAX_BONES:
+            raise FootfallError(f"has more than {MAX_BONES:,} joints. Export one humanoid alone.")
+        if (frames := re.match(rb"\s*(\d{1,18})", motion)) and int(frames[1]) > MAX_FRAMES:
+            raise FootfallError(f"has more than {MAX_FRAMES:,} frames. Export a shorter take.")
         if not frames or lines <= int(frames[1]):  # the importer would take what there is
             raise FootfallError(f"cannot be read (its frames are not all there). {DAMAGED}")
 

@@ -13,36 +13,36 @@ from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ..core.body.units import even_scale, leg_in_metres
-from ..core.clips.requests import Cycle, Menu
+from ..core.clips.requests import ClipSetOptions, Cycle
 from ..core.clips.root_motion import RootOptions
 from ..core.clips.route import follow
 from ..core.errors import FootfallError
 from ..core.maths.arrays import Floats
 from ..scene.actions import bake_state
-from ..scene.actions.curves import Take, transform_curves
+from ..scene.actions.curves import CurveSet, transform_curves
 from ..scene.actions.keys import every_key, new_action, write_keys
 from ..scene.baking.bake import check_length, convert
 from ..scene.baking.clip_set import bake_clip_set, bake_cycle
-from ..scene.baking.subject import Subject, subject_of
-from ..scene.baking.writing import Output
+from ..scene.baking.subject import BakeRig, bake_rig_of
+from ..scene.baking.writing import BakeOptions
 from ..scene.blender.fcurves import TRANSFORMS
 from ..scene.blender.jobs import Job, finish, part
 from ..scene.blender.rollback import assign
 from ..scene.blender.stored import stored
-from ..scene.export.export import Delivery, Order, check_files, export
+from ..scene.export.export import ExportOptions, ExportResult, check_files, export
 from ..scene.reading.motion_sources import carriers, moves
 from ..scene.rig.setup import set_up
 from .loading import FRAME_RATE, find_character, open_input
 
 
-def produce(
+def process_file(
     source: Path, target: Path, options: Namespace, spoken_for: Mapping[Path, str]
-) -> Job[Delivery]:
+) -> Job[ExportResult]:
     root = RootOptions(
         "SMOOTH", options.smoothing, options.start_at_origin, not options.no_yaw, options.vertical
     )
-    output = Output(tuple(dict.fromkeys(options.root_motion or ["SMOOTH"])), root)
-    order = Order(
+    output = BakeOptions(tuple(dict.fromkeys(options.root_motion or ["SMOOTH"])), root)
+    order = ExportOptions(
         target, options.engine, "AUTO", output, True, options.preview, options.overwrite, spoken_for
     )
     check_files(order, [])
@@ -59,13 +59,13 @@ def produce(
 
 
 def _animate(
-    obj: Object, scene: Scene, options: Namespace, output: Output, source: Path
+    obj: Object, scene: Scene, options: Namespace, output: BakeOptions, source: Path
 ) -> Job[list[str]]:
     """Leave it live or with its clips ticked, and give any warnings."""
     is_blend = source.suffix.lower() == ".blend"
     if options.height:
-        subject = subject_of(obj, scene)
-        scene.unit_settings.scale_length = options.height / (subject.body.height * _leg(subject))
+        bake_rig = bake_rig_of(obj, scene)
+        scene.unit_settings.scale_length = options.height / (bake_rig.body.height * _leg(bake_rig))
     if options.convert:
         return (yield from convert(obj, scene, None, output))[0].clip.notes
     asked = options.cycle or options.clip_set or options.journey is not None
@@ -73,19 +73,19 @@ def _animate(
     if own_journey and options.fps:
         raise FootfallError("has a journey keyed in frames, which --fps would hurry. Leave it out.")
     restyled = options.preset or options.root_motion or output.root != RootOptions("SMOOTH")
-    if bake_state.books(obj).baked and not (asked or restyled):
+    if bake_state.bake_props(obj).baked and not (asked or restyled):
         return []
     if options.fps or not is_blend:
         rate = options.fps or FRAME_RATE
         scene.render.fps, scene.render.fps_base = round(rate), round(rate) / rate
     bake_state.unbake(obj)
-    bake_state.books(obj).clips.clear()
+    bake_state.bake_props(obj).clips.clear()
     if not is_blend:
-        _stand_still(obj, subject_of(obj, scene))
+        _stand_still(obj, bake_rig_of(obj, scene))
         for bone in obj.pose.bones:
             bone.matrix_basis = Matrix()
     if options.journey is not None:
-        _send(subject_of(obj, scene), options.journey, options.speed or Cycle.speed)
+        _send(bake_rig_of(obj, scene), options.journey, options.speed or Cycle.speed)
     if stored(obj).format:
         stored(obj).enabled = True
     else:
@@ -94,10 +94,10 @@ def _animate(
         _apply_preset(obj, options.preset)
     if options.clip_set:
         given = _given(options, "run_speed", "strides", walk_speed="speed")
-        menu = Menu(**given)
+        set_options = ClipSetOptions(**given)
         if options.turns is not None:
-            menu = replace(menu, turns=tuple(map(radians, options.turns)))
-        yield from bake_clip_set(obj, scene, menu, output)
+            set_options = replace(set_options, turns=tuple(map(radians, options.turns)))
+        yield from bake_clip_set(obj, scene, set_options, output)
     elif not own_journey and options.journey is None:
         angles: dict[str, Any] = {
             name: radians(v) for name, v in _given(options, "direction", "turn").items()
@@ -116,18 +116,18 @@ def _given(options: Namespace, *names: str, **renamed: str) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _leg(subject: Subject) -> float:
-    return subject.body.frame.leg * even_scale(np.array(subject.obj.matrix_world, float))
+def _leg(bake_rig: BakeRig) -> float:
+    return bake_rig.body.frame.leg * even_scale(np.array(bake_rig.obj.matrix_world, float))
 
 
-def _stand_still(obj: Object, subject: Subject) -> None:
+def _stand_still(obj: Object, bake_rig: BakeRig) -> None:
     """Take away whatever moves it or poses it, and leave it where it is."""
     world, data = obj.matrix_world.copy(), obj.animation_data_create()
     data.use_tweak_mode, data.use_nla = False, False
     data.action, data.action_blend_type, data.action_influence = None, "REPLACE", 1
     for driver in data.drivers:
         driver.mute |= driver.data_path in TRANSFORMS
-    control = subject.skeleton.names[subject.rigging.root] if subject.rigging.root >= 0 else ""
+    control = bake_rig.skeleton.names[bake_rig.rigging.root] if bake_rig.rigging.root >= 0 else ""
     for carrier in carriers(obj, control):
         for constraint in carrier.constraints:
             constraint.enabled = False
@@ -136,19 +136,19 @@ def _stand_still(obj: Object, subject: Subject) -> None:
     bpy.context.view_layer.update()
 
 
-def _send(subject: Subject, points: Floats, speed: float) -> None:
-    obj, scene, leg = subject.obj, subject.scene, _leg(subject)
-    _stand_still(obj, subject)
+def _send(bake_rig: BakeRig, points: Floats, speed: float) -> None:
+    obj, scene, leg = bake_rig.obj, bake_rig.scene, _leg(bake_rig)
+    _stand_still(obj, bake_rig)
     metres = leg_in_metres(
-        subject.body, leg, scene.unit_settings.scale_length, stored(obj).real_height
+        bake_rig.body, leg, scene.unit_settings.scale_length, stored(obj).real_height
     )
-    ahead = complex(*(np.array(obj.matrix_world) @ subject.from_body)[:2, 0])
-    path = follow(points, speed, subject.frame_rate) * -1j * ahead / abs(ahead) * leg / metres
+    ahead = complex(*(np.array(obj.matrix_world) @ bake_rig.from_body)[:2, 0])
+    path = follow(points, speed, bake_rig.frame_rate) * -1j * ahead / abs(ahead) * leg / metres
     frames = range(1, len(path) + 1)
     check_length(frames)
     places = np.array(obj.location) + np.column_stack([path.real, path.imag, 0 * path.real])
     action = new_action("Journey", obj.name)
-    finish(write_keys(action, every_key(Take(frames, transform_curves(obj, places), None))))
+    finish(write_keys(action, every_key(CurveSet(frames, transform_curves(obj, places), None))))
     assign(obj, action, action.slots[0])
     scene.frame_start, scene.frame_end = frames[0], frames[-1]
     stored(obj).start_frame, stored(obj).facing = frames[0], "TRAVEL"

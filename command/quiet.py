@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def quiet_stdout() -> Iterator[None]:
     """Blender and its importers chatter on standard output, from C as well as from Python."""
     sys.stdout.flush()
     kept = os.dup(1)

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from .. import register
 from .arguments import parse
-from .quiet import hushed
+from .quiet import quiet_stdout
 
 
 def main() -> NoReturn:
@@ -15,7 +15,7 @@ def main() -> NoReturn:
     # The user's own Blender may have Footfall as an extension, and must be left alone.
     with TemporaryDirectory(prefix="footfall-") as folder:
         os.environ["BLENDER_USER_RESOURCES"] = folder
-        with hushed():
+        with quiet_stdout():
             import bpy  # noqa: F401
 
             from .batch import run

@@ -126,7 +126,7 @@ class FOOTFALL_OT_back_to_live(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            if not bake_state.books(obj).baked:
+            if not bake_state.bake_props(obj).baked:
                 raise FootfallError("is not baked, so there is nothing to go back from.")
             was_live = bake_state.read_saved(obj).was_live
             bake_state.unbake(obj, keep_conversion=False)
@@ -157,7 +157,7 @@ class FOOTFALL_OT_add_root_bone(Operator):
 
 
 def _has_polish(obj: Object) -> bool:
-    own = bake_state.books(obj)
+    own = bake_state.bake_props(obj)
     return bool(own.in_strip or own.polish)
 
 

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy.types import Context, Event, Object, Operator
 
 from ..core.clips import requests
-from ..core.clips.requests import Cycle, Menu
+from ..core.clips.requests import ClipSetOptions, Cycle
 from ..core.errors import FootfallError
 from ..scene.actions import bake_state
 from ..scene.baking.clip_set import bake_clip_set, bake_cycle
@@ -32,13 +32,13 @@ def _speed(name: str, description: str, default: float, **options: Any) -> Any:
 
 
 def _angle(name: str, description: str, **options: Any) -> Any:
-    most = radians(requests.MOST_TURN)
+    maximum = radians(requests.MAX_TURN)
     return FloatProperty(
         name=name,
         description=description,
         subtype="ANGLE",
-        min=-most,
-        max=most,
+        min=-maximum,
+        max=maximum,
         step=500,
         **options,
     )
@@ -51,7 +51,7 @@ def _lengths() -> dict[str, Any]:
             description="In each loop. More give variation the room to show",
             default=1,
             min=1,
-            max=requests.MOST_STRIDES,
+            max=requests.MAX_STRIDES,
         ),
         "idle_seconds": FloatProperty(
             name="Idle Length (s)",
@@ -175,7 +175,7 @@ class FOOTFALL_OT_bake_clip_set(Baking):
             turns = requests.read_turns(given.turn_angles)
         except FootfallError as error:
             return fail(self, error.about(given.turn_angles))
-        menu = Menu(
+        set_options = ClipSetOptions(
             given.walk_speed,
             given.run_speed,
             turns,
@@ -187,9 +187,9 @@ class FOOTFALL_OT_bake_clip_set(Baking):
 
         def work(obj: Object) -> Job[Report]:
             results = yield from bake_clip_set(
-                obj, scene, menu, self.output(), given.set_name.strip()
+                obj, scene, set_options, self.output(), given.set_name.strip()
             )
-            listed = bake_state.books(obj).clip_list.name
+            listed = bake_state.bake_props(obj).clip_list.name
             message = f'Baked {len(results)} clips, which the text "{listed}" lists'
             return message + error_of(results), notes_on(results)
 
@@ -239,10 +239,10 @@ class FOOTFALL_OT_unlist_clip(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            own = bake_state.books(obj)
+            own = bake_state.bake_props(obj)
             if not 0 <= own.active_clip < len(own.clips):
                 raise FootfallError("has no clip highlighted. Click one in the list.")
-            bake_state.keep(own.clips[own.active_clip].action)
+            bake_state.protect_action(own.clips[own.active_clip].action)
             own.clips.remove(own.active_clip)
             own.active_clip = max(min(own.active_clip, len(own.clips) - 1), 0)
             return "Removed the clip from the list"

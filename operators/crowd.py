@@ -9,10 +9,10 @@ from ..core.errors import FootfallError
 from ..core.paths.crowd import Crowd
 from ..core.settings import SETTINGS
 from ..core.settings.control import LAYERS, SEED, STYLE_VARIATION
-from ..scene.blender.rollback import Changes
+from ..scene.blender.rollback import Rollback
 from ..scene.blender.stored import stored
 from ..scene.directing.assign import make_live
-from ..scene.directing.crowd import make_crowd, model_of
+from ..scene.directing.crowd import crowd_model_of, make_crowd
 from ..scene.live import playback
 from ..scene.reading.armature import character_at
 from ..scene.reading.presets import read_sliders
@@ -20,7 +20,7 @@ from .path import chosen_curves, curve_property, speed_property
 from .presets import become
 from .selection import each_armature, fail, for_each_character, selected_armatures
 
-MOST_COPIES, MOST_LANES = 2000, 100
+MAX_COPIES, MAX_LANES = 2000, 100
 COPIED = tuple(each for each in SETTINGS if each.in_presets or each in (*LAYERS, STYLE_VARIATION))
 
 
@@ -37,7 +37,7 @@ class FOOTFALL_OT_make_crowd(Operator):
             description="Copies in all",
             default=12,
             min=1,
-            max=MOST_COPIES,
+            max=MAX_COPIES,
             soft_max=200,
         ),
         "lanes": IntProperty(
@@ -45,7 +45,7 @@ class FOOTFALL_OT_make_crowd(Operator):
             description="Across each path",
             default=2,
             min=1,
-            max=MOST_LANES,
+            max=MAX_LANES,
             soft_max=12,
         ),
         "lane_width": FloatProperty(
@@ -67,7 +67,7 @@ class FOOTFALL_OT_make_crowd(Operator):
             subtype="FACTOR",
         ),
         "seed": IntProperty(
-            name="Seed", description="Each number gives its own crowd", min=0, max=int(SEED.most)
+            name="Seed", description="Each number gives its own crowd", min=0, max=int(SEED.maximum)
         ),
     }
 
@@ -93,18 +93,18 @@ class FOOTFALL_OT_make_crowd(Operator):
         context.view_layer.update()
         models = []
         try:
-            with Changes() as changes:
+            with Rollback() as rollback:
                 for obj in sources:
-                    make_live(obj, scene, changes)
+                    make_live(obj, scene, rollback)
                     playback.refresh(scene, graph := context.evaluated_depsgraph_get())
-                    models.append(model_of(obj, scene, graph))
+                    models.append(crowd_model_of(obj, scene, graph))
                 obj = sources[0]
-                width = given.lane_width / models[0].performance.units.leg_metres
+                width = given.lane_width / models[0].pose_cache.units.leg_metres
                 crowd = Crowd(
                     given.count, given.lanes, width, given.both_ways, given.variety, given.seed
                 )
                 copies = make_crowd(models, curves, crowd, given.speed, graph)
-                changes.pop_all()
+                rollback.pop_all()
         except FootfallError as error:
             return fail(self, error.about(obj.name))
         _select(context, copies)

@@ -15,7 +15,7 @@ from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, first_frame, last_frame
 from ..scene.live import playback
 from ..scene.reading.pins import FEET
-from .modal import NAVIGATION, Borrowed
+from .modal import NAVIGATION, ModalCleanup
 from .selection import active_character, for_active, for_each_character
 
 WITHIN = 40  # pixels of a footprint, for a click to pick it
@@ -92,7 +92,7 @@ class FOOTFALL_OT_pin_footstep(Operator):
 
         def work(obj: Object) -> str:
             return _pin(
-                context, obj, footprint_at(playback.performance_of(obj, context.scene), frame, side)
+                context, obj, footprint_at(playback.pose_cache_of(obj, context.scene), frame, side)
             )
 
         return for_active(self, context, work)
@@ -114,7 +114,7 @@ class FOOTFALL_OT_pick_footstep(Operator):
     def invoke(self, context: Context, _event: Event) -> set[Any]:
         preview = stored(active_character(context)).preview
         self._was_shown, preview.footprints = preview.footprints, True
-        self._lent = Borrowed()
+        self._lent = ModalCleanup()
         self._lent.status(context, "Click a footprint to pin it. Esc: cancel", "EYEDROPPER")
         context.window_manager.modal_handler_add(self)
         context.area.tag_redraw()
@@ -151,7 +151,7 @@ def _frame(operator: Operator, context: Context) -> int:
 
 def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
     scene = context.scene
-    handle = pin_footprint(obj, playback.performance_of(obj, scene), footprint, scene)
+    handle = pin_footprint(obj, playback.pose_cache_of(obj, scene), footprint, scene)
     if context.mode == "OBJECT" and handle.name in context.view_layer.objects:
         for each in context.selected_objects:
             each.select_set(False)
@@ -161,12 +161,12 @@ def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
 
 
 def _under_mouse(context: Context, event: Event) -> Footprint | None:
-    scene, performance = (
+    scene, pose_cache = (
         context.scene,
-        playback.performance_of(active_character(context), context.scene),
+        playback.pose_cache_of(active_character(context), context.scene),
     )
     region: Any = next(each for each in context.area.regions if each.type == "WINDOW")
-    trail = reports.trail(performance, first_frame(scene), last_frame(scene))
+    trail = reports.trail(pose_cache, first_frame(scene), last_frame(scene))
     centres = np.pad(trail.outlines.mean(1), ((0, 0), (0, 1)), constant_values=1)
     x, y, _, depth = np.array(region.data.perspective_matrix) @ centres.T
     depth = np.maximum(depth, 1e-9)

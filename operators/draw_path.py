@@ -13,12 +13,12 @@ from mathutils import Vector
 
 from ..core.errors import FootfallError
 from ..core.paths.stroke import fit_stroke
-from ..scene.blender.rollback import Changes
+from ..scene.blender.rollback import Rollback
 from ..scene.directing.assign import make_live
 from ..scene.directing.picking import ground_under
 from ..scene.live import playback
 from ..scene.paths.curves import add_curve
-from .modal import NAVIGATION, Borrowed, view_at
+from .modal import NAVIGATION, ModalCleanup, view_at
 from .path import send_selected, speed_property
 from .selection import each_armature, fail
 
@@ -48,7 +48,7 @@ class FOOTFALL_OT_draw_path(Operator):
         self._points: list[Vector] = []
         self._view: Any = None  # the region being drawn in
         self._pixel = Vector((0, 0))
-        self._lent = Borrowed()
+        self._lent = ModalCleanup()
         drawing = SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
         self._lent.callback(SpaceView3D.draw_handler_remove, drawing, "WINDOW")
         self._lent.status(
@@ -86,22 +86,22 @@ class FOOTFALL_OT_draw_path(Operator):
             return fail(self, "The stroke is only a dot. Hold the button and drag over the ground.")
         if not (walkers := each_armature(self, context)):
             return {"CANCELLED"}
-        with Changes() as changes:
+        with Rollback() as rollback:
             try:
                 context.view_layer.update()
-                make_live(walkers[0], scene, changes)
+                make_live(walkers[0], scene, rollback)
                 playback.refresh(scene, context.evaluated_depsgraph_get())
-                leg = playback.performance_of(walkers[0], scene).units.leg
+                leg = playback.pose_cache_of(walkers[0], scene).units.leg
                 fit = fit_stroke(stroke / leg)
             except FootfallError as error:
                 return fail(self, error.about(walkers[0].name))
             places = (each * leg for each in (fit.points, fit.before, fit.after))
             curve = add_curve("Path", *places, fit.closed, context.collection)  # type: ignore[call-arg, arg-type]
-            changes.callback(bpy.data.batch_remove, [curve, curve.data])
+            rollback.callback(bpy.data.batch_remove, [curve, curve.data])
             options = {"speed": given.speed} if given.is_property_set("speed") else {}
             whole = {"timing": "SPEED", "reverse": False, "start": 0, "end": 1}
             if "FINISHED" in (result := send_selected(self, context, curve, **whole, **options)):
-                changes.pop_all()
+                rollback.pop_all()
             return result
 
     def _extend(self, context: Context, event: Event) -> None:

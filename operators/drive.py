@@ -12,9 +12,9 @@ from ..scene.blender.scratch import Scratch
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import stretch_of
 from ..scene.directing.chase_camera import DISTANCE, chase_view
-from ..scene.directing.drive import Take
+from ..scene.directing.drive import DriveRecording
 from ..scene.live import playback
-from .modal import Borrowed, views_of
+from .modal import ModalCleanup, views_of
 from .selection import active_character, fail
 
 KEYS = {
@@ -55,20 +55,20 @@ class FOOTFALL_OT_drive(Operator):
             return fail(self, "There is nothing left to play from here. Go to an earlier frame.")
         playback.refresh(scene, context.evaluated_depsgraph_get())
         try:
-            performance = playback.performance_of(obj, scene)
-            if scene.frame_current < (start := performance.options.start_frame):
+            pose_cache = playback.pose_cache_of(obj, scene)
+            if scene.frame_current < (start := pose_cache.options.start_frame):
                 raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
-            self._take = Take(obj, scene, performance)
+            self._take = DriveRecording(obj, scene, pose_cache)
         except FootfallError as error:
             return fail(self, error.about(obj.name))
         self._obj, self._scene, self._frame = obj, scene, scene.frame_current
         self._pressed: set[str] = set()
         self._view: Any = None
-        self._lent = Borrowed()
+        self._lent = ModalCleanup()
         self._lent.before_history(self._take.discard)
         if stored(obj).drive.follow and (views := views_of(context.window)):
             view = context.region_data or max(views, key=lambda e: e.width * e.height).data
-            self._borrow_view(view, DISTANCE * performance.units.leg)
+            self._borrow_view(view, DISTANCE * pose_cache.units.leg)
         self._play(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -128,6 +128,6 @@ class FOOTFALL_OT_drive(Operator):
         """In the frame's own handler, so that the view is never a frame behind the character."""
         if not (Scratch.active or self._lent.interrupted):
             with suppress(FootfallError):  # the panel gives the message
-                performance = playback.performance_of(self._obj, self._scene)
-                place, turn = chase_view(performance, scene.frame_current_final)
+                pose_cache = playback.pose_cache_of(self._obj, self._scene)
+                place, turn = chase_view(pose_cache, scene.frame_current_final)
                 self._view.view_location, self._view.view_rotation = place, turn

@@ -11,7 +11,7 @@ from bpy.types import Context, Event, Object
 from ..core.clips.engines import ENGINES, FORMATS
 from ..scene.blender.jobs import Job
 from ..scene.blender.stored import stored
-from ..scene.export.export import Order, export
+from ..scene.export.export import ExportOptions, export
 from .progress import Report
 from .root_options import Baking, root_properties
 from .selection import fail, selected_armatures
@@ -112,7 +112,7 @@ class FOOTFALL_OT_export(Baking):
             own = path.with_stem(f"{path.stem}_{clean_name(obj.name)}") if several else path
             # The file browser has asked about the file that was named, which stands for the rest.
             overwrite = given.overwrite or (not several and own.exists())
-            order = Order(
+            order = ExportOptions(
                 own,
                 given.engine,
                 given.clips,

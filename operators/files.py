@@ -9,7 +9,7 @@ from bpy.props import StringProperty
 from bpy.types import Context, Object, Operator
 
 from ..core.errors import FootfallError
-from ..core.files.document import MOST_BYTES
+from ..core.files.document import MAX_BYTES
 from .selection import fail, for_active
 
 JSON_ONLY = {"filter_glob": StringProperty(default="*.json", options={"HIDDEN"})}
@@ -23,7 +23,7 @@ def path_of(operator: Any) -> Path:
 def load(operator: Operator, path: Path, read: Callable[[bytes], Content]) -> Content | None:
     try:
         with path.open("rb") as file:
-            return read(file.read(MOST_BYTES + 1))
+            return read(file.read(MAX_BYTES + 1))
     except OSError as error:
         fail(operator, f'"{path}" cannot be read: {error.strerror}. Choose another file.')
     except FootfallError as error:

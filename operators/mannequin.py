@@ -12,14 +12,14 @@ from ..scene.rig.mannequin import add_mannequin
 
 
 def _measure(
-    field: str, least: float, most: float, description: str, subtype: Any = "FACTOR"
+    field: str, minimum: float, maximum: float, description: str, subtype: Any = "FACTOR"
 ) -> Any:
     return FloatProperty(
         name=field.replace("_", " ").title(),
         description=description,
         default=getattr(Proportions, field),
-        min=least,
-        max=most,
+        min=minimum,
+        max=maximum,
         subtype=subtype,
     )
 

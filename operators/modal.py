@@ -6,12 +6,12 @@ from typing import Any
 from bpy.types import Context, Region, Window
 
 from ..scene.blender.handlers import attach, detach
-from ..scene.blender.rollback import Changes
+from ..scene.blender.rollback import Rollback
 
 NAVIGATION = "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF"  # how such events' types begin
 
 
-class Borrowed(Changes):
+class ModalCleanup(Rollback):
     """Parts of the interface, which closing this gives back."""
 
     interrupted = False

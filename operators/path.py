@@ -11,11 +11,11 @@ from ..core.errors import FootfallError
 from ..core.settings.path import PATH_SPEED
 from ..properties.path import SECONDS
 from ..properties.settings import FRAMES
-from ..scene.blender.rollback import Changes
+from ..scene.blender.rollback import Rollback
 from ..scene.blender.stored import stored
-from ..scene.directing.assign import add_stop, remove_stop, send
+from ..scene.directing.assign import add_stop, assign_path, remove_stop
 from ..scene.live import playback
-from ..scene.reading.motion_sources import tether_of
+from ..scene.reading.motion_sources import path_constraint_of
 from .selection import fail, for_active, for_each, for_each_character, selected_armatures
 
 ABREAST = 0.8  # metres between characters that are sent along one path together
@@ -38,8 +38,8 @@ def speed_property() -> Any:
         name="Speed (m/s)",
         description="Metres a second",
         default=PATH_SPEED.default,
-        min=PATH_SPEED.least,
-        max=PATH_SPEED.most,
+        min=PATH_SPEED.minimum,
+        max=PATH_SPEED.maximum,
         **UNSAVED,
     )
 
@@ -62,14 +62,14 @@ def send_selected(operator: Operator, context: Context, curve: Object, **options
 
     def work(obj: Object) -> str:
         lane = (walkers.index(obj) - (len(walkers) - 1) / 2) * spacing
-        with Changes() as changes:
-            notes = send(
-                obj, scene, curve, options | ({"lane": lane} if walkers[1:] else {}), changes
+        with Rollback() as rollback:
+            notes = assign_path(
+                obj, scene, curve, options | ({"lane": lane} if walkers[1:] else {}), rollback
             )
             playback.refresh(scene, context.evaluated_depsgraph_get())
-            playback.performance_of(obj, scene)
-            changes.pop_all()
-        arrival = playback.character_of(obj, scene).director.route.arrival
+            playback.pose_cache_of(obj, scene)
+            rollback.pop_all()
+        arrival = playback.character_of(obj, scene).follower.route.arrival
         arrives = f", and arrives on frame {arrival:.0f}" if arrival != inf else ""
         return f'"{obj.name}" walks "{curve.name}"{arrives}{notes}'
 
@@ -126,7 +126,7 @@ class FOOTFALL_OT_clear_path(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            if not (tether_of(obj) or stored(obj).path.curve):
+            if not (path_constraint_of(obj) or stored(obj).path.curve):
                 raise FootfallError("is on no path, so there is none to clear.")
             stored(obj).path.curve = None
             return f'"{obj.name}" has left its path'

@@ -25,7 +25,7 @@ from ..scene.reading.presets import (
 from .files import JSON_ONLY, load, path_of, save
 from .selection import fail, for_each_character
 
-MOST_NAMED = 4
+MAX_NAMED = 4
 # A group's Reset takes in those that are shown inside it.
 WITH = {"legs": ("left_leg", "right_leg"), "arms": ("left_arm", "right_arm"), "movement": ("",)}
 
@@ -159,8 +159,8 @@ def _set(obj: Object, values: Mapping[Setting, float], done: str) -> str:
     animated = animated_channels(obj)
     keyed = [each for each in values if channel_of(each) in animated]
     set_sliders(obj, {each: value for each, value in values.items() if each not in keyed})
-    names = ", ".join(each.full_label for each in keyed[:MOST_NAMED])
-    more = f" and {len(keyed) - MOST_NAMED} more" * (len(keyed) > MOST_NAMED)
+    names = ", ".join(each.full_label for each in keyed[:MAX_NAMED])
+    more = f" and {len(keyed) - MAX_NAMED} more" * (len(keyed) > MAX_NAMED)
     return f'{done} on "{obj.name}"' + f". Left to their keys: {names}{more}" * bool(keyed)
 
 

@@ -28,7 +28,7 @@ class FOOTFALL_OT_restart_cycle(Operator):
 
         def late_by(obj: Object) -> float:
             playback.refresh(scene, context.evaluated_depsgraph_get())
-            timing = reports.timing(playback.performance_of(obj, scene), scene.frame_current_final)
+            timing = reports.timing(playback.pose_cache_of(obj, scene), scene.frame_current_final)
             return (0.5 - timing.phase) % 1 - 0.5 if timing.stepping else 0.5
 
         def work(obj: Object) -> str:
@@ -61,7 +61,7 @@ class FOOTFALL_OT_reset_pose(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            playback.performance_of(obj, context.scene)
+            playback.pose_cache_of(obj, context.scene)
             return f'Measured and posed "{obj.name}" afresh'
 
         playback.forget()

@@ -8,7 +8,7 @@ from typing import Any
 from bpy.types import Context, Event, Object, Operator
 
 from ..scene.blender.jobs import Job, part
-from .modal import Borrowed
+from .modal import ModalCleanup
 from .selection import each_armature, reporting
 
 Report = tuple[str, list[str]]  # what was done, and warnings that follow the character's name
@@ -21,7 +21,7 @@ class Stepped(Operator):
     def start(self, context: Context, work: Callable[[Object], Job[Report]]) -> set[Any]:
         self._done = 0
         self._job = self._each(each_armature(self, context), work)
-        manager, self._lent = context.window_manager, Borrowed()
+        manager, self._lent = context.window_manager, ModalCleanup()
         manager.progress_begin(0, 100)
         self._lent.callback(manager.progress_end)
         self._lent.callback(self._job.close)

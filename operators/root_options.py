@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Context, Event, UILayout
 
-from ..core.clips.root_motion import MOST_SIGMA, SIGMAS, RootOptions
-from ..scene.baking.writing import Baked, Output
+from ..core.clips.root_motion import MAX_SIGMA, SIGMAS, RootOptions
+from ..scene.baking.writing import BakeOptions, BakeResult
 from .progress import Report, Stepped
 
 MODES = (
@@ -47,7 +47,7 @@ def root_properties(default: str) -> dict[str, Any]:
             description="The width of Custom smoothing, in frames",
             default=SIGMAS["MEDIUM"],
             min=0,
-            max=MOST_SIGMA,
+            max=MAX_SIGMA,
             soft_max=30,
         ),
         "start_at_origin": BoolProperty(
@@ -78,7 +78,7 @@ class Baking(Stepped):
             self, width=DIALOG_WIDTH, confirm_text=self.bl_label.split()[0]
         )
 
-    def output(self, in_nla: bool = False) -> Output:
+    def output(self, in_nla: bool = False) -> BakeOptions:
         given: Any = self.properties
         # A script that gives a sigma and no smoothing means to use it.
         custom = given.smoothing == "CUSTOM" or (
@@ -92,7 +92,7 @@ class Baking(Stepped):
             vertical=given.transfer_vertical,
         )
         others = (mode for mode, *_ in MODES if mode in given.also - {given.root_motion})
-        return Output(
+        return BakeOptions(
             (given.root_motion, *others), root, getattr(given, "key_error", 0) / 1000, in_nla
         )
 
@@ -117,17 +117,17 @@ class Baking(Stepped):
         return more
 
 
-def report_on(results: list[Baked], done: str) -> Report:
+def report_on(results: list[BakeResult], done: str) -> Report:
     """`done` opens the message."""
     facts, names = results[0].clip.facts, ", ".join(f'"{each.action.name}"' for each in results)
     message = f"{done} into {names}, at an average of {facts.speed:.2f} m/s"
     return message + error_of(results), notes_on(results)
 
 
-def error_of(results: list[Baked]) -> str:
+def error_of(results: list[BakeResult]) -> str:
     errors = [each.error for each in results if each.error is not None]
     return f". Dropped keys move the feet by at most {1000 * max(errors):.2f} mm" if errors else ""
 
 
-def notes_on(results: list[Baked]) -> list[str]:
+def notes_on(results: list[BakeResult]) -> list[str]:
     return list(dict.fromkeys(note for each in results for note in each.clip.notes))

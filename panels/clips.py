@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context, Object, UILayout, UIList
 
 from ..scene.actions import bake_state
-from ..scene.actions.metadata import read_stamp
+from ..scene.actions.metadata import read_metadata
 from ..scene.baking.subject import root_bone
 from ..scene.blender.stored import stored, stored_roles
 from ..scene.live import playback
@@ -38,7 +38,7 @@ class FOOTFALL_PT_clips(SubPanel):
 
     def draw(self, context: Context) -> None:
         layout, obj = self.layout, character_at(context.active_object)
-        column, own = layout.column(align=True), bake_state.books(obj)
+        column, own = layout.column(align=True), bake_state.bake_props(obj)
         walking = column.column(align=True)
         walking.enabled = bool(stored(obj).format) and (stored(obj).enabled or own.baked)
         walking.operator("footfall.bake_cycle", text="Bake Cycle...", icon="FILE_REFRESH")
@@ -59,16 +59,16 @@ class FOOTFALL_PT_clips(SubPanel):
 
 def _lacks_root(obj: Object, context: Context) -> bool:
     character = playback.character_of(obj, context.scene)
-    if not (character and character.measures):
+    if not (character and character.model):
         return False
-    fitting = character.measures.fitting
-    skeleton = fitting.machine.skeleton
+    retarget = character.model.retarget
+    skeleton = retarget.definition.skeleton
     in_role = skeleton.index.get(stored_roles(obj).get("root", ""), -1)
-    return root_bone(skeleton, fitting.rigging, in_role) < 0
+    return root_bone(skeleton, retarget.rigging, in_role) < 0
 
 
 def _draw_facts(layout: UILayout, action: Any) -> None:
-    if stamp := read_stamp(action):
-        facts = stamp.facts
+    if metadata := read_metadata(action):
+        facts = metadata.facts
         length = f"{facts.last - facts.first + (not facts.loop)} frames"
         layout.label(text=f"{length}, {facts.speed:.2f} m/s" + ", loops" * facts.loop)

@@ -11,11 +11,11 @@ from ..scene.analysis.footprints import is_obeyed
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, last_frame
 from ..scene.live import playback
-from ..scene.motion.pose_cache import Performance
+from ..scene.motion.pose_cache import PoseCache
 from .base import SubPanel, note, shown_character, working
 from .sections import Section, form, sliders
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 LEFT_BEHIND = (
     "The journey has left a pin behind. Move it back towards the footprints, or delete it."
 )
@@ -26,9 +26,9 @@ class FOOTFALL_PT_footsteps(SubPanel):
     bl_parent_id = "FOOTFALL_PT_directing"
 
     def draw(self, context: Context) -> None:
-        layout, performance = self.layout, working(context)
+        layout, pose_cache = self.layout, working(context)
         column = layout.column(align=True)
-        column.enabled = bool(performance)
+        column.enabled = bool(pose_cache)
         column.operator("footfall.pick_footstep", icon="EYEDROPPER")
         row = column.row(align=True)
         for foot in ("LEFT", "RIGHT"):
@@ -36,14 +36,14 @@ class FOOTFALL_PT_footsteps(SubPanel):
                 "footfall.pin_footstep", text=f"Pin {foot.title()}", icon="PINNED"
             )
             pin.foot = foot
-        if not performance:
+        if not pose_cache:
             return
-        handles = playback.character_of(shown_character(context), context.scene).handles
-        handles = sorted(handles, key=lambda each: stored(each).pin.frame)
+        pin_objects = playback.character_of(shown_character(context), context.scene).pin_objects
+        pin_objects = sorted(pin_objects, key=lambda each: stored(each).pin.frame)
         column = layout.column(align=True)
-        obeyed = [_draw_pin(column, context, each, performance) for each in handles[:MOST_SHOWN]]
-        if len(handles) > MOST_SHOWN:
-            column.label(text=f"and {len(handles) - MOST_SHOWN} more")
+        obeyed = [_draw_pin(column, context, each, pose_cache) for each in pin_objects[:MAX_SHOWN]]
+        if len(pin_objects) > MAX_SHOWN:
+            column.label(text=f"and {len(pin_objects) - MAX_SHOWN} more")
         if not all(obeyed):
             note(layout, context, LEFT_BEHIND, "ERROR")
 
@@ -54,7 +54,7 @@ class FOOTFALL_PT_jump(Section):
     group = "jump"
 
     def draw(self, context: Context) -> None:
-        own, performance = stored(shown_character(context)), working(context)
+        own, pose_cache = stored(shown_character(context)), working(context)
         column = form(self.layout, own)
         column.operator(
             "footfall.add_jump", text=f"Jump on Frame {current_frame(context.scene)}", icon="ADD"
@@ -63,8 +63,8 @@ class FOOTFALL_PT_jump(Section):
         rows.use_property_split = False
         for jump in own.jumps:
             row = rows.row(align=True)
-            row.alert = bool(performance) and not reports.jumps_on(
-                performance, jump.frame, last_frame(context.scene)
+            row.alert = bool(pose_cache) and not reports.jumps_on(
+                pose_cache, jump.frame, last_frame(context.scene)
             )
             skipped |= row.alert
             row.prop(jump, "frame")
@@ -81,18 +81,22 @@ class FOOTFALL_PT_jump(Section):
         sliders(column, own, *GROUPS["jump"])
 
 
-def _draw_pin(layout: UILayout, context: Context, handle: Object, performance: Performance) -> bool:
+def _draw_pin(
+    layout: UILayout, context: Context, pin_object: Object, pose_cache: PoseCache
+) -> bool:
     """Its frame, in red unless it is obeyed."""
-    pin, row = stored(handle).pin, layout.row(align=True)
+    pin, row = stored(pin_object).pin, layout.row(align=True)
     try:
         # Far past the scene's end, the journey may not have been read yet, and a panel may not.
-        obeyed = pin.frame > last_frame(context.scene) or is_obeyed(performance, handle.session_uid)
+        obeyed = pin.frame > last_frame(context.scene) or is_obeyed(
+            pose_cache, pin_object.session_uid
+        )
     except FootfallError:
         obeyed = False
     row.alert = not obeyed
     row.label(
         text=pin.foot.title(),
-        icon="RESTRICT_SELECT_OFF" if handle == context.active_object else "PINNED",
+        icon="RESTRICT_SELECT_OFF" if pin_object == context.active_object else "PINNED",
     )
     row.prop(pin, "frame")
     return obeyed

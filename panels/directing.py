@@ -10,7 +10,7 @@ from ..scene.blender.stored import stored
 from ..scene.blender.timeline import last_frame
 from ..scene.live import playback
 from ..scene.paths.route import Route
-from ..scene.reading.motion_sources import tether_of
+from ..scene.reading.motion_sources import path_constraint_of
 from .base import SubPanel, note, shown_character
 from .sections import form, sliders
 
@@ -39,7 +39,7 @@ class FOOTFALL_PT_path(DirectingPanel):
         row.operator("footfall.walk_path", icon="CON_FOLLOWPATH")
         row = layout.row(align=True)
         row.prop(path, "curve", text="", icon="CURVE_DATA")
-        if not (path.curve or tether_of(obj)):
+        if not (path.curve or path_constraint_of(obj)):
             return
         row.operator("footfall.clear_path", text="", icon="TRASH")
         column = form(layout, own)
@@ -49,8 +49,13 @@ class FOOTFALL_PT_path(DirectingPanel):
             sliders(column, own, PATH_SPEED)
         _options(column, path, "depart_frame", *["arrive_frame"] * (path.timing == "ARRIVE"))
         character = playback.character_of(obj, context.scene)
-        if character and character.performance:
-            note(column, context, _progress(_route(context), tether_of(obj), context), "TIME")
+        if character and character.pose_cache:
+            note(
+                column,
+                context,
+                _progress(_route(context), path_constraint_of(obj), context),
+                "TIME",
+            )
 
 
 class FOOTFALL_PT_path_pace(PathDetail):
@@ -81,7 +86,7 @@ class FOOTFALL_PT_path_course(PathDetail):
         sliders(column, own, FACE_ANGLE)
         if own.facing == "TRAVEL":
             note(column, context, "Facing, under Movement, is Travel, which overrules these.")
-        circuit = route.track.closed if route else own.path.laps or own.path.turn_back
+        circuit = route.polyline.closed if route else own.path.laps or own.path.turn_back
         ends = ("laps",) if circuit else ("end",) if route else ("laps", "end")
         _options(column, own.path, "lane", "start", *ends, "reverse")
         if not (route and circuit) or own.path.turn_back:
@@ -116,15 +121,15 @@ def _options(layout: UILayout, holder: Any, *names: str) -> None:
 
 def _route(context: Context) -> Route | None:
     character = playback.character_of(shown_character(context), context.scene)
-    return character.director.route if character else None
+    return character.follower.route if character else None
 
 
-def _progress(route: Route | None, tether: Any, context: Context) -> str:
-    if not tether:
+def _progress(route: Route | None, constraint: Any, context: Context) -> str:
+    if not constraint:
         return "Its constraint has been removed. Press Walk Path to go back on."
     if not route:
         return "Its curve has been deleted. It keeps the walk that it had."
-    metres = route.track.length * route.units.leg_metres
+    metres = route.polyline.length * route.units.leg_metres
     if route.itinerary.end == inf:
         return f"{metres:.1f} m a lap, for ever."
     if route.arrival == inf:

@@ -10,7 +10,7 @@ from ..core.maths.signals import clamp
 from ..core.settings.styles import Response
 
 SIZE, BORDER = 128, 8  # pixels
-MOST_KEPT = 64
+MAX_KEPT = 64
 BACK, DASHES, CURVE, DOT = np.array(
     [[0.11, 0.11, 0.11, 1], [0.45, 0.45, 0.45, 1], [0.35, 0.62, 1, 1], [1, 0.65, 0.2, 1]]
 )
@@ -21,7 +21,7 @@ _pictures: list[previews.ImagePreviewCollection] = []
 def graph_icon(response: Response, weight: float) -> int:
     pictures, key = _pictures[0], f"{response} {weight:.2f}"
     if key not in pictures:
-        if len(pictures) >= MOST_KEPT:
+        if len(pictures) >= MAX_KEPT:
             del pictures[next(iter(pictures))]
         picture: Any = pictures.new(key)
         picture.image_size = SIZE, SIZE

@@ -22,7 +22,7 @@ class FOOTFALL_PT_main(SidebarPanel):
         elif obj := character_at(context.active_object):
             layout.label(text=obj.name, icon="ARMATURE_DATA", translate=False)
             _large(layout).operator("footfall.setup", icon="PLAY")
-            if bake_state.books(obj).baked:
+            if bake_state.bake_props(obj).baked:
                 layout.operator("footfall.back_to_live", text="Back to Original", icon="LOOP_BACK")
         elif (active := context.active_object) and active.type == "CURVE":
             note(layout, context, "Select characters as well, to send them along this curve.")
@@ -43,7 +43,7 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
     row = layout.row(align=True)
     row.prop(own, "enabled", toggle=True, icon="PLAY")
     row.operator("footfall.setup", icon="FILE_REFRESH")
-    working = character.animation if character and character.performance else None
+    working = character.animation if character and character.pose_cache else None
 
     column = layout.column()
     column.active = bool(working)
@@ -62,8 +62,8 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
                 context,
                 "On the spot. To send it somewhere, key it, or draw a path under Directing.",
             )
-        elif route := character.director.route:
-            note(layout, context, f'Walks "{route.orders.curve.name}".', "CON_FOLLOWPATH")
+        elif route := character.follower.route:
+            note(layout, context, f'Walks "{route.options.curve.name}".', "CON_FOLLOWPATH")
         else:
             note(
                 layout,
@@ -73,10 +73,10 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
             )
         for name in working.overridden:
             note(layout, context, f'Overrides "{name}" wherever Layering is on.', "ACTION")
-        if context.scene.frame_current_final < (start := character.performance.options.start_frame):
+        if context.scene.frame_current_final < (start := character.pose_cache.options.start_frame):
             note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
 
-    row, baked = _large(layout), bake_state.books(obj).baked
+    row, baked = _large(layout), bake_state.bake_props(obj).baked
     if baked and (clip := bake_state.current_clip(obj)):
         layout.label(text=clip.name, icon="ACTION", translate=False)
     row.enabled = bool(working) or baked

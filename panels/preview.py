@@ -12,15 +12,15 @@ class FOOTFALL_PT_preview(SubPanel):
     bl_label = "Preview"
 
     def draw(self, context: Context) -> None:
-        obj, performance, layout = shown_character(context), working(context), self.layout
+        obj, pose_cache, layout = shown_character(context), working(context), self.layout
         preview, frame = stored(obj).preview, context.scene.frame_current_final
-        stepping = bool(performance) and reports.timing(performance, frame).stepping
+        stepping = bool(pose_cache) and reports.timing(pose_cache, frame).stepping
         row = layout.row()
         row.enabled = stepping
         row.prop(preview, "scrub")
-        if performance and not stepping:
+        if pose_cache and not stepping:
             note(layout, context, "It is standing, so there is no cycle here.")
-        elif performance and playback.character_of(obj, context.scene).scrubbed_to is not None:
+        elif pose_cache and playback.character_of(obj, context.scene).scrubbed_to is not None:
             note(layout, context, "Shown in the viewport only, until the frame changes.")
         row = layout.row(align=True)
         row.operator("footfall.restart_cycle")

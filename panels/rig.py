@@ -57,15 +57,15 @@ class FOOTFALL_PT_measurements(SubPanel):
         column.use_property_split, column.use_property_decorate = True, False
         column.prop(stored(obj), "real_height")
         character = playback.character_of(obj, context.scene)
-        if not (character and character.performance and character.measures) or character.error:
+        if not (character and character.pose_cache and character.model) or character.error:
             note(layout, context, "Measured while the character is live.")
             return
-        body, metres = character.measures.body, character.performance.units.leg_metres
+        body, metres = character.model.body, character.pose_cache.units.leg_metres
         note(layout, context, f"Walks as if {body.height * metres:.2f} m tall.", "USER")
         note(
             layout,
             context,
-            f"Footfall drives {character.measures.fitting.rigging.method}.",
+            f"Footfall drives {character.model.retarget.rigging.method}.",
             "BONE_DATA",
         )
         table = layout.column(align=True)

@@ -9,7 +9,7 @@ from ..scene.analysis import reports
 from ..scene.blender.timeline import first_frame, last_frame, stretch_of
 from .base import SubPanel, note, shown_character, working
 
-MOST_SHOWN = 12
+MAX_SHOWN = 12
 WORDS = {"NO_GROUND": "no ground", "OUT_OF_REACH": "out of reach"}
 
 
@@ -18,23 +18,21 @@ class FOOTFALL_PT_trouble(SubPanel):
 
     def draw(self, context: Context) -> None:
         obj, scene, layout = shown_character(context), context.scene, self.layout
-        if not (performance := working(context)):
+        if not (pose_cache := working(context)):
             note(layout, context, "Shown while the character is live.")
             return
         try:
-            spots = reports.trouble(
-                performance, first_frame(scene), last_frame(scene), drawing=True
-            )
+            spots = reports.trouble(pose_cache, first_frame(scene), last_frame(scene), drawing=True)
         except FootfallError as error:
             note(layout, context, error.about(obj.name), "ERROR")
             return
         if not spots:
             layout.label(text="None in the scene's range", icon="CHECKMARK")
         column = layout.column(align=True)
-        for spot in spots[:MOST_SHOWN]:
+        for spot in spots[:MAX_SHOWN]:
             first, last, kind = spot
             words = WORDS.get(kind) or f'"{spot.ground}" changes'
             jump: Any = column.operator("wm.context_set_int", text=f"{first} to {last}: {words}")
             jump.data_path, jump.value = "scene.frame_current", round(first * stretch_of(scene))
-        if len(spots) > MOST_SHOWN:
-            column.label(text=f"and {len(spots) - MOST_SHOWN} more")
+        if len(spots) > MAX_SHOWN:
+            column.label(text=f"and {len(spots) - MAX_SHOWN} more")

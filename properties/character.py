@@ -25,10 +25,10 @@ from ..scene.analysis import reports
 from ..scene.blender.timeline import first_frame, last_frame
 from ..scene.live import playback
 from ..scene.live.renames import follow_renames
-from ..scene.motion.pose_cache import Performance
+from ..scene.motion.pose_cache import PoseCache
 from .cues import FootfallJump, FootfallPin
 from .groups import GROUP_CLASSES, ground_chosen
-from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited, slider
+from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited, slider_property
 from .styles import FootfallStyle
 
 FACINGS = (
@@ -76,7 +76,7 @@ class FootfallCharacter(PropertyGroup):
             update=_switched,
             **STORED,
         ),
-        "weight": slider(WEIGHT),
+        "weight": slider_property(WEIGHT),
         "start_frame": IntProperty(
             name="Start Frame",
             description="Where its stride is counted from",
@@ -146,8 +146,8 @@ class FootfallCharacter(PropertyGroup):
         last = last_frame(scene) if last is None else last
         if not self.enabled or last < first:  # type: ignore[attr-defined]
             return []
-        with _asking(self, None) as (performance, _):
-            return reports.trouble(performance, first, last)
+        with _asking(self, None) as (pose_cache, _):
+            return reports.trouble(pose_cache, first, last)
 
     def stats(self, frame: float | None = None) -> Stats:
         """Phase, contacts, cadence and angles at a frame, or at the current one."""
@@ -161,17 +161,17 @@ class FootfallCharacter(PropertyGroup):
 
     def pose(self, frame: int | None = None) -> dict[str, dict[str, tuple[float, ...]]]:
         """The channels that each driven bone is given at a frame, without going there."""
-        with _asking(self, frame) as (performance, at):
-            return performance.layout.by_bone(*performance.pose_at(int(at)))
+        with _asking(self, frame) as (pose_cache, at):
+            return pose_cache.writer.by_bone(*pose_cache.pose_at(int(at)))
 
 
 @contextmanager
-def _asking(own: FootfallCharacter, frame: float | None) -> Iterator[tuple[Performance, float]]:
+def _asking(own: FootfallCharacter, frame: float | None) -> Iterator[tuple[PoseCache, float]]:
     scene, obj = bpy.context.scene, cast(Object, own.id_data)
     playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
     try:
         yield (
-            playback.performance_of(obj, scene),
+            playback.pose_cache_of(obj, scene),
             scene.frame_current_final if frame is None else frame,
         )
     except FootfallError as error:

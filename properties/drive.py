@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, FloatProperty
 from ..core.settings.path import PATH_SPEED
 from .settings import STORED
 
-_SPEED: dict[str, Any] = {"min": 0.05, "max": PATH_SPEED.most, **STORED}
+_SPEED: dict[str, Any] = {"min": 0.05, "max": PATH_SPEED.maximum, **STORED}
 
 DRIVE_OPTIONS = {
     "speed": FloatProperty(

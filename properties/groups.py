@@ -16,7 +16,7 @@ from ..scene.motion.targets import TARGETS, rig_of
 from ..scene.reading.styles import add_weights
 from .drive import DRIVE_OPTIONS
 from .path import PATH_OPTIONS
-from .settings import OVERRIDABLE, STORED, edited, slider
+from .settings import OVERRIDABLE, STORED, edited, slider_property
 
 
 def ground_chosen(group: Any, context: Context) -> None:
@@ -58,11 +58,11 @@ def _target(name: str, label: str, description: str) -> dict[str, Any]:
 def _phase(group: Any) -> float:
     scene = bpy.context.scene
     character = playback.character_of(group.id_data, scene)
-    if not character or not character.performance or character.error or is_rendering():
+    if not character or not character.pose_cache or character.error or is_rendering():
         return 0
     if character.scrubbed_to is not None:
         return character.scrubbed_to
-    return reports.timing(character.performance, scene.frame_current_final).phase
+    return reports.timing(character.pose_cache, scene.frame_current_final).phase
 
 
 def _scrub(group: Any, phase: float) -> None:
@@ -128,7 +128,7 @@ GROUP_CLASSES = {
         f"FootfallGroup_{group}",
         (PropertyGroup,),
         {
-            "__annotations__": {each.name: slider(each) for each in GROUPS.get(group, ())}
+            "__annotations__": {each.name: slider_property(each) for each in GROUPS.get(group, ())}
             | _EXTRAS.get(group, {})
         },
     )

@@ -13,7 +13,7 @@ from bpy.props import (
 from bpy.types import Context, Object, PropertyGroup
 
 from ..scene.blender.stored import stored
-from ..scene.paths.guide import tie, untie
+from ..scene.paths.guide import attach_guide, detach_guide
 from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited
 
 SECONDS: dict[str, Any] = {"min": 0, "max": 3600, "soft_max": 20, "default": 2, "precision": 1}
@@ -45,9 +45,9 @@ def _curve_chosen(path: Any, context: Context) -> None:
     if path.curve and obj.type == "ARMATURE":
         if not path.is_property_set("depart_frame"):
             path.depart_frame = stored(obj).start_frame
-        tie(obj)
+        attach_guide(obj)
     else:
-        untie(obj)
+        detach_guide(obj)
     edited(path, context)
 
 

@@ -23,7 +23,7 @@ def edited(group: Any, _context: Context) -> None:
     playback.settings_edited(group.id_data)
 
 
-def slider(setting: Setting) -> Any:
+def slider_property(setting: Setting) -> Any:
     unit = "" if setting.unit in _SELF_EVIDENT else f".\nUnit: {setting.unit.value}"
     common: dict[str, Any] = {
         "name": setting.label,
@@ -33,7 +33,11 @@ def slider(setting: Setting) -> Any:
     }
     if setting.unit is Unit.SWITCH:
         return BoolProperty(default=bool(setting.default), **common)
-    limits: dict[str, Any] = {"default": setting.default, "min": setting.least, "max": setting.most}
+    limits: dict[str, Any] = {
+        "default": setting.default,
+        "min": setting.minimum,
+        "max": setting.maximum,
+    }
     if setting.unit is Unit.SEED:
         return IntProperty(**limits, **common)
     return FloatProperty(

@@ -10,9 +10,9 @@ from bpy.types import PropertyGroup
 from ..core.errors import FootfallError
 from ..core.settings.control import style_weight
 from ..core.settings.kinds import title_of
-from ..core.settings.styles import MOST_ONSET, PARTS, SHAPES, Response
+from ..core.settings.styles import MAX_ONSET, PARTS, SHAPES, Response
 from ..scene.reading.styles import put_style, style_of
-from .settings import slider
+from .settings import slider_property
 
 _SHAPES = tuple(SHAPES)
 _TOOLTIPS = {
@@ -44,12 +44,12 @@ def _response(part: str) -> dict[str, Any]:
     def change(entry: Any, **fields: Any) -> None:
         _put(entry, part, replace(_own(entry, part)[0], **fields))
 
-    def amount(name: str, most: float, description: str) -> Any:
+    def amount(name: str, maximum: float, description: str) -> Any:
         return FloatProperty(
             name=name.title(),
             description=description,
             min=0,
-            max=most,
+            max=maximum,
             subtype="FACTOR",
             options=set(),
             get=lambda entry: getattr(_own(entry, part)[0], name),
@@ -65,7 +65,7 @@ def _response(part: str) -> dict[str, Any]:
             get=lambda entry: _SHAPES.index(_own(entry, part)[0].shape),
             set=lambda entry, place: change(entry, shape=_SHAPES[place]),
         ),
-        "onset": amount("onset", MOST_ONSET, "The weight below which none of the style shows"),
+        "onset": amount("onset", MAX_ONSET, "The weight below which none of the style shows"),
         "snap": amount("snap", 1, "Makes the style arrive all at once, half way from its onset"),
     }
     if not part:
@@ -81,6 +81,6 @@ def _response(part: str) -> dict[str, Any]:
 
 
 class FootfallStyle(PropertyGroup):
-    __annotations__ = {"weight": slider(style_weight("weight"))} | {
+    __annotations__ = {"weight": slider_property(style_weight("weight"))} | {
         name: each for part in ("", *PARTS) for name, each in _response(part).items()
     }

@@ -97,7 +97,7 @@ def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     extension.enable()
     print("Walking, baking, exporting and rendering...", flush=True)
-    with import_module(f"{extension.MODULE}.command.quiet").hushed():
+    with import_module(f"{extension.MODULE}.command.quiet").quiet_stdout():
         make_demo(folder)
     print(f"Left demo.blend, demo.glb and demo.png in {folder}")
 

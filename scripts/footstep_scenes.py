@@ -88,7 +88,7 @@ def pin() -> None:
         import_module(f"{extension.MODULE}.scene.{each}")
         for each in ("live.playback", "analysis.reports")
     )
-    for outline in reports.trail(live.performance_of(walker, bpy.context.scene), 50, 205).outlines:
+    for outline in reports.trail(live.pose_cache_of(walker, bpy.context.scene), 50, 205).outlines:
         mesh: Any = bpy.data.meshes.new("Footprint")
         mesh.from_pydata(outline[:-1] + (0, 0, 0.002), [], [range(len(outline) - 1)])
         mesh.materials.append(bpy.data.materials.new("Footprint"))

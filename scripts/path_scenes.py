@@ -79,7 +79,7 @@ def take_picture(folder: Path) -> None:
         import_module(f"{extension.MODULE}.scene.{name}")
         for name in ("live.playback", "directing.drive")
     )
-    take = takes.Take(walker, scene, live.performance_of(walker, scene))
+    take = takes.Take(walker, scene, live.pose_cache_of(walker, scene))
     for frame, held in (
         (5, "FORWARD"),
         (70, "FORWARD LEFT"),

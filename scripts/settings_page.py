@@ -21,10 +21,10 @@ def page(groups: Any) -> str:
         lines += [f"## {group.replace('_', ' ').title() or 'Character'}", ""]
         lines += ["| Setting | Path | Default | Range | Unit | What it does |", "|---" * 6 + "|"]
         for each in settings:
-            values = each.default, each.least, each.most
-            default, least, most = (f"{each.shown(value):.7g}" for value in values)
+            values = each.default, each.minimum, each.maximum
+            default, minimum, maximum = (f"{each.shown(value):.7g}" for value in values)
             label = each.label + " †" * (not each.in_presets)
-            cells = label, f"`{each.path}`", default, f"{least} to {most}", each.unit.value
+            cells = label, f"`{each.path}`", default, f"{minimum} to {maximum}", each.unit.value
             lines.append(f"| {' | '.join(cells)} | {each.tooltip} |")
         lines.append("")
     return "\n".join(lines)

@@ -73,10 +73,10 @@ def compare(folder: Path) -> bool:
     live, passed = pictures["live"], True
     step = np.median([np.sum(live[frame] != live[frame + 1]) for frame in range(1, FRAMES)])
     print(f"check: from one frame to the next, {step:.0f} pixels differ")
-    for name, (other, most) in MATCHES.items():
+    for name, (other, maximum) in MATCHES.items():
         worst = max(np.sum(each != pictures[other][n]) for n, each in pictures[name].items())
         print(f"check: {name}, {len(pictures[name])} frames, {worst} pixels off {other}")
-        passed &= bool(worst <= most < step)
+        passed &= bool(worst <= maximum < step)
     counts = [len(pictures[name]) for name in ("live", "live-blur", "baked", "baked-blur")]
     return passed and counts == [FRAMES] * 4 and len(pictures["cancelled"]) == CANCEL_AT - 1
 

@@ -77,7 +77,7 @@ def count_strides(plan: Plan, times: Floats) -> tuple[Floats, Bools]:
     """Strides so far, which stand still in a rest, and whether steps are being taken."""
     land, beats = plan.beats
     following = clamp(np.searchsorted(land, times, "right"), 1, len(land) - 1)
-    step = 0.5 / plan.journey.at(plan.clock.cadence, land[following])
+    step = 0.5 / plan.journey.at(plan.cadence.rate, land[following])
     gap = land[following] - land[following - 1]
     share = 1 - (land[following] - times) / np.where(gap > PAUSE * step, step, gap)
     strides = lerp(beats[following - 1], beats[following], clamp(share, 0, 1))
@@ -98,7 +98,7 @@ def read_timing(plan: Plan, now: float, leg: float, tick: float) -> Timing:
     planted = steps.side[(steps.land <= now) & (now <= steps.lift)]
     speed, cadence, running = (
         float(np.interp(now, journey.times, each))
-        for each in (journey.speed, plan.clock.cadence, plan.clock.running)
+        for each in (journey.speed, plan.cadence.rate, plan.cadence.running)
     )
     return Timing(
         float(strides % 1),
@@ -120,7 +120,7 @@ def read_stats(
         np.interp(now, journey.times, each) for each in (journey.heading, plan.ground.floor)
     )
     turns = np.vstack([quat.IDENTITY, pose.rotations[:, 0]])
-    turns = quat.multiply(quat.about(quat.Z, -heading), turns)
+    turns = quat.multiply(quat.about_axis(quat.Z, -heading), turns)
     thighs, shins = (
         quat.rotate(quat.multiply(turns[limb], quat.inverse(body.hang[limb])), -UP)
         for limb in (both("upper_leg"), both("lower_leg"))

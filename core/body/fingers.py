@@ -46,7 +46,7 @@ class Fingers:
         loose = np.minimum(curl, 1)
         half = (relaxed * loose + (fist - relaxed) * (curl - loose) / 2)[..., None] / 2
         bend = np.concatenate([np.cos(half), hinge * np.sin(half)], -1)
-        return quat.multiply(quat.blend(quat.IDENTITY, gather, loose), bend)
+        return quat.multiply(quat.nlerp(quat.IDENTITY, gather, loose), bend)
 
     def relax(self, skeleton: Skeleton, skin: Skin) -> Skin:
         """The skin, with that of the fingers added again as it is when they are relaxed."""
@@ -175,9 +175,9 @@ class _Hand:
         inward = np.cross(self._to_thumb, self._along)
         gather = np.append(np.cos(closes / 2), inward * np.sin(closes / 2))
         for place, bone in enumerate(chain[:3]):
-            least, most = (
+            minimum, maximum = (
                 float(clamp(each[place] - rest[place], 0, 2)) for each in (relaxed, fist)
             )
             yield Joint(
-                bone, bone, chain[0], hinge, quat.IDENTITY if place else gather, least, most
+                bone, bone, chain[0], hinge, quat.IDENTITY if place else gather, minimum, maximum
             )

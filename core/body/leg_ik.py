@@ -16,7 +16,7 @@ def hip_joints(body: Body, centre: Floats, pelvis: Floats) -> Floats:
     return centre + quat.rotate(pelvis, body.hips[:, None])
 
 
-def reach(body: Body, knee: Amount) -> Floats:
+def leg_span(body: Body, knee: Amount) -> Floats:
     """(2, 1) from hip to ankle with the knee bent this far."""
     return np.sqrt(body.thigh**2 + body.shin**2 + 2 * body.thigh * body.shin * np.cos(knee))
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..maths import quaternions as quat
 from ..maths.arrays import FORWARD, LEFT, Bools, Floats
 from ..rig.binding import Binding
-from ..rig.frame import Frame, find_frame
+from ..rig.frame import BodyFrame, find_body_frame
 from ..rig.roles import ARM, CHEST, HEAD, LEG, PELVIS, ROOT, SEGMENTS, Roles, both, pair
 from ..rig.skeleton import Skeleton, Skin
 from .silhouette import Silhouette, measure_silhouettes
@@ -24,7 +24,7 @@ SAMPLED, CELL = 3000, 0.05  # of the rest, so many vertices, and the outermost i
 class Body:
     """The rest pose in body space."""
 
-    frame: Frame
+    frame: BodyFrame
     joints: Floats  # (segments, 3); the pelvis turns about the point between the hip joints
     # Turns each limb segment from rest to hanging straight down, hinged on Y, feet flat.
     hang: Floats  # (segments, 4)
@@ -75,7 +75,7 @@ def worth_reading(points: Floats) -> Bools:
 def measure_body(
     skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin, hinges: Mapping[str, Floats]
 ) -> Body:
-    frame = find_frame(skeleton, roles)
+    frame = find_body_frame(skeleton, roles)
     heads, points = frame.to_body(skeleton.heads), frame.to_body(skin.points)
     weights = skin.weights @ np.eye(len(SEGMENTS))[[follow.lower for follow in binding.follows]]
     joints = _joints(heads, roles, points, weights)
@@ -99,7 +99,7 @@ def measure_body(
     hang[both("upper_arm")] = _hang(upper_arm, hinge)
     hang[both("lower_arm")] = hang[both("hand")] = _hang(forearm, hinge)
     return Body(
-        Frame(origin, frame.rotation, frame.leg),
+        BodyFrame(origin, frame.rotation, frame.leg),
         joints,
         hang,
         quat.length(thigh)[:, None],
@@ -136,7 +136,7 @@ def _hang(bones: Floats, hinge: Floats) -> Floats:
     return quat.inverse(quat.from_matrix(np.stack([x, np.cross(z, x), z], -1)))
 
 
-def _own_hinges(hinges: Mapping[str, Floats], limb: str, frame: Frame, usual: Floats) -> Floats:
+def _own_hinges(hinges: Mapping[str, Floats], limb: str, frame: BodyFrame, usual: Floats) -> Floats:
     """Where a rig's IK can bend a joint about one axis only, the pose must use that axis."""
     to_body = quat.inverse(frame.rotation)
     axes = np.array(

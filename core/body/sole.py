@@ -19,7 +19,7 @@ FLAT = 560  # the row of the tables at which the pitch is 0
 PITCHES = (np.arange(FLAT + 281) - FLAT) * PITCH_STEP  # -140 to 70 degrees, + toes up
 TOES_FLAT_UNTIL = np.radians(20)  # of heel rise; then the toes start to peel off too
 TOES_PEEL_OVER = np.radians(52)
-MOST_SETTLE = np.radians(12)  # a sole steeper than this at rest was meant to be so
+MAX_SETTLE = np.radians(12)  # a sole steeper than this at rest was meant to be so
 ORDINARY_LENGTH = 0.36
 TREAD = 0.05  # skin this near the ground gives the sole its length and width
 OUTLINE_PITCHES = np.array(
@@ -29,7 +29,7 @@ SHIN_LEANS = np.radians([-75, -55, -40, -28, -18, -10, -4, 0, 4, 10, 20, 35])
 SHIN_ROLLS = np.radians([-14, -7, 0, 7, 14])
 RUNNING_LEAN = np.radians(20)  # of the shin, soon after landing
 PROFILE = 12
-MOST_ROLLING = 32  # points that stand in for the sole's hull
+MAX_ROLLING = 32  # points that stand in for the sole's hull
 COVERING = 6, 3  # and more, along and across it, for ground that is not flat
 
 
@@ -103,8 +103,10 @@ def look_up(table: Floats, side: Ints | int, pitch: Floats) -> Floats:
 
 def measure_soles(left: FootSkin, right: FootSkin) -> Soles:
     *tables, levers = zip(_measure(left), _measure(right), strict=True)
-    most = max(each.shape[1] for each in levers)
-    padded = [np.pad(each, ((0, 0), (most - each.shape[1], 0), (0, 0)), "edge") for each in levers]
+    maximum = max(each.shape[1] for each in levers)
+    padded = [
+        np.pad(each, ((0, 0), (maximum - each.shape[1], 0), (0, 0)), "edge") for each in levers
+    ]
     return Soles(*map(np.array, tables), levers=np.stack(padded, 1))  # type: ignore[misc]
 
 
@@ -175,7 +177,7 @@ def _outline(levers: Floats, turns: Floats) -> Ints:
     poses = foot, toes, foot * np.exp(1j * SHIN_LEANS)[:, None], SHIN_ROLLS[:, None, None]
     lowest, _ = _lowest(np.stack(np.broadcast_arrays(*poses), -1).reshape(-1, 4), parts)
     vertices, counts = np.unique(lowest, return_counts=True)
-    return vertices[np.argsort(-counts, kind="stable")][:MOST_ROLLING]
+    return vertices[np.argsort(-counts, kind="stable")][:MAX_ROLLING]
 
 
 def _underside(points: Floats, along: int, across: int) -> Ints:
@@ -194,11 +196,11 @@ def _flatten(foot: FootSkin) -> Floats:
     joint = foot.toe_joint
     points_ahead = joint is not None and joint[0] > max(abs(joint[1]), 0.02)
     yaw = np.arctan2(joint[1], joint[0]) if joint is not None and points_ahead else 0.0
-    straighten = quat.about(quat.Z, -yaw)
+    straighten = quat.about_axis(quat.Z, -yaw)
     x, _, z = quat.rotate(straighten, foot.points).T
     weight_at = x.min() + 0.4 * np.ptp(x)
-    slopes = np.tan(np.linspace(-MOST_SETTLE, MOST_SETTLE, 481))
+    slopes = np.tan(np.linspace(-MAX_SETTLE, MAX_SETTLE, 481))
     # The hull's edge under a point is the highest there of the lines that pass below every vertex.
     best = int(np.argmax(_lowest(1 - 1j * slopes[:, None], (x - weight_at + 1j * z)[None])[1]))
     settle = np.arctan(slopes[best]) if 0 < best < len(slopes) - 1 else 0.0
-    return quat.multiply(quat.about(quat.Y, settle), straighten)
+    return quat.multiply(quat.about_axis(quat.Y, settle), straighten)

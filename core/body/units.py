@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import FootfallError
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
-from ..maths.transforms import Placement, carry
+from ..maths.transforms import Placement, transform_points
 from .measure import Body
 
 GRAVITY = 9.81  # metres a second squared
@@ -62,6 +62,6 @@ def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: flo
 
 def place_body(body: Body, units: Units, frames: Floats, matrices: Floats) -> Placement:
     """From the armature's world matrices."""
-    origin = carry(matrices, body.frame.origin) / units.leg
+    origin = transform_points(matrices, body.frame.origin) / units.leg
     turn = quat.from_transform(matrices)
     return Placement(units.times(frames), origin, quat.multiply(turn, body.frame.rotation))

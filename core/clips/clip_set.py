@@ -4,34 +4,38 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .generator import Piece, Studio
+from .generator import ClipGenerator, GeneratedClip
 from .loops import gait_loops, idle_loop
-from .requests import Cycle, Menu
+from .requests import ClipSetOptions, Cycle
 from .transitions import start, stop, turn
 
 
-def make_cycle(studio: Studio, cycle: Cycle) -> Piece:
+def make_cycle(generator: ClipGenerator, cycle: Cycle) -> GeneratedClip:
     if not (cycle.speed or cycle.turn):
-        return idle_loop(studio, cycle.idle_seconds).piece
-    return gait_loops(studio, [cycle])[0].piece
+        return idle_loop(generator, cycle.idle_seconds).clip
+    return gait_loops(generator, [cycle])[0].clip
 
 
-def count_clips(menu: Menu) -> int:
-    gaits = bool(menu.walk_speed) + bool(menu.run_speed)
-    return 1 + gaits * (menu.directions + 2 * menu.starts_and_stops) + 2 * len(set(menu.turns))
+def count_clips(options: ClipSetOptions) -> int:
+    gaits = bool(options.walk_speed) + bool(options.run_speed)
+    return (
+        1
+        + gaits * (options.directions + 2 * options.starts_and_stops)
+        + 2 * len(set(options.turns))
+    )
 
 
-def make_clip_set(studio: Studio, menu: Menu) -> Iterator[Piece]:
-    idle = idle_loop(studio, menu.idle_seconds)
-    yield idle.piece
-    directions = (2 * np.pi * np.arange(menu.directions) / menu.directions).tolist()
-    for gait, speed in (("Walk", menu.walk_speed), ("Run", menu.run_speed)):
+def make_clip_set(generator: ClipGenerator, options: ClipSetOptions) -> Iterator[GeneratedClip]:
+    idle = idle_loop(generator, options.idle_seconds)
+    yield idle.clip
+    directions = (2 * np.pi * np.arange(options.directions) / options.directions).tolist()
+    for gait, speed in (("Walk", options.walk_speed), ("Run", options.run_speed)):
         if speed:
-            cycles = [Cycle(speed, each, strides=menu.strides) for each in directions]
-            loops = gait_loops(studio, cycles, gait)
-            yield from (each.piece for each in loops)
-            if menu.starts_and_stops:
-                yield start(studio, idle, loops[0], f"{gait}_Start")
-                yield stop(studio, idle, loops[0], f"{gait}_Stop")
-    for angle in dict.fromkeys(menu.turns):
-        yield from (turn(studio, idle, way * angle) for way in (-1, 1))
+            cycles = [Cycle(speed, each, strides=options.strides) for each in directions]
+            loops = gait_loops(generator, cycles, gait)
+            yield from (each.clip for each in loops)
+            if options.starts_and_stops:
+                yield start(generator, idle, loops[0], f"{gait}_Start")
+                yield stop(generator, idle, loops[0], f"{gait}_Stop")
+    for angle in dict.fromkeys(options.turns):
+        yield from (turn(generator, idle, way * angle) for way in (-1, 1))

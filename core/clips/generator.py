@@ -17,35 +17,35 @@ from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, lerp, smoothstep
 from ..maths.transforms import Placement
-from ..plan.cadence import GOLDEN, Clock, run_clock
+from ..plan.cadence import GOLDEN, Cadence, find_cadence
 from ..plan.footsteps import Plan
-from ..plan.shot import Course, plan_shot, pose_shot
-from ..retarget.apply import Channels, Fitting, fit_pose
+from ..plan.shot import ShotInput, plan_shot, pose_shot
+from ..retarget.apply import Channels, Retarget, retarget_pose
 from ..settings import Setting, Settings
 from ..settings.control import SEED
 from ..settings.movement import PHASE_OFFSET
 from .contacts import Contact, within
-from .root_motion import Track
+from .root_motion import RootPath
 
-Path = Callable[[Floats], tuple[Floats, Floats]]  # times -> x + iy, and yaw
+Trajectory = Callable[[Floats], tuple[Floats, Floats]]  # times -> x + iy, and yaw
 LEAD_IN = 8  # ticks of a journey before its time 0
 
 
 @dataclass(frozen=True)
-class Piece:
+class GeneratedClip:
     """One clip, on whole frames. A loop's last frame is its first again."""
 
     name: str
     kind: str
     channels: Channels  # against the track, so the same wherever that has got to
-    track: Track  # in legs, from 0
+    root_path: RootPath  # in legs, from 0
     contacts: list[Contact]
     strained: bool  # a leg could not reach
     lowest: float  # that the hips get
 
     @property
     def frames(self) -> int:
-        return len(self.track.yaw) - 1
+        return len(self.root_path.yaw) - 1
 
     @property
     def loops(self) -> bool:
@@ -53,7 +53,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Bridged(Settings):
+class CrossfadedSettings(Settings):
     """Its variation is one clip's at first and another's at last, each with its time moved."""
 
     ends: tuple[tuple[Settings, float], ...] = field(default_factory=tuple)
@@ -67,10 +67,10 @@ class Bridged(Settings):
 
 
 @dataclass(frozen=True)
-class Studio:
+class ClipGenerator:
     body: Body
     gait: Gait
-    fitting: Fitting
+    retarget: Retarget
     units: Units
     values: Mapping[Setting, float]
 
@@ -89,31 +89,33 @@ class Studio:
             {**self.values, **level, **(changed or {})}, tick=self.units.tick, loop=loop
         )
 
-    def clock(self, path: Path, length: float, settings: Settings) -> tuple[Floats, Clock]:
+    def cadence(
+        self, path: Trajectory, length: float, settings: Settings
+    ) -> tuple[Floats, Cadence]:
         """With the times that it is read at."""
-        journey = _course(path, length).journey
-        return journey.times, run_clock(
+        journey = _shot_input(path, length).journey
+        return journey.times, find_cadence(
             journey, 0 * journey.times, self.body.hip_half_width, settings
         )
 
-    def plan(self, path: Path, length: float, settings: Settings) -> Plan:
-        return plan_shot(self.body, self.gait, _course(path, length), no_ground, settings)
+    def plan(self, path: Trajectory, length: float, settings: Settings) -> Plan:
+        return plan_shot(self.body, self.gait, _shot_input(path, length), no_ground, settings)
 
-    def film(
-        self, name: str, kind: str, path: Path, plan: Plan, settings: Settings, times: Floats
-    ) -> Piece:
+    def make_clip(
+        self, name: str, kind: str, path: Trajectory, plan: Plan, settings: Settings, times: Floats
+    ) -> GeneratedClip:
         root = _placement(path, times)
         pose = pose_shot(self.body, self.gait, plan, settings, times)
         place, yaw = path(times)
         place = (place - place[0]) * np.exp(-1j * yaw[0])
-        track = Track(np.column_stack([place.real, place.imag, 0 * yaw]), yaw - yaw[0])
+        root_path = RootPath(np.column_stack([place.real, place.imag, 0 * yaw]), yaw - yaw[0])
         steps = plan.steps
         land, lift = ((each - times[0]) / self.frame for each in (steps.land, steps.lift))
         every = map(Contact, steps.side.tolist(), land.round(2).tolist(), lift.round(2).tolist())
-        channels = fit_pose(self.fitting, pose, root, root)
+        channels = retarget_pose(self.retarget, pose, root, root)
         contacts = within(list(every), len(times))
         strained, lowest = bool(pose.strained.any()), float(pose.centre[:, 2].min())
-        return Piece(name, kind, channels, track, contacts, strained, lowest)
+        return GeneratedClip(name, kind, channels, root_path, contacts, strained, lowest)
 
 
 def rows_of(channels: Channels, rows: Floats) -> Channels:
@@ -124,18 +126,20 @@ def mixed(a: Channels, b: Channels, share: Floats) -> Channels:
     """`share` is (T,), of the second."""
     return replace(
         a,
-        rotations=quat.blend(a.rotations, b.rotations, share[:, None]),
+        rotations=quat.nlerp(a.rotations, b.rotations, share[:, None]),
         locations=lerp(a.locations, b.locations, share[:, None, None]),
         scales=lerp(a.scales, b.scales, share[:, None, None]),
     )
 
 
-def _placement(path: Path, times: Floats) -> Placement:
+def _placement(path: Trajectory, times: Floats) -> Placement:
     place, yaw = path(times)
     return Placement(
-        times, np.column_stack([place.real, place.imag, 0 * yaw]), quat.about(quat.Z, yaw)
+        times, np.column_stack([place.real, place.imag, 0 * yaw]), quat.about_axis(quat.Z, yaw)
     )
 
 
-def _course(path: Path, length: float) -> Course:
-    return Course(_placement(path, np.arange(-LEAD_IN, length + LOOK_AHEAD, GRID)), imagined=True)
+def _shot_input(path: Trajectory, length: float) -> ShotInput:
+    return ShotInput(
+        _placement(path, np.arange(-LEAD_IN, length + LOOK_AHEAD, GRID)), in_place=True
+    )

@@ -11,7 +11,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Facts:
+class ClipInfo:
     kind: str  # "take", or in a clip set "idle", "loop", "start", "stop" or "turn"
     root_motion: str
     first: int
@@ -33,7 +33,7 @@ class Facts:
         return self.distance / self.seconds if self.seconds else 0.0
 
 
-def entry(name: str, facts: Facts, scale: float = 1, measured: bool = True) -> dict[str, Any]:
+def entry(name: str, facts: ClipInfo, scale: float = 1, measured: bool = True) -> dict[str, Any]:
     """`scale` multiplies lengths. Of a clip that is not `measured`, only the length is known."""
 
     def time(frame: float) -> float:

@@ -8,8 +8,8 @@ from ..errors import FootfallError
 
 WALK_SPEED, RUN_SPEED, FASTEST = 1.3, 3.5, 12
 TURNS = 90, 180  # degrees
-LEAST_TURN, MOST_TURN, MOST_TURNS = 15, 360, 16
-MOST_STRIDES = 32
+MIN_TURN, MAX_TURN, MAX_TURNS = 15, 360, 16
+MAX_STRIDES = 32
 IDLE_SECONDS = 8.0
 COMPASS = ("F", "FR", "R", "BR", "B", "BL", "L", "FL")
 
@@ -24,7 +24,7 @@ class Cycle:
 
 
 @dataclass(frozen=True)
-class Menu:
+class ClipSetOptions:
     walk_speed: float = WALK_SPEED  # 0 leaves that gait out
     run_speed: float = RUN_SPEED
     turns: tuple[float, ...] = tuple(map(radians, TURNS))  # each is made to the left and the right
@@ -40,10 +40,10 @@ def read_turns(text: str) -> tuple[float, ...]:
         angles = [abs(float(each)) for each in re.findall(r"[^\s,;°]+", text)]
     except ValueError:
         angles = [0]
-    if len(angles) > MOST_TURNS or not all(LEAST_TURN <= each <= MOST_TURN for each in angles):
+    if len(angles) > MAX_TURNS or not all(MIN_TURN <= each <= MAX_TURN for each in angles):
         raise FootfallError(
-            f"is not a list of turns. Give up to {MOST_TURNS} angles from {LEAST_TURN} to "
-            f"{MOST_TURN} degrees, such as 90, 180."
+            f"is not a list of turns. Give up to {MAX_TURNS} angles from {MIN_TURN} to "
+            f"{MAX_TURN} degrees, such as 90, 180."
         )
     return tuple(map(radians, angles))
 

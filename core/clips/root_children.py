@@ -11,8 +11,8 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
-from ..maths.transforms import carry, compose
-from ..rig.controls.constraints import Kind, Link, Wiring
+from ..maths.transforms import compose, transform_points
+from ..rig.controls.constraints import BoneConstraint, ConstraintKind, Constraints
 from ..rig.skeleton import Skeleton
 
 ARMATURE = -1
@@ -27,7 +27,7 @@ class Transform(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Handle:
+class RootChild:
     """What its place and its turn are measured from, or None where another handle carries it."""
 
     bone: int
@@ -35,20 +35,26 @@ class Handle:
     turned_by: int | None
 
 
-def find_handles(
-    skeleton: Skeleton, wiring: Wiring, root: int, mechanical: frozenset[int]
-) -> list[Handle]:
+def find_root_children(
+    skeleton: Skeleton, constraints: Constraints, root: int, mechanical: frozenset[int]
+) -> list[RootChild]:
     anchors = {ARMATURE, *skeleton.lineage(root)}
 
-    def link(bone: int, *kinds: Kind) -> Link | None:
-        full = (each for each in wiring.on(bone)[::-1] if each.influence == 1 and not each.local)
+    def link(bone: int, *kinds: ConstraintKind) -> BoneConstraint | None:
+        full = (
+            each for each in constraints.on(bone)[::-1] if each.influence == 1 and not each.local
+        )
         return next((each for each in full if each.kind in kinds and each.target >= 0), None)
 
-    def copied(bone: int, turning: bool) -> Link | None:
-        return link(bone, Kind.TRANSFORMS, Kind.ROTATION if turning else Kind.LOCATION)
+    def copied(bone: int, turning: bool) -> BoneConstraint | None:
+        return link(
+            bone,
+            ConstraintKind.TRANSFORMS,
+            ConstraintKind.ROTATION if turning else ConstraintKind.LOCATION,
+        )
 
     def above(bone: int, turning: bool) -> int:
-        if adopted := link(bone, Kind.PARENT):
+        if adopted := link(bone, ConstraintKind.PARENT):
             return adopted.target
         hinged = turning and not skeleton.inherits_rotation[bone]
         return ARMATURE if hinged else skeleton.parents[bone]
@@ -66,14 +72,21 @@ def find_handles(
         return bone
 
     free = (bone for bone in range(len(skeleton.names)) if bone not in anchors | mechanical)
-    handles = (Handle(bone, space(bone, False), space(bone, True)) for bone in free)
+    handles = (RootChild(bone, space(bone, False), space(bone, True)) for bone in free)
     return [each for each in handles if (each.placed_by, each.turned_by) != (None, None)]
 
 
-def half_tied(skeleton: Skeleton, wiring: Wiring, root: int) -> list[int]:
+def half_tied(skeleton: Skeleton, constraints: Constraints, root: int) -> list[int]:
     """The bones that follow the root only in part, which no handle can make up for."""
-    following = Kind.PARENT, Kind.TRANSFORMS, Kind.ROTATION, Kind.LOCATION
-    partial = (e for e in wiring.links if e.kind in following and e.influence < 1 and not e.local)
+    following = (
+        ConstraintKind.PARENT,
+        ConstraintKind.TRANSFORMS,
+        ConstraintKind.ROTATION,
+        ConstraintKind.LOCATION,
+    )
+    partial = (
+        e for e in constraints.links if e.kind in following and e.influence < 1 and not e.local
+    )
     return [each.bone for each in partial if each.target in skeleton.lineage(root)]
 
 
@@ -81,7 +94,7 @@ def move_location(skeleton: Skeleton, bone: int, location: Floats, change: Float
     """The location that adds this (T, 4, 4) change, in rest space, to where the head is."""
     axes, head = _location_axes(skeleton, bone), skeleton.heads[bone]
     point = head + location @ axes.T
-    return (carry(change, point) - head) @ axes
+    return (transform_points(change, point) - head) @ axes
 
 
 def move_rotation(skeleton: Skeleton, bone: int, rotation: Floats, change: Floats) -> Floats:

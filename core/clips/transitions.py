@@ -10,7 +10,7 @@ from ..maths.signals import clamp, smoothstep
 from ..plan.footsteps import FOREVER, Plan
 from ..settings import Settings
 from ..settings.movement import CADENCE, CADENCE_FROM_SPEED, SETTLE_TIME, STEP_THRESHOLD
-from .generator import Bridged, Path, Piece, Studio, mixed, rows_of
+from .generator import ClipGenerator, CrossfadedSettings, GeneratedClip, Trajectory, mixed, rows_of
 from .loops import LONGEST_STRIDE, Loop, left_landing
 from .requests import turn_name
 
@@ -28,17 +28,19 @@ REST = 0.8  # strides between landings; any more and it has stood still
 MERGE = 0.9  # ticks over which what is left of the difference from a loop is faded out
 
 
-def start(studio: Studio, idle: Loop, loop: Loop, name: str) -> Piece:
+def start(generator: ClipGenerator, idle: Loop, loop: Loop, name: str) -> GeneratedClip:
     """As promptly as it can without leaving a foot so far behind that the hips sink."""
     tried = []
     for wait, slower in GENTLER:
-        tried.append(_start(studio, idle, loop, name, wait, _ramp(loop) * slower))
-        if tried[-1].lowest > min(idle.piece.lowest, loop.piece.lowest) - DIP:
+        tried.append(_start(generator, idle, loop, name, wait, _ramp(loop) * slower))
+        if tried[-1].lowest > min(idle.clip.lowest, loop.clip.lowest) - DIP:
             break
     return max(tried, key=lambda each: each.lowest)
 
 
-def _start(studio: Studio, idle: Loop, loop: Loop, name: str, wait: float, ramp: float) -> Piece:
+def _start(
+    generator: ClipGenerator, idle: Loop, loop: Loop, name: str, wait: float, ramp: float
+) -> GeneratedClip:
     """It steps off at a stroll, and gathers the rest of its speed `wait` ticks later."""
     stroll = min(loop.speed, STROLL)
 
@@ -51,15 +53,17 @@ def _start(studio: Studio, idle: Loop, loop: Loop, name: str, wait: float, ramp:
     first, last = -WIND_UP, wait + ramp + FORESIGHT
     for _ in range(3):  # the variation is timed from the ends, which it moves a little
         settings = _bridge(loop.settings, (idle, first), (loop, last), (0, wait + ramp))
-        plan = _unfidgeted(studio.plan(path, wait + ramp + 2 * LONGEST_STRIDE, settings), 0, np.inf)
+        plan = _unfidgeted(
+            generator.plan(path, wait + ramp + 2 * LONGEST_STRIDE, settings), 0, np.inf
+        )
         last = left_landing(plan, wait + ramp + FORESIGHT)
-        frames = ceil((last - min(plan.steps.land[2] - WIND_UP, -MERGE)) / studio.frame)
-        first = last - frames * studio.frame
+        frames = ceil((last - min(plan.steps.land[2] - WIND_UP, -MERGE)) / generator.frame)
+        first = last - frames * generator.frame
     plan = _stand(plan, idle, path, first=first)
-    return _join(studio, name, "start", path, plan, settings, (first, last), (idle, loop))
+    return _join(generator, name, "start", path, plan, settings, (first, last), (idle, loop))
 
 
-def stop(studio: Studio, idle: Loop, loop: Loop, name: str) -> Piece:
+def stop(generator: ClipGenerator, idle: Loop, loop: Loop, name: str) -> GeneratedClip:
     ramp, first = _ramp(loop), loop.first
     brakes = first + FORESIGHT + 1
 
@@ -69,33 +73,33 @@ def stop(studio: Studio, idle: Loop, loop: Loop, name: str) -> Piece:
     last = brakes + ramp
     for _ in range(2):
         settings = _bridge(loop.settings, (loop, first), (idle, last), (brakes, brakes + ramp))
-        plan = studio.plan(path, brakes + ramp + LONGEST_STRIDE, settings)
+        plan = generator.plan(path, brakes + ramp + LONGEST_STRIDE, settings)
         plan = _unfidgeted(plan, -np.inf, brakes + ramp)
         first = left_landing(plan, loop.first - 1)
-        last = _at_rest(studio, plan, first, brakes + ramp)
+        last = _at_rest(generator, plan, first, brakes + ramp)
     plan = _stand(plan, idle, path, last=last)
-    return _join(studio, name, "stop", path, plan, settings, (first, last), (loop, idle))
+    return _join(generator, name, "stop", path, plan, settings, (first, last), (loop, idle))
 
 
-def turn(studio: Studio, idle: Loop, angle: float) -> Piece:
+def turn(generator: ClipGenerator, idle: Loop, angle: float) -> GeneratedClip:
     """On the spot, + to the right."""
     length = abs(angle) / TURNING + TURN_RAMP
 
     def path(times: Floats) -> tuple[Floats, Floats]:
         return 0j * times, -angle * smoothstep(times, 0, length)
 
-    brisk = {CADENCE_FROM_SPEED: 0, CADENCE: TURN_CADENCE / studio.units.tick}
-    brisk = brisk if studio.values[CADENCE_FROM_SPEED] else {}
-    eager = studio.settings(changed={STEP_THRESHOLD: STEP_THRESHOLD.least, **brisk})
+    brisk = {CADENCE_FROM_SPEED: 0, CADENCE: TURN_CADENCE / generator.units.tick}
+    brisk = brisk if generator.values[CADENCE_FROM_SPEED] else {}
+    eager = generator.settings(changed={STEP_THRESHOLD: STEP_THRESHOLD.minimum, **brisk})
     first, last = -WIND_UP, length
     for _ in range(2):
         settings = _bridge(eager, (idle, first), (idle, last), (0, length))
-        plan = _unfidgeted(studio.plan(path, length + LONGEST_STRIDE, settings), 0, length)
+        plan = _unfidgeted(generator.plan(path, length + LONGEST_STRIDE, settings), 0, length)
         first = min(np.append(plan.steps.land, 0)[2] - WIND_UP, -MERGE)
-        last = _at_rest(studio, plan, first, length)
+        last = _at_rest(generator, plan, first, length)
     plan = _stand(plan, idle, path, first, last)
     return _join(
-        studio, turn_name(angle), "turn", path, plan, settings, (first, last), (idle, idle)
+        generator, turn_name(angle), "turn", path, plan, settings, (first, last), (idle, idle)
     )
 
 
@@ -114,13 +118,13 @@ def _bridge(
 ) -> Settings:
     """Each loop comes with the time at which it is on its first frame."""
     ends = tuple((loop.settings, loop.first - time) for loop, time in (one, other))
-    return Bridged(like.values, tick=like.tick, ends=ends, change=change)
+    return CrossfadedSettings(like.values, tick=like.tick, ends=ends, change=change)
 
 
 def _unfidgeted(plan: Plan, sets_off: float, arrival: float) -> Plan:
     """Less the steps that only mend its stance, before it sets off or once it has stood."""
     steps, rows = plan.steps, np.arange(len(plan.steps.land))
-    gaps = np.diff(steps.land, prepend=-np.inf) * plan.journey.at(plan.clock.cadence, steps.land)
+    gaps = np.diff(steps.land, prepend=-np.inf) * plan.journey.at(plan.cadence.rate, steps.land)
     late = np.cumsum((steps.land > arrival) & (gaps > REST) & (rows > 3)) > 0
     late |= np.cumsum(steps.land > arrival) > 2
     kept, lift = ~late & ((steps.land > sets_off - MERGE) | (rows < 2)), steps.lift.copy()
@@ -132,15 +136,15 @@ def _unfidgeted(plan: Plan, sets_off: float, arrival: float) -> Plan:
     return replace(plan, steps=replace(steps, **fewer))
 
 
-def _at_rest(studio: Studio, plan: Plan, first: float, arrival: float) -> float:
+def _at_rest(generator: ClipGenerator, plan: Plan, first: float, arrival: float) -> float:
     landing = plan.steps.land[-1]
-    step = 0.5 / plan.journey.at(plan.clock.cadence, landing)
-    rest = max(landing + step * studio.values[SETTLE_TIME] * 0.7 + MERGE, arrival + 2 * MERGE)
-    return first + ceil((rest - first) / studio.frame) * studio.frame
+    step = 0.5 / plan.journey.at(plan.cadence.rate, landing)
+    rest = max(landing + step * generator.values[SETTLE_TIME] * 0.7 + MERGE, arrival + 2 * MERGE)
+    return first + ceil((rest - first) / generator.frame) * generator.frame
 
 
 def _stand(
-    plan: Plan, idle: Loop, path: Path, first: float | None = None, last: float | None = None
+    plan: Plan, idle: Loop, path: Trajectory, first: float | None = None, last: float | None = None
 ) -> Plan:
     """A foot that is near its place is left there. Here it must be just where the idle has it."""
     steps, standing = plan.steps, idle.plan.steps
@@ -155,20 +159,20 @@ def _stand(
 
 
 def _join(
-    studio: Studio,
+    generator: ClipGenerator,
     name: str,
     kind: str,
-    path: Path,
+    path: Trajectory,
     plan: Plan,
     settings: Settings,
     span: tuple[float, float],
     loops: tuple[Loop, Loop],
-) -> Piece:
-    rows = np.arange(round((span[1] - span[0]) / studio.frame) + 1)
-    piece = studio.film(name, kind, path, plan, settings, span[0] + rows * studio.frame)
-    channels = piece.channels
+) -> GeneratedClip:
+    rows = np.arange(round((span[1] - span[0]) / generator.frame) + 1)
+    clip = generator.make_clip(name, kind, path, plan, settings, span[0] + rows * generator.frame)
+    channels = clip.channels
     for loop, offsets in zip(loops, (rows, rows - rows[-1]), strict=True):
         # The loop itself plays on the frame beside the end too, so that the velocities agree.
-        own = smoothstep(np.abs(offsets) - 1, 0, MERGE / studio.frame)
-        channels = mixed(rows_of(loop.piece.channels, offsets % loop.piece.frames), channels, own)
-    return replace(piece, channels=channels)
+        own = smoothstep(np.abs(offsets) - 1, 0, MERGE / generator.frame)
+        channels = mixed(rows_of(loop.clip.channels, offsets % loop.clip.frames), channels, own)
+    return replace(clip, channels=channels)

@@ -8,8 +8,8 @@ from typing import Any
 from ..errors import FootfallError
 
 VERSION = 1
-MOST_BYTES = 1_000_000
-MOST_SHOWN = 60  # letters of a faulty value
+MAX_BYTES = 1_000_000
+MAX_SHOWN = 60  # letters of a faulty value
 
 
 def write_document(kind: str, **content: Any) -> str:
@@ -20,8 +20,8 @@ def write_document(kind: str, **content: Any) -> str:
 def read_document(data: bytes | str, kind: str, key: str) -> dict[str, Any]:
     """What it holds under its one key."""
     again = f"Choose a {kind} file that Footfall saved."
-    if len(data) > MOST_BYTES:
-        raise FootfallError(f"is over {MOST_BYTES:,} bytes. {again}")
+    if len(data) > MAX_BYTES:
+        raise FootfallError(f"is over {MAX_BYTES:,} bytes. {again}")
     try:
         content = json.loads(data, object_pairs_hook=_no_repeats)
     except (ValueError, RecursionError) as error:
@@ -42,24 +42,28 @@ def table(value: Any, name: str, keys: Collection[str] | None = None) -> dict[st
     if not isinstance(value, dict):
         raise FootfallError(f'gives {shown(value)} for "{name}". Put names and values in {{ }}.')
     if keys is not None and (unknown := [key for key in value if key not in keys]):
-        like = get_close_matches(unknown[0][:MOST_SHOWN].lower(), keys, 1)
+        like = get_close_matches(unknown[0][:MAX_SHOWN].lower(), keys, 1)
         cure = f'Change it to "{like[0]}", or remove it.' if like else "Correct or remove it."
         raise FootfallError(f"has the unknown key {shown(unknown[0])}. {cure}")
     return value
 
 
-def number(value: Any, name: str, least: float, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+def number(value: Any, name: str, minimum: float, maximum: float) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or not minimum <= value <= maximum
+    ):
         quotes = ", with no quotes" * isinstance(value, str)
         raise FootfallError(
-            f'gives {shown(value)} for "{name}". Give a number from {least:g} to {most:g}{quotes}.'
+            f'gives {shown(value)} for "{name}". Give a number from {minimum:g} to {maximum:g}{quotes}.'
         )
     return float(value)
 
 
 def shown(value: Any) -> str:
     text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
-    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}..."
+    return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

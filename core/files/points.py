@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import FootfallError
 from ..maths.arrays import Floats
 
-MOST_POINTS, SHORTEST, LONGEST = 10_000, 0.02, 5000  # and metres
+MAX_POINTS, SHORTEST, LONGEST = 10_000, 0.02, 5000  # and metres
 EXAMPLE = 'Give metres to the right and ahead, such as "0,3 2,5", or two columns saved as UTF-8.'
 HEADINGS = (r"\b(x|right|east)\b", r"\b(y|ahead|forwards?|north)\b")
 METRES_IN = {"mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "feet": 0.3048, "inches": 0.0254}
@@ -41,8 +41,8 @@ def read_points(text: str, typed: bool = False) -> Floats:
         pairs = _read_json(text)
     else:
         pairs = _read_pairs(text, typed) or _read_table(text)
-    if len(pairs) > MOST_POINTS:
-        raise FootfallError(f"has more than {MOST_POINTS:,} points. Use fewer.")
+    if len(pairs) > MAX_POINTS:
+        raise FootfallError(f"has more than {MAX_POINTS:,} points. Use fewer.")
     if broken := [place for place, pair in enumerate(pairs, 1) if not np.isfinite(pair).all()]:
         raise FootfallError(f"has a number missing or endless in point {broken[0]}. Mend it.")
     points = np.array([0, *(complex(*pair) for pair in pairs)])

@@ -37,7 +37,7 @@ def written(setting: Setting, value: float) -> float:
 
 def _value(setting: Setting, value: Any) -> float:
     if setting.unit is not Unit.SWITCH:
-        limits = (written(setting, each) for each in (setting.least, setting.most))
+        limits = (written(setting, each) for each in (setting.minimum, setting.maximum))
         return setting.from_shown(number(value, setting.path, *limits))
     if value not in (True, False):
         raise FootfallError(f'gives {shown(value)} for "{setting.path}". Give true or false.')

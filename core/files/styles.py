@@ -6,11 +6,11 @@ from typing import Any
 
 from ..errors import FootfallError
 from ..settings import BY_PATH
-from ..settings.styles import IN_STYLES, MOST_ONSET, PARTS, SHAPES, Response, Style
+from ..settings.styles import IN_STYLES, MAX_ONSET, PARTS, SHAPES, Response, Style
 from .document import number, read_document, shown, table, write_document
 from .presets import written
 
-MOST_STYLES = 100
+MAX_STYLES = 100
 LONGEST_NAME = 63  # bytes
 
 
@@ -28,8 +28,8 @@ def write_styles(styles: Iterable[Style]) -> str:
 
 def read_styles(data: bytes | str) -> tuple[Style, ...]:
     styles = read_document(data, "styles", "styles")
-    if len(styles) > MOST_STYLES:
-        raise FootfallError(f"has over {MOST_STYLES} styles. Divide them between two sets.")
+    if len(styles) > MAX_STYLES:
+        raise FootfallError(f"has over {MAX_STYLES} styles. Divide them between two sets.")
     return tuple(_style(name, content) for name, content in styles.items())
 
 
@@ -42,8 +42,8 @@ def _style(name: str, content: Any) -> Style:
     for path, by in table(content.get("changes", {}), f"{name}: changes", BY_PATH).items():
         if (setting := BY_PATH[path]) not in IN_STYLES:
             raise FootfallError(f'gives "{path}" in "{name}", which styles leave alone. Remove it.')
-        most = written(setting, setting.most - setting.least)
-        changes[setting] = setting.from_shown(number(by, f"{name}: {path}", -most, most))
+        maximum = written(setting, setting.maximum - setting.minimum)
+        changes[setting] = setting.from_shown(number(by, f"{name}: {path}", -maximum, maximum))
     parts = table(content.get("parts", {}), f"{name}: parts", PARTS)
     return Style(
         name,
@@ -62,6 +62,6 @@ def _response(content: Any, name: str) -> Response:
         )
     return Response(
         shape.strip().lower(),
-        number(onset, f"{name} onset", 0, MOST_ONSET),
+        number(onset, f"{name} onset", 0, MAX_ONSET),
         number(snap, f"{name} snap", 0, 1),
     )

@@ -14,24 +14,24 @@ GAP = 0.03  # left between the skins, for the pelvis to roll and the thigh to sw
 RUNNING_GAP = 0.04
 WORTH_SPREADING = 0.15  # the least gap gained a radian; some bodies cannot be cleared at all
 THIGH_SWING = 0.6  # how far forward a thigh reaches, for each leg length below the hip
-LEAST_GAP = 0.027  # whatever the body is doing
+MIN_GAP = 0.027  # whatever the body is doing
 SEAT = 0.08  # how far below the hip joints the pelvis's own skin goes
 PHASES = np.arange(8) / 8
 TURNED_IN = np.radians(5)  # the elbows point a little outwards
 RUNNING_TURNED_IN = np.radians(28)  # and a runner's hand comes towards the breastbone
 TURNS_OUT = 0.8  # for each degree of spread
-MOST_TURNED_OUT = np.radians(-4)
+MAX_TURNED_OUT = np.radians(-4)
 
 
 def turn_in(forward: Floats, spread: Floats, running: Floats) -> Floats:
     """With the elbow well bent, turning the forearm out clears the hip sooner than spreading."""
     turn = RUNNING_TURNED_IN * smoothstep(forward, -0.6, 0.3) - TURNS_OUT * (spread - SPREADS[0])
-    return lerp(TURNED_IN, np.maximum(turn, MOST_TURNED_OUT), running)
+    return lerp(TURNED_IN, np.maximum(turn, MAX_TURNED_OUT), running)
 
 
-def hold(spread: Floats, turn: Floats) -> Floats:
+def hanging_rotation(spread: Floats, turn: Floats) -> Floats:
     """The left upper arm's rotation from hanging, before it swings."""
-    return quat.multiply(quat.about(quat.X, spread), quat.about(quat.Z, -turn))
+    return quat.multiply(quat.about_axis(quat.X, spread), quat.about_axis(quat.Z, -turn))
 
 
 def clearing_spreads(body: Body) -> Floats:
@@ -46,9 +46,13 @@ def clearing_spreads(body: Body) -> Floats:
         )
     )
     running = np.repeat([0.0, 1.0, 0.0], [len(human.WALKS), len(human.RUNS), 1])
-    held = hold(SPREADS[:, None, None], turn_in(arm, SPREADS[:, None, None], running[:, None]))
-    upper = quat.multiply(quat.about(quat.Y, -arm - lean), held)  # as the leaning trunk sees it
-    lower = quat.to_matrix(quat.multiply(upper, quat.about(quat.Y, -elbow)))
+    held = hanging_rotation(
+        SPREADS[:, None, None], turn_in(arm, SPREADS[:, None, None], running[:, None])
+    )
+    upper = quat.multiply(
+        quat.about_axis(quat.Y, -arm - lean), held
+    )  # as the leaning trunk sees it
+    lower = quat.to_matrix(quat.multiply(upper, quat.about_axis(quat.Y, -elbow)))
     down = quat.rotate(upper, np.array([0, 0, -1.0]))[..., None, :]
     spreads = []
     for side in body.silhouettes:
@@ -81,10 +85,10 @@ def spread_short_by(
         seen = (np.array([trunk, thighs[k]]) * mirror).swapaxes(2, 3) @ forearm
         seen[..., 3] += side.hip
         skin = np.column_stack([side.forearm, np.ones(len(side.forearm))])
-        on_thigh, time, point = side.may_touch(seen, skin, LEAST_GAP)
+        on_thigh, time, point = side.may_touch(seen, skin, MIN_GAP)
         points = np.einsum("pij,pj->pi", seen[on_thigh, time], skin[point])
         height = points[:, 2] - side.hip[2]
-        lacking = LEAST_GAP - side.gap(points)
+        lacking = MIN_GAP - side.gap(points)
         touch = np.flatnonzero(np.where(on_thigh, height < 0, height > -SEAT) & (lacking > 0))
         time, point = time[touch], point[touch]
         offsets = np.einsum("pij,pj->pi", forearm[time], skin[point]) - shoulders[k, time]

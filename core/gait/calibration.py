@@ -56,7 +56,7 @@ class Gait:
     arm_spread: Floats  # (2, paces + 1), the last for standing
 
 
-def fit_gait(body: Body) -> Gait:
+def calibrate_gait(body: Body) -> Gait:
     inset = (1 - human.table("width")) * min(body.hip_half_width, WIDEST_HIPS)
     width = np.maximum(body.hip_half_width - inset, body.soles.half_width.mean() + FEET_GAP / 2)
     cycle = _Cycle(body, width)

@@ -20,14 +20,14 @@ AMONG_STALKS = 1 / 3  # with this share of its small pieces leaning, a mesh is a
 
 
 @dataclass(frozen=True)
-class Pieces:
+class MeshIslands:
     """A mesh's triangles, grouped by the edges that they share."""
 
     piece: Ints  # (triangles,) counted from 0
     open_edges: Bools  # (triangles, 3) from each corner to the next: no other triangle has it
 
 
-def find_pieces(points: Floats, triangles: Ints) -> Pieces:
+def find_islands(points: Floats, triangles: Ints) -> MeshIslands:
     """Points in the same place are one, since files for games split them at every sharp edge."""
     bits = (points.astype(np.float32) + 0).view(np.uint32).astype(np.uint64)
     places = (bits[:, 0] << np.uint64(32) | bits[:, 1]) * np.uint64(0x9E3779B97F4A7C15) + bits[:, 2]
@@ -48,10 +48,10 @@ def find_pieces(points: Floats, triangles: Ints) -> Pieces:
         a, b = lowest[a], lowest[b]
         a, b = a[a != b], b[a != b]
     numbers = np.cumsum(lowest == np.arange(len(lowest))) - 1
-    return Pieces(numbers[lowest], is_open.reshape(-1, 3))
+    return MeshIslands(numbers[lowest], is_open.reshape(-1, 3))
 
 
-def is_foliage(corners: Floats, pieces: Pieces) -> Bools:
+def is_foliage(corners: Floats, pieces: MeshIslands) -> Bools:
     """(triangles,) from their corners, (triangles, 3, 3) in legs with Z up."""
     piece = pieces.piece
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..journey.trace import Journey
 from ..maths.arrays import Floats
-from ..maths.signals import GRID, rate, smooth
+from ..maths.signals import GRID, derivative, smooth
 from ..settings import Settings
 from ..settings.crouch_and_jump import AUTO_JUMP
 from .raycast import HEADROOM, Probe, surface
@@ -32,25 +32,25 @@ PUSH_EASE = 0.3  # ticks either way
 
 
 @dataclass(frozen=True)
-class Leap:
+class Flight:
     start: float
     end: float
     from_floor: float
     to_floor: float
-    flight: float  # ticks. The journey may take longer over it, and must then be hurried
+    duration: float  # ticks. The journey may take longer over it, and must then be hurried
     both_feet: bool
 
     @property
     def launch(self) -> float:
         """Its upward speed."""
-        return (self.to_floor - self.from_floor) / self.flight + self.flight / 2
+        return (self.to_floor - self.from_floor) / self.duration + self.duration / 2
 
     @property
     def impact(self) -> float:
-        return self.flight - self.launch
+        return self.duration - self.launch
 
 
-class Leaper:
+class JumpFinder:
     """`course` is (5, samples): x, y, z, the highest step, and time."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Leaper:
     ) -> None:
         self._course, self._times, self._probe_at = course, course[4], probe_at
         self._settings = settings
-        self.leaps: list[Leap] = []
+        self.flights: list[Flight] = []
         first, last = self._times[[0, -1]]
         self.asked = {
             round((jump.time - first) / GRID): jump
@@ -66,11 +66,11 @@ class Leaper:
             if first <= jump.time < last - LONGEST_FLIGHT - 1
         }
 
-    def jump(self, row: int, floor: float) -> Leap | None:
+    def jump(self, row: int, floor: float) -> Flight | None:
         """As high as was asked, and down to the first surface in the way."""
         time, height = self.asked[row]
         launch, to_floor = sqrt(2 * height), floor
-        flight = 2 * launch
+        duration = 2 * launch
         for x, y, _, _, now in self._course[:, row:][:, : int(LONGEST_FLIGHT / GRID)].T.tolist():
             if (flown := now - time) > launch:
                 probe, top = self._probe_at(now), floor + height + SCRAMBLES
@@ -82,12 +82,12 @@ class Leaper:
                     exact = sqrt(2 * max(under + falls - floor, 0)) + sqrt(2 * falls)
                     past_edge = PAST_EDGE / max(self._speed(now), ONE_FOOTED[1])
                     late = flown > exact + 2 * GRID  # it has only now come over that surface
-                    to_floor, flight = under, flown + past_edge if late else exact
+                    to_floor, duration = under, flown + past_edge if late else exact
                     break
-        flight = max(flight, SHORTEST_FLIGHT)
-        return self._add(time, time + flight, floor, to_floor, flight)
+        duration = max(duration, SHORTEST_FLIGHT)
+        return self._add(time, time + duration, floor, to_floor, duration)
 
-    def from_edge(self, row: int, floor: float) -> Leap | None:
+    def from_edge(self, row: int, floor: float) -> Flight | None:
         """The floor ends soon after this sample. Jump to where it goes on, if that is wanted."""
         now = float(self._times[row])
         if self._settings.at(AUTO_JUMP, np.array(now)) < 0.5:
@@ -116,17 +116,17 @@ class Leaper:
             if way[far] - way[edge] < STEPPED_OVER:
                 return None
             length = way[far] - way[edge] + BEFORE_EDGE + PAST_EDGE
-            flight = max(sqrt(2 * STEEPNESS * length), _hop_down(floor - below[far]))
+            duration = max(sqrt(2 * STEEPNESS * length), _hop_down(floor - below[far]))
             return self._across(
-                start, length, floor, min(below[far], floor + HEADROOM), flight, True
+                start, length, floor, min(below[far], floor + HEADROOM), duration, True
             )
         lands = [k for k in range(edge, len(way)) if below[k] < floor]
         if not lands:
             return None
         clear = next((k for k in lands if way[k] > way[edge] + CLEARS_LEDGE / 2), lands[-1])
         length = max(way[lands[0]] - way[edge] + BEFORE_EDGE + PAST_EDGE, CLEARS_LEDGE)
-        flight = _hop_down(floor - below[clear])
-        return self._across(start, length, floor, below[clear], flight, False)
+        duration = _hop_down(floor - below[clear])
+        return self._across(start, length, floor, below[clear], duration, False)
 
     def _across(
         self,
@@ -134,14 +134,14 @@ class Leaper:
         length: float,
         floor: float,
         far_floor: float,
-        flight: float,
+        duration: float,
         may_be_low: bool,
-    ) -> Leap | None:
+    ) -> Flight | None:
         """At least this far, in no more than this time."""
         end = float(
             np.interp(np.interp(start, self._times, self._gone) + length, self._gone, self._times)
         )
-        spare = max(start + (2 * SHORTEST_FLIGHT if may_be_low else flight) - end, 0)
+        spare = max(start + (2 * SHORTEST_FLIGHT if may_be_low else duration) - end, 0)
         sooner = min(spare / 2 * may_be_low, start - self._free_from)
         start, end = start - max(sooner, 0), end + spare - max(sooner, 0)
         if end > self._times[-1] - 1:
@@ -149,29 +149,29 @@ class Leaper:
         x, y, _, reach, _ = (float(np.interp(end, self._times, each)) for each in self._course)
         found = surface(self._probe_at(end), x, y, far_floor, reach)
         return self._add(
-            start, end, floor, far_floor if isnan(found) else found, min(flight, end - start)
+            start, end, floor, far_floor if isnan(found) else found, min(duration, end - start)
         )
 
     def _add(
-        self, start: float, end: float, floor: float, to_floor: float, flight: float
-    ) -> Leap | None:
+        self, start: float, end: float, floor: float, to_floor: float, duration: float
+    ) -> Flight | None:
         if start < self._free_from - 1e-9:
             return None
-        self.leaps.append(
-            Leap(
+        self.flights.append(
+            Flight(
                 start,
                 end,
                 floor,
                 to_floor,
-                flight,
-                self._both_feet(start, end - start > flight + 1e-6),
+                duration,
+                self._both_feet(start, end - start > duration + 1e-6),
             )
         )
-        return self.leaps[-1]
+        return self.flights[-1]
 
     @property
     def _free_from(self) -> float:
-        return self.leaps[-1].end + BETWEEN if self.leaps else float(self._times[0])
+        return self.flights[-1].end + BETWEEN if self.flights else float(self._times[0])
 
     def _both_feet(self, start: float, hangs_back: bool) -> bool:
         return self._speed(start) < ONE_FOOTED[hangs_back]
@@ -189,22 +189,22 @@ def _hop_down(drop: float) -> float:
     return sqrt(2 * HOP) + sqrt(2 * max(HOP + drop, 0))
 
 
-def hurry(
-    journey: Journey, floor: Floats, leaps: tuple[Leap, ...]
-) -> tuple[Journey, Floats, tuple[Leap, ...]]:
+def retime_for_flights(
+    journey: Journey, floor: Floats, flights: tuple[Flight, ...]
+) -> tuple[Journey, Floats, tuple[Flight, ...]]:
     """Where the journey is too slow for a flight, hang back before it and wait after it."""
     times, ahead, hurried = journey.times, np.zeros(len(journey.times)), []
-    for leap in leaps:
-        spare = (leap.end - leap.start - leap.flight) / 2
-        start, end, slowing = leap.start + spare, leap.end - spare, max(spare / SLOWS, 1.5)
+    for flight in flights:
+        spare = (flight.end - flight.start - flight.duration) / 2
+        start, end, slowing = flight.start + spare, flight.end - spare, max(spare / SLOWS, 1.5)
         ahead += np.interp(
             times, (start - slowing, start, end, end + slowing), (0, -spare, spare, 0)
         )
-        hurried.append(replace(leap, start=start, end=end))
+        hurried.append(replace(flight, start=start, end=end))
     if np.abs(ahead).max() < 1e-9:
-        return journey, floor, leaps
+        return journey, floor, flights
     then = np.maximum.accumulate(times + smooth(ahead, PUSH_EASE))
-    slowed = np.minimum(rate(then), 1)  # the steps either side are not to be quickened
+    slowed = np.minimum(derivative(then), 1)  # the steps either side are not to be quickened
     path, facing, heading, velocity, acceleration, speed, turning, floor = (
         journey.at(each, then) for each in (*list(vars(journey).values())[1:], floor)
     )

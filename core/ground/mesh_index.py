@@ -8,7 +8,7 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import UP, Bools, Floats, Ints
-from .foliage import CARD, NARROW, Pieces, find_pieces, is_foliage
+from .foliage import CARD, NARROW, MeshIslands, find_islands, is_foliage
 
 BUNCH = 32  # triangles that are taken or left together
 TILTS, SCALES = 4, 4  # instances within a quarter of a radian, or of a doubling, are judged alike
@@ -36,8 +36,8 @@ class Shape:
         return self._firm[key]
 
     @cached_property
-    def _pieces(self) -> Pieces:
-        return find_pieces(self.points, self.triangles)
+    def _pieces(self) -> MeshIslands:
+        return find_islands(self.points, self.triangles)
 
     @cached_property
     def box(self) -> Floats:
@@ -115,9 +115,9 @@ class Solids:
             by_shape.setdefault(self.shapes[instance], []).append(instance)
         return by_shape
 
-    def within(self, tile: Tile | None) -> "Bunches":
+    def within(self, tile: Tile | None) -> "TriangleClusters":
         """All that are in a tile, and a few that are not."""
-        found = Bunches()
+        found = TriangleClusters()
         for shape, instances in self._by_shape(tile).items():
             (corners, boxes), matrices = shape.bunches, self.matrices[instances]
             placed = _placed(matrices, *boxes).swapaxes(1, 2)
@@ -126,7 +126,7 @@ class Solids:
         return found
 
 
-class Bunches(list[tuple[Shape, Ints, Floats, Floats]]):
+class TriangleClusters(list[tuple[Shape, Ints, Floats, Floats]]):
     """For each shape, some of its bunches' corners, with their matrices and boxes in the world."""
 
     @property
@@ -155,7 +155,7 @@ def _stances(axes: Floats) -> tuple[list[Floats], Ints]:
     stances = []
     for each in rounded[first] + 0:
         up = each[3:] * np.copysign(1, each[5]) + (0, 0, 1e-9)  # upside down is judged the same
-        stances.append(quat.to_matrix(quat.arc(up, UP)) * 2 ** (each[:3] / SCALES))
+        stances.append(quat.to_matrix(quat.rotation_between(up, UP)) * 2 ** (each[:3] / SCALES))
     return stances, which
 
 

@@ -31,7 +31,7 @@ WALKING = 0.02, 0.1  # speeds between which a handover goes from sudden to gradu
 
 
 @dataclass(frozen=True)
-class Deck:
+class MovingPlatform:
     """Something rigid that moves."""
 
     placement: Placement
@@ -63,7 +63,7 @@ class Deck:
 class Visit(NamedTuple):
     """A time on one deck, and where that lies meanwhile in the plan's space."""
 
-    deck: int
+    platform: int
     start: float
     end: float
     origin: Floats
@@ -71,14 +71,14 @@ class Visit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ride:
+class PlatformSpace:
     """From the plan's space to the world, at each frame: a turn about Z and then a shift."""
 
     times: Floats
     turn: Floats
     shift: Floats  # (frames, 3)
     still: Probe  # in the world
-    decks: Sequence[Deck]
+    platforms: Sequence[MovingPlatform]
     over: Ints  # (frames,) the deck that the body is over
     walking: Floats  # (frames,) 0 to 1
     visits: list[Visit]
@@ -86,7 +86,7 @@ class Ride:
     def at(self, times: Floats) -> tuple[Floats, Floats]:
         """The shift and the rotation."""
         turn, *shift = (np.interp(times, self.times, row) for row in (self.turn, *self.shift.T))
-        return np.stack(shift, -1), quat.about(quat.Z, turn)
+        return np.stack(shift, -1), quat.about_axis(quat.Z, turn)
 
     def to_world(self, points: Floats, times: Floats) -> Floats:
         shift, rotation = self.at(times)
@@ -104,7 +104,7 @@ class Ride:
         """In the plan's space."""
         return _highest(self._probes(time))
 
-    def deck_under(self, points: Floats, time: float, within: float) -> int:
+    def platform_under(self, points: Floats, time: float, within: float) -> int:
         """Whichever bears most of these points of the plan's space."""
         probes = self._probes(time)
         ground = _highest(probes)
@@ -115,18 +115,19 @@ class Ride:
         ]
         return max(found, key=found.count, default=STILL)
 
-    def visit_to(self, deck: int, time: float) -> Visit | None:
+    def visit_to(self, platform: int, time: float) -> Visit | None:
         near = (
             (off, number)
             for number, each in enumerate(self.visits)
-            if each.deck == deck and (off := max(each.start - time, time - each.end)) < STRADDLES
+            if each.platform == platform
+            and (off := max(each.start - time, time - each.end)) < STRADDLES
         )
         return self.visits[nearest[1]] if (nearest := min(near, default=None)) else None
 
-    def span(self, deck: int, time: float) -> tuple[float, float]:
+    def span(self, platform: int, time: float) -> tuple[float, float]:
         """From when to when a foot that was put on this deck then goes on following it."""
         now = min(int(np.searchsorted(self.times, time)), len(self.times) - 1)
-        others, ends = np.flatnonzero(self.over != deck), []
+        others, ends = np.flatnonzero(self.over != platform), []
         for way, beyond in ((-1, others[others <= now][::-1]), (1, others[others >= now])):
             last = beyond[0] - way * (beyond[0] != now) if len(beyond) else None
             ends.append(
@@ -136,32 +137,39 @@ class Ride:
             )
         return min(ends[0], time), max(ends[1], time)
 
-    def drift(self, deck: int, seen: float, times: Floats, pivot: Floats) -> tuple[Floats, Floats]:
+    def drift(
+        self, platform: int, seen: float, times: Floats, pivot: Floats
+    ) -> tuple[Floats, Floats]:
         """The shift and rotation, in the plan's space, of a footstep planned on a deck then.
 
         They are exact for the `pivot`, and for any other point unless the character changes size.
         """
-        (planned, rotation), (origin, turned) = self._planned(deck, seen), self._really(deck, times)
+        (planned, rotation), (origin, turned) = (
+            self._planned(platform, seen),
+            self._really(platform, times),
+        )
         turned = quat.multiply(turned, quat.inverse(rotation))
         return origin - quat.rotate(turned, planned), turned
 
-    def _really(self, deck: int, times: Floats) -> tuple[Floats, Floats]:
+    def _really(self, platform: int, times: Floats) -> tuple[Floats, Floats]:
         shift, rotation = self.at(times)
-        origin, turned = self.decks[deck].at(times) if deck != STILL else (0 * shift, quat.IDENTITY)
+        origin, turned = (
+            self.platforms[platform].at(times) if platform != STILL else (0 * shift, quat.IDENTITY)
+        )
         back = quat.inverse(rotation)
         return quat.rotate(back, origin - shift), quat.multiply(back, turned)
 
-    def _planned(self, deck: int, time: float) -> tuple[Floats, Floats]:
-        visit = self.visit_to(deck, time)
-        return (visit.origin, visit.rotation) if visit else self._really(deck, np.array(time))
+    def _planned(self, platform: int, time: float) -> tuple[Floats, Floats]:
+        visit = self.visit_to(platform, time)
+        return (visit.origin, visit.rotation) if visit else self._really(platform, np.array(time))
 
     def _probes(self, time: float) -> list[Probe]:
         """One for each deck, and then the still ground's."""
         frame, probes = min(int(self.times.searchsorted(time)), len(self.times) - 1), []
-        for number, deck in enumerate(self.decks):
-            origin, rotation = self._planned(number, time) if deck.near[frame] else (UP, None)
+        for number, platform in enumerate(self.platforms):
+            origin, rotation = self._planned(number, time) if platform.near[frame] else (UP, None)
             probes.append(
-                no_ground if rotation is None else deck.probe(origin, quat.to_matrix(rotation))
+                no_ground if rotation is None else platform.probe(origin, quat.to_matrix(rotation))
             )
         turn, dx, dy, dz = (
             float(np.interp(time, self.times, row)) for row in (self.turn, *self.shift.T)
@@ -175,11 +183,11 @@ class Ride:
         return [*probes, probe]
 
 
-def find_ride(
-    placement: Placement, still: Probe, decks: Sequence[Deck], settings: Settings
-) -> Ride:
+def find_platform_space(
+    placement: Placement, still: Probe, platforms: Sequence[MovingPlatform], settings: Settings
+) -> PlatformSpace:
     times, spacing = placement.times, float(placement.times[1] - placement.times[0])
-    over, floor = _supports(placement, still, decks, settings)
+    over, floor = _supports(placement, still, platforms, settings)
     under, radius = np.column_stack([placement.origin[:, :2], floor]), HANDOVER * GRID / spacing
     edges = [0, *(np.flatnonzero(np.diff(over)) + 1).tolist(), len(times)]
     runs = [(first, stop) for first, stop in pairwise(edges) if over[first] != STILL]
@@ -192,7 +200,7 @@ def find_ride(
     )
     poses = []
     for carry, share, (first, stop), frame in zip(carries, shares, runs, settled, strict=True):
-        world = decks[over[first]].placement
+        world = platforms[over[first]].placement
         local = quat.rotate(quat.inverse(world.rotation), under - world.origin)
         level = _levelled(world.rotation, frame)
         turn = quat.multiply(level[1:], quat.inverse(level[:-1]))
@@ -214,13 +222,15 @@ def find_ride(
     shift = np.column_stack([flat.real, flat.imag, np.append(0, np.cumsum(carried[:, 2]))])
     visits = []
     for (first, stop), frame, (origin, rotation) in zip(runs, settled, poses, strict=True):
-        to_plan, start = quat.about(quat.Z, -turn[frame]), times[first] if first else -np.inf
+        to_plan, start = quat.about_axis(quat.Z, -turn[frame]), times[first] if first else -np.inf
         origin, rotation = (
             quat.rotate(to_plan, origin - shift[frame]),
             quat.multiply(to_plan, rotation),
         )
         visits.append(Visit(int(over[first]), start, times[stop - 1], origin, rotation))
-    return Ride(times, turn, shift, still, decks, over, np.append(walking, walking[-1]), visits)
+    return PlatformSpace(
+        times, turn, shift, still, platforms, over, np.append(walking, walking[-1]), visits
+    )
 
 
 def _levelled(rotations: Floats, frame: int) -> Floats:
@@ -229,7 +239,7 @@ def _levelled(rotations: Floats, frame: int) -> Floats:
     axis = int(np.abs(uprights).argmax())
     up = np.eye(3)[axis] * np.sign(uprights[axis]) if abs(uprights[axis]) > ROCKS else uprights
     tilted = quat.rotate(rotations, up)
-    return quat.multiply(quat.arc(tilted, UP), rotations)
+    return quat.multiply(quat.rotation_between(tilted, UP), rotations)
 
 
 def tilt_slope(slope: Floats, rotation: Floats) -> Floats:
@@ -239,19 +249,19 @@ def tilt_slope(slope: Floats, rotation: Floats) -> Floats:
 
 
 def _supports(
-    placement: Placement, still: Probe, decks: Sequence[Deck], settings: Settings
+    placement: Placement, still: Probe, platforms: Sequence[MovingPlatform], settings: Settings
 ) -> tuple[Ints, Floats]:
     """At each frame, the deck that the body is over, and the height of its surface."""
     over, times = [], placement.times
     floor: list[float] = []
     reaches = settings.at(MAX_STEP, times) + 0 * times
-    axes = [quat.to_matrix(deck.placement.rotation) for deck in decks]
+    axes = [quat.to_matrix(platform.placement.rotation) for platform in platforms]
     for frame, (x, y, z, reach) in enumerate(np.column_stack([placement.origin, reaches]).tolist()):
         probes = [
-            deck.probe(deck.placement.origin[frame], matrices[frame])
-            if deck.near[frame]
+            platform.probe(platform.placement.origin[frame], matrices[frame])
+            if platform.near[frame]
             else no_ground
-            for deck, matrices in zip(decks, axes, strict=True)
+            for platform, matrices in zip(platforms, axes, strict=True)
         ]
         world = _highest([still, *probes])
         last = floor[-1] if floor else first_floor(world, [x, y, z], settings, times[frame])
@@ -262,9 +272,9 @@ def _supports(
     return np.array(over), np.array(floor)
 
 
-def _bearer(decks: list[Probe], x: float, y: float, height: float) -> int:
+def _bearer(platforms: list[Probe], x: float, y: float, height: float) -> int:
     bearing = (
-        k for k, probe in enumerate(decks) if not isnan(probe(x, y, height + FLUSH, 2 * FLUSH))
+        k for k, probe in enumerate(platforms) if not isnan(probe(x, y, height + FLUSH, 2 * FLUSH))
     )
     return next(bearing, STILL)
 

@@ -18,7 +18,7 @@ ROOM = 2  # times as far to its ceiling as to its floor, for one who is put insi
 THIN = 1e-3
 
 
-class Sweeping(partial[float]):
+class BatchProbe(partial[float]):
     """A probe of still ground, which can also cast many rays at once, and read a normal."""
 
     many: Callable[[Floats], Floats]  # from (4, rays) of the same arguments
@@ -49,7 +49,7 @@ def surfaces(probe: Probe, rays: Floats) -> Floats:
     """The same for (4, rays) of x, y, near and reach."""
     x, y, near, reach = rays
     looks = np.array([x, y, near + reach + HEADROOM, 2 * reach + HEADROOM])
-    if isinstance(probe, Sweeping):
+    if isinstance(probe, BatchProbe):
         found = probe.many(looks)
     else:
         found = np.fromiter(map(probe, *looks.tolist()), float, len(x))
@@ -68,7 +68,7 @@ def first_floor(probe: Probe, place: list[float], settings: Settings, time: floa
         float(settings.at(e, np.array(time))) for e in (MAX_STEP, LOOK_DOWN, LOOK_UP)
     )
     below, above = probe(x, y, z, down), probe(x, y, z + up, up)
-    if isinstance(probe, Sweeping) and not isnan(below) and probe.faces_down(x, y, below):
+    if isinstance(probe, BatchProbe) and not isnan(below) and probe.faces_down(x, y, below):
         room = max(ROOM * (z - below), HEADROOM)
         below = below if isnan(probe(x, y, z + room, room)) else nan
     looks = surface(probe, x, y, z, reach), below, above

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import FORWARD, Amount, Floats
-from ..maths.signals import GRID, clamp, latch, lerp, rate, smooth, smoothstep
+from ..maths.signals import GRID, clamp, derivative, hysteresis, lerp, smooth, smoothstep
 from ..maths.transforms import Placement
 
 RUN_UP = 14  # ticks planned before the start, so that a moving character is in mid-stride there
@@ -15,7 +15,7 @@ EASE = 1.1  # ticks either way over which the body takes up a jolt in the journe
 TURN_EASE = 2.0  # and turns to a new direction of travel
 CREEP = 0.02  # slower than this, travel has no direction worth facing
 DIAGONAL_TURN = np.radians(32)  # how far the hips and feet turn towards a diagonal
-MOST_TURN = (0.42, 0.6), np.radians([43, 68])  # by speed
+MAX_TURN = (0.42, 0.6), np.radians([43, 68])  # by speed
 FAST_SIDESTEP = 0.27, 0.42  # speeds
 BACKWARDS_BETWEEN = np.radians([95, 110])
 JUMP, SPIN = 0.6, np.radians(75)  # so much more in one frame than in those beside it is a cut
@@ -54,11 +54,11 @@ def find_cuts(placement: Placement) -> list[int]:
     """The rows at which the character has been teleported since the row before."""
     turns = np.diff(np.unwrap(_yaw(placement.rotation)))[:, None]
     is_cut = np.zeros(len(turns), bool)
-    for change, most in ((np.diff(placement.origin, axis=0), JUMP), (turns, SPIN)):
-        if (far := quat.length(change) > most).any():
+    for change, maximum in ((np.diff(placement.origin, axis=0), JUMP), (turns, SPIN)):
+        if (far := quat.length(change) > maximum).any():
             beside = np.pad(change, ((1, 1), (0, 0)))
             unlike = np.minimum(quat.length(change - beside[:-2]), quat.length(change - beside[2:]))
-            is_cut |= far & (unlike > most)
+            is_cut |= far & (unlike > maximum)
     return (np.flatnonzero(is_cut) + 1).tolist()
 
 
@@ -69,7 +69,7 @@ def trace_journey(placement: Placement, face_travel: bool, cut_short: bool = Fal
     times = known[0] + np.arange(-Journey.start, int(length / GRID)) * GRID
     path = smooth(_resample(known, placement.origin.T, times), EASE)
     yaw = np.unwrap(_yaw(placement.rotation))
-    east, north = rate(path[:2])
+    east, north = derivative(path[:2])
     travel = east + 1j * north
     speed = np.abs(travel)
     if face_travel:
@@ -79,7 +79,7 @@ def trace_journey(placement: Placement, face_travel: bool, cut_short: bool = Fal
     else:
         facing = smooth(_resample(known, yaw[None], times)[0], EASE)
     heading = facing + smooth(_turn_to_travel(travel * np.exp(-1j * facing)), TURN_EASE)
-    east, north = smooth(rate(np.array([east, north])), EASE)
+    east, north = smooth(derivative(np.array([east, north])), EASE)
     velocity, push = np.array([travel, east + 1j * north]) * np.exp(-1j * heading)
     return Journey(
         times,
@@ -89,7 +89,7 @@ def trace_journey(placement: Placement, face_travel: bool, cut_short: bool = Fal
         np.array([velocity.real, velocity.imag]),
         np.array([push.real, push.imag]),
         speed,
-        rate(heading),
+        derivative(heading),
     )
 
 
@@ -99,9 +99,9 @@ def _turn_to_travel(travel: Floats) -> Floats:
     # Slowly, they turn for a diagonal and square up again for a sidestep.
     slow = DIAGONAL_TURN * np.sin(2 * bearing) * smoothstep(speed, CREEP, 0.3)
     # Nobody can sidestep fast, so then they turn to go either forwards or backwards.
-    backwards = latch(np.abs(bearing), *BACKWARDS_BETWEEN)
-    most = np.interp(speed, *MOST_TURN)
-    fast = clamp(np.angle(np.where(backwards, -travel, travel)) * 0.8, -most, most)
+    backwards = hysteresis(np.abs(bearing), *BACKWARDS_BETWEEN)
+    maximum = np.interp(speed, *MAX_TURN)
+    fast = clamp(np.angle(np.where(backwards, -travel, travel)) * 0.8, -maximum, maximum)
     return lerp(slow, fast, smoothstep(speed, *FAST_SIDESTEP))
 
 

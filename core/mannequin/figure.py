@@ -37,7 +37,7 @@ class Bone:
 
 
 @dataclass(frozen=True)
-class Part:
+class FigureMesh:
     surface: Surface
     finish: Finish
     weights: dict[str, Floats | float]  # by bone name
@@ -48,7 +48,7 @@ class Figure:
     """In body space, but not yet at its height."""
 
     bones: list[Bone]
-    parts: list[Part]
+    parts: list[FigureMesh]
     height: float
 
 
@@ -56,7 +56,9 @@ def build_figure(shape: Proportions) -> Figure:
     bones = {bone.name: bone for bone in _bones(shape)}
     left = [*_leg(bones, shape), *_arm(bones, shape)]
     right = [
-        Part(part.surface.mirrored(), part.finish, {_right(k): w for k, w in part.weights.items()})
+        FigureMesh(
+            part.surface.mirrored(), part.finish, {_right(k): w for k, w in part.weights.items()}
+        )
         for part in left
     ]
     mirrored = [
@@ -108,15 +110,15 @@ def _bones(shape: Proportions) -> Iterator[Bone]:
     yield Bone("thumb.L", "hand.L", thumb, thumb + 0.075 * out + (0.026, 0, 0) + 0.022 * palm)
 
 
-def _rigid(bone: Bone, surface: Surface, finish: Finish = Finish.SHELL) -> Part:
-    return Part(surface, finish, {bone.name: 1.0})
+def _rigid(bone: Bone, surface: Surface, finish: Finish = Finish.SHELL) -> FigureMesh:
+    return FigureMesh(surface, finish, {bone.name: 1.0})
 
 
 def _mm(bulk: float, *sections: tuple[float, float, float]) -> Floats:
     return np.array(sections) * bulk / 1000
 
 
-def _trunk(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
+def _trunk(bones: dict[str, Bone], shape: Proportions) -> Iterator[FigureMesh]:
     hips, chest, neck, head = (bones[name] for name in ("hips", "chest", "neck", "head"))
     bulk = shape.bulk**0.8
 
@@ -129,7 +131,7 @@ def _trunk(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
     low, high = (
         smoothstep(waist.points[:, 2] - at(0)[2], *span) for span in ((0.09, 0.17), (0.17, 0.26))
     )
-    yield Part(waist, Finish.JOINT, {"hips": 1 - low, "spine": low - high, "chest": high})
+    yield FigureMesh(waist, Finish.JOINT, {"hips": 1 - low, "spine": low - high, "chest": high})
     ribs = _mm(bulk, (86, 116, 4), (102, 136, 8), (114, 155, 10), (104, 166, 2), (62, 140, -12))
     yield _rigid(chest, loft(at(0.215), at(0.555), ribs, blunt=10, square=2.4, rings=24))
 
@@ -146,7 +148,7 @@ def _trunk(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
     yield _rigid(head, visor, Finish.ACCENT)
 
 
-def _limb(bone: Bone, sections: Floats, start: float, end: float) -> Part:
+def _limb(bone: Bone, sections: Floats, start: float, end: float) -> FigureMesh:
     """A shell along a bone, from and to these distances past its joints."""
     along = (bone.tail - bone.head) / np.linalg.norm(bone.tail - bone.head)
     return _rigid(
@@ -154,7 +156,7 @@ def _limb(bone: Bone, sections: Floats, start: float, end: float) -> Part:
     )
 
 
-def _leg(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
+def _leg(bones: dict[str, Bone], shape: Proportions) -> Iterator[FigureMesh]:
     thigh, shin, foot, toe = (bones[f"{name}.L"] for name in ("thigh", "shin", "foot", "toe"))
     bulk, size = shape.bulk**0.8, shape.feet
     yield _rigid(thigh, ball(thigh.head - (0, 0, 0.012), 0.069 * bulk), Finish.JOINT)
@@ -185,10 +187,10 @@ def _leg(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
     sole = loft(heel - drop - lip, tip - drop + lip, profile, blunt=8, square=6, front=UP, rings=24)
     for surface, finish in ((upper, Finish.SHELL), (sole, Finish.ACCENT)):
         bends = smoothstep(surface.points[:, 0] - toe.head[0], -0.025 * size, 0.015 * size)
-        yield Part(surface, finish, {foot.name: 1 - bends, toe.name: bends})
+        yield FigureMesh(surface, finish, {foot.name: 1 - bends, toe.name: bends})
 
 
-def _arm(bones: dict[str, Bone], shape: Proportions) -> Iterator[Part]:
+def _arm(bones: dict[str, Bone], shape: Proportions) -> Iterator[FigureMesh]:
     upper, fore, hand, fingers, thumb = (
         bones[f"{name}.L"] for name in ("upper_arm", "forearm", "hand", "fingers", "thumb")
     )

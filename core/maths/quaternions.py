@@ -51,7 +51,7 @@ def rotate(q: Floats, vectors: Floats) -> Floats:
     return multiply(multiply(q, pure), inverse(q))[..., 1:]
 
 
-def about(axis: int, angle: Amount) -> Floats:
+def about_axis(axis: int, angle: Amount) -> Floats:
     q = np.zeros((*np.shape(angle), 4))
     q[..., 0], q[..., 1 + axis] = _halved(angle)
     return q
@@ -73,22 +73,22 @@ def _halved(angle: Amount) -> tuple[Floats, Floats]:
     return np.cos(half), np.sin(half)
 
 
-def blend(a: Floats, b: Floats, share: Amount) -> Floats:
+def nlerp(a: Floats, b: Floats, share: Amount) -> Floats:
     """From `a` at 0 to `b` at 1, the short way."""
     towards = np.copysign(share, dot(a, b))[..., None]
     return unit(a * (1 - np.abs(towards)) + b * towards)
 
 
 def slerp(a: Floats, b: Floats, share: Amount) -> Floats:
-    """As `blend`, but at an even rate, as Blender applies a constraint's influence."""
+    """As `nlerp`, but at an even rate, as Blender applies a constraint's influence."""
     if np.all(share == 1):
         return b
     angle = np.arccos(np.minimum(np.abs(dot(a, b)), 1)) + 1e-9
     near, far = np.sin(angle * (1 - share)), np.sin(angle * share)
-    return blend(a, b, far / (near + far))
+    return nlerp(a, b, far / (near + far))
 
 
-def arc(start: Floats, end: Floats) -> Floats:
+def rotation_between(start: Floats, end: Floats) -> Floats:
     """The least rotation from one direction to another."""
     start, end = unit(start), unit(end)
     return unit(np.concatenate([1 + dot(start, end)[..., None], np.cross(start, end)], -1))
@@ -166,7 +166,7 @@ def from_channels(values: Floats, mode: str) -> Floats:
     if mode == "AXIS_ANGLE":
         half = values[..., :1] / 2
         return unit(np.concatenate([np.cos(half), unit(values[..., 1:]) * np.sin(half)], -1))
-    first, second, third = (about(axis, values[..., axis]) for axis in map("XYZ".index, mode))
+    first, second, third = (about_axis(axis, values[..., axis]) for axis in map("XYZ".index, mode))
     return multiply(third, multiply(second, first))
 
 

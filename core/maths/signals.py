@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Amount, Bools, Floats
 
-BELL = 4  # sigmas either way
+GAUSSIAN_REACH = 4  # sigmas either way
 
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
 
@@ -37,7 +37,7 @@ def smooth(signal: Floats, radius: float) -> Floats:
     return np.reshape(rows, signal.shape)
 
 
-def widen(signal: Floats, radius: float) -> Floats:
+def running_max(signal: Floats, radius: float) -> Floats:
     """The greatest value within `radius` ticks either way."""
     samples = round(radius / GRID)
     greatest, covered = _pad(signal, samples), 1
@@ -49,10 +49,10 @@ def widen(signal: Floats, radius: float) -> Floats:
 
 def envelope(signal: Floats, radius: float) -> Floats:
     """A smooth curve that is nowhere below the signal."""
-    return smooth(widen(signal, radius), radius)
+    return smooth(running_max(signal, radius), radius)
 
 
-def latch(signal: Floats, low: float, high: float) -> Bools:
+def hysteresis(signal: Floats, low: float, high: float) -> Bools:
     """True from where the signal passes `high` until it falls below `low`, so it cannot flicker."""
     decided = np.where((signal > high) | (signal < low), np.arange(len(signal)), 0)
     return signal[np.maximum.accumulate(decided)] > high
@@ -72,7 +72,7 @@ def limit_rate(signal: Floats, fastest: Floats) -> Floats:
     return np.maximum.accumulate(risen + allowed, -1) - allowed
 
 
-def scatter(seed: Amount, name: str, count: int) -> Floats:
+def seeded_random(seed: Amount, name: str, count: int) -> Floats:
     """(..., count) numbers from 0 to 1 that look random, and are the same on every machine."""
     bits = np.asarray(seed).astype(np.uint64)[..., None] << np.uint64(32)
     bits = bits + np.arange(count, dtype=np.uint64) + np.uint64(crc32(name.encode()))
@@ -81,7 +81,7 @@ def scatter(seed: Amount, name: str, count: int) -> Floats:
     return (bits >> np.uint64(11)) / 2**53
 
 
-def rate(signal: Floats) -> Floats:
+def derivative(signal: Floats) -> Floats:
     """Change a tick, along the last axis."""
     rates = np.empty(signal.shape)
     rates[..., 1:-1] = (signal[..., 2:] - signal[..., :-2]) / (2 * GRID)
@@ -89,7 +89,7 @@ def rate(signal: Floats) -> Floats:
     return rates
 
 
-def read(signal: Floats, start: float, times: Floats, spacing: float = GRID) -> Floats:
+def sample_spline(signal: Floats, start: float, times: Floats, spacing: float = GRID) -> Floats:
     """A signal that begins at `start`, at any times, with continuous acceleration."""
     place = clamp((times - start) / spacing, 1, signal.shape[-1] - 3)
     index = place.astype(int)
@@ -117,7 +117,7 @@ def _pad(signal: Floats, samples: int) -> Floats:
 
 def gaussian(values: Floats, sigma: float) -> Floats:
     """Along the first axis. Each end is mirrored through itself, so it keeps its place and pace."""
-    reach = int(np.ceil(BELL * sigma))
+    reach = int(np.ceil(GAUSSIAN_REACH * sigma))
     if not reach or len(values) < 3:
         return values
     bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
@@ -128,7 +128,7 @@ def gaussian(values: Floats, sigma: float) -> Floats:
     return np.column_stack(list(columns)).reshape(values.shape)
 
 
-def between(values: Floats, rows: Floats) -> Floats:
+def sample_rows(values: Floats, rows: Floats) -> Floats:
     """At fractional rows, and on in a straight line beyond the ends."""
     whole = np.clip(rows.astype(int), 0, len(values) - 2)
     return values[whole] + ((values[whole + 1] - values[whole]).T * (rows - whole)).T

@@ -35,7 +35,7 @@ def decompose(matrices: Floats) -> tuple[Floats, Floats, Floats]:
     return matrices[..., :3, 3], quat.from_transform(matrices), scale
 
 
-def carry(matrices: Floats, points: Floats) -> Floats:
+def transform_points(matrices: Floats, points: Floats) -> Floats:
     """Move (..., 3) points by one (4, 4) matrix, or by a stack that broadcasts against them."""
     if matrices.ndim == 2:  # a single product, which is far quicker on a mesh
         return points @ matrices[:3, :3].T + matrices[:3, 3]

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..errors import FootfallError
 from ..maths.arrays import Floats
-from ..maths.signals import clamp, scatter
+from ..maths.signals import clamp, seeded_random
 from ..settings import IN_PRESETS, Setting
 from ..settings.control import DRIFT, SEED, STYLE_SEED, STYLE_VARIATION
-from .polyline import lay_track
+from .polyline import build_polyline
 
 GAP = 1.7  # legs, at least, from each to the next in its lane
 WALKED = 0.5  # the share of a one-way path that each walks, so that none ends where another does
@@ -57,9 +57,9 @@ def spread(crowd: Crowd, lines: Sequence[Line], models: int) -> list[Member]:
     lengths = np.array([_length(lines, lane) for lane in lanes])
     shares = np.array([1 if e.turn_back or lines[e.path][1] else 1 - WALKED for e in lanes])
     rooms = lengths * shares
-    if crowd.count > (most := int((rooms // GAP).sum())):
+    if crowd.count > (maximum := int((rooms // GAP).sum())):
         raise FootfallError(
-            f"has room for only {most:,} copies on these paths. "
+            f"has room for only {maximum:,} copies on these paths. "
             "Lower the Count, add Lanes, or lengthen the paths."
         )
     counts = np.zeros(len(lanes), int)
@@ -67,15 +67,15 @@ def spread(crowd: Crowd, lines: Sequence[Line], models: int) -> list[Member]:
         counts[(rooms / (counts + 1)).argmax()] += 1
 
     def chance(name: str, count: int) -> Floats:
-        return 2 * scatter(crowd.seed, name, count) - 1
+        return 2 * seeded_random(crowd.seed, name, count) - 1
 
     paces = 1 + SPEED * crowd.variety * chance("pace", len(lanes))
     phases = chance("phase", len(lanes)) / 2 + 0.5
     along, aside, sizes, order = (chance(e, crowd.count) for e in ("at", "aside", "size", "who"))
     cast, members = order.argsort() % models, []
     seeds = (
-        int(scatter(crowd.seed, "seed", 1)[0] * SEED.most) + np.arange(crowd.count)
-    ) % SEED.most
+        int(seeded_random(crowd.seed, "seed", 1)[0] * SEED.maximum) + np.arange(crowd.count)
+    ) % SEED.maximum
     for number, index in enumerate(np.repeat(np.arange(len(lanes)), counts).tolist()):
         lane, apart = lanes[index], rooms[index] / counts[index]
         circuit, rank = shares[index] == 1, number - counts[:index].sum()
@@ -102,9 +102,9 @@ def vary(sliders: Mapping[Setting, float], seed: int, variety: float) -> dict[Se
     varied = {SEED: float(seed), STYLE_SEED: float(seed)}
     varied |= {each: max(sliders[each], WANDER * variety) for each in (DRIFT, STYLE_VARIATION)}
     for each in (each for each in IN_PRESETS if each.drift):
-        chance = 2 * scatter(seed, each.path.replace("right", "left"), 1)[0] - 1
+        chance = 2 * seeded_random(seed, each.path.replace("right", "left"), 1)[0] - 1
         value = sliders[each] + SLIDERS * variety * each.drift * chance
-        varied[each] = float(clamp(value, each.least, each.most))
+        varied[each] = float(clamp(value, each.minimum, each.maximum))
     return varied
 
 
@@ -121,6 +121,6 @@ def _lanes(crowd: Crowd, path: int, closed: bool) -> list[Lane]:
 
 def _length(lines: Sequence[Line], lane: Lane) -> float:
     points, closed = lines[lane.path]
-    return lay_track(
+    return build_polyline(
         points[:: -1 if lane.reverse else 1], closed, lane.offset, lane.turn_back
     ).length

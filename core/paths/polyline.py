@@ -15,7 +15,7 @@ HALF_TURN = np.linspace(0, np.pi, 24)[1:-1]
 
 
 @dataclass(frozen=True)
-class Track:
+class Polyline:
     """Points about GRID legs apart, evenly as seen from above. A closed one ends on its first."""
 
     points: Floats  # (3, N)
@@ -61,7 +61,9 @@ class Track:
 _BEYOND = round(ROUNDING / GRID) + 1  # points
 
 
-def lay_track(line: Floats, closed: bool, lane: float = 0, turn_back: bool = False) -> Track:
+def build_polyline(
+    line: Floats, closed: bool, lane: float = 0, turn_back: bool = False
+) -> Polyline:
     """`line` is (N, 3), and `lane` is to its right. Turning back makes an open line a circuit."""
     middle = _rounded(line.T, closed)
     if turn_back and not closed:
@@ -75,7 +77,7 @@ def lay_track(line: Floats, closed: bool, lane: float = 0, turn_back: bool = Fal
     return _rounded(np.hstack([points, points[:, :1]]) if closed else points, closed)
 
 
-def evenly(points: Floats, closed: bool) -> Track:
+def evenly(points: Floats, closed: bool) -> Polyline:
     """`points` is (3, N)."""
     gone = np.append(0.0, np.cumsum(np.hypot(*np.diff(points[:2])), dtype=float))
     if not gone[-1] > SHORTEST:
@@ -83,10 +85,12 @@ def evenly(points: Floats, closed: bool) -> Track:
     if gone[-1] > LONGEST:
         raise FootfallError(f"has a path over {LONGEST:,} times as long as its legs. Shorten it.")
     even = np.linspace(0, gone[-1], max(round(gone[-1] / GRID), 2) + 1)
-    return Track(np.array([np.interp(even, gone, row) for row in points]), float(gone[-1]), closed)
+    return Polyline(
+        np.array([np.interp(even, gone, row) for row in points]), float(gone[-1]), closed
+    )
 
 
-def _rounded(points: Floats, closed: bool) -> Track:
+def _rounded(points: Floats, closed: bool) -> Polyline:
     longer = _continued(evenly(points, closed).points, closed)
     return evenly(smooth(longer, ROUNDING)[:, _BEYOND:-_BEYOND], closed)
 
@@ -99,17 +103,17 @@ def _continued(points: Floats, closed: bool) -> Floats:
     return np.pad(points, ((0, 0), (_BEYOND, _BEYOND)), "reflect", reflect_type="odd")
 
 
-def _beside(track: Track, lane: float) -> Floats:
+def _beside(polyline: Polyline, lane: float) -> Floats:
     """Inside a sharp corner the lane would loop, so it leaves out what is too near the track."""
-    flat = track.points[0] + 1j * track.points[1]
-    moved = flat - 1j * lane * np.exp(1j * track.heading)
+    flat = polyline.points[0] + 1j * polyline.points[1]
+    moved = flat - 1j * lane * np.exp(1j * polyline.heading)
     rows, clear = np.arange(len(flat)), np.ones(len(flat), bool)
     for shift in np.unique(np.round(np.linspace(-4, 4, 49) * lane / GRID).astype(int)):
-        near = (rows + shift) % (len(flat) - 1) if track.closed else rows + shift
+        near = (rows + shift) % (len(flat) - 1) if polyline.closed else rows + shift
         clear &= np.abs(moved - flat.take(near, mode="clip")) >= 0.99 * abs(lane) - 1e-6
     if clear.sum() < 3:
         raise FootfallError("has a lane that does not fit inside its path. Bring Lane nearer to 0.")
-    return np.array([moved.real, moved.imag, track.points[2]])[:, clear]
+    return np.array([moved.real, moved.imag, polyline.points[2]])[:, clear]
 
 
 def _u_turn(end: Floats, heading: float, lane: float) -> Floats:

@@ -12,14 +12,22 @@ from ..ground.raycast import Probe
 from ..journey.trace import trace_journey
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
-from ..maths.signals import GRID, envelope, limit_rate, read, smooth, smoothstep, widen
+from ..maths.signals import (
+    GRID,
+    envelope,
+    limit_rate,
+    running_max,
+    sample_spline,
+    smooth,
+    smoothstep,
+)
 from ..maths.transforms import Placement
 from ..settings import Settings
-from .polyline import Track
+from .polyline import Polyline
 
 WALKING = 0.45  # an ordinary speed
 SOFTEN = 0.75  # ticks either way over which a change of speed begins and ends
-FASTEST_TURN, MOST_SWERVE = 0.38, 0.3  # radians a tick, and sideways acceleration
+FASTEST_TURN, MAX_SWERVE = 0.38, 0.3  # radians a tick, and sideways acceleration
 STEEP = 0.15, 0.5  # rise over run, from where it starts to slow to where it is slowest
 ON_STAIRS = 0.5  # of the speed
 FLIGHT = 0.9  # legs either way over which steepness is measured, so that a kerb is not stairs
@@ -31,7 +39,7 @@ TRIES = 12
 class Itinerary:
     """All that decides the pace, but for the speed that is asked for."""
 
-    track: Track
+    polyline: Polyline
     start: float  # distances along the track
     end: float  # infinite, to go round for ever
     stops: tuple[tuple[float, float], ...] = ()  # a distance within the first lap, and ticks
@@ -42,10 +50,10 @@ class Itinerary:
 
     def halts(self) -> Iterator[tuple[float, float]]:
         """Where, and for how long. The last is for ever."""
-        laps = count() if self.track.closed and self.stops else (0,)
+        laps = count() if self.polyline.closed and self.stops else (0,)
         for lap in laps:
             for place, wait in sorted(self.stops):
-                if (place := place + lap * self.track.length) >= self.end:
+                if (place := place + lap * self.polyline.length) >= self.end:
                     yield self.end, inf
                     return
                 if place >= self.start:
@@ -54,40 +62,42 @@ class Itinerary:
 
 
 @dataclass(frozen=True)
-class Pace:
+class SpeedProfile:
     distances: Floats  # (G,) from time -LEAD
     arrival: float  # infinite if it is still on its way when the samples end
     stretch: float = 1  # of time, so as to arrive exactly when asked
 
     def at(self, times: Floats) -> Floats:
-        return read(self.distances, -LEAD, np.maximum(times, 0) / self.stretch)
+        return sample_spline(self.distances, -LEAD, np.maximum(times, 0) / self.stretch)
 
 
 LEAD = SOFTEN + 4 * GRID  # ticks sampled before it sets off, and needed after any time that is read
 
 
-def find_floor(track: Track, probe: Probe, settings: Settings) -> Floats:
+def find_floor(polyline: Polyline, probe: Probe, settings: Settings) -> Floats:
     """(N,) the height of the ground along it, with stairs made a ramp."""
-    times = np.append(track.distances / WALKING, track.length / WALKING + np.array([1, 2, 3]))
-    places = track.at(track.points, times * WALKING).T
+    times = np.append(polyline.distances / WALKING, polyline.length / WALKING + np.array([1, 2, 3]))
+    places = polyline.at(polyline.points, times * WALKING).T
     journey = trace_journey(Placement(times, places, np.tile(quat.IDENTITY, (len(times), 1))), True)
     floor = journey.at(find_ground(journey, probe, settings, False, None).floor, times[:-3])
     floor = smooth(floor, FLIGHT)
-    return floor - track.closed * np.linspace(0, floor[-1] - floor[0], len(floor))  # laps must join
+    return floor - polyline.closed * np.linspace(
+        0, floor[-1] - floor[0], len(floor)
+    )  # laps must join
 
 
-def find_climb(track: Track, floor: Floats) -> Floats:
+def find_climb(polyline: Polyline, floor: Floats) -> Floats:
     """(N,) from 0 on the level to 1 on stairs or a slope as steep, up or down."""
-    grade = np.abs(np.gradient(floor, track.distances[1]))
+    grade = np.abs(np.gradient(floor, polyline.distances[1]))
     return envelope(smoothstep(grade, *STEEP), FLIGHT / 2)
 
 
-def pace_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> Pace:
+def profile_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> SpeedProfile:
     """`speeds` are asked for, one for each sample of the grid from time 0."""
-    track, push = itinerary.track, itinerary.push
-    limits, spacing = _limits(itinerary).tolist(), track.distances[1].item()
-    climb = 0 * track.distances if itinerary.climb is None else itinerary.climb
-    shares, cells = (1 - (1 - ON_STAIRS) * climb).tolist(), len(limits) - track.closed
+    polyline, push = itinerary.polyline, itinerary.push
+    limits, spacing = _limits(itinerary).tolist(), polyline.distances[1].item()
+    climb = 0 * polyline.distances if itinerary.climb is None else itinerary.climb
+    shares, cells = (1 - (1 - ON_STAIRS) * climb).tolist(), len(limits) - polyline.closed
     halts, change = itinerary.halts(), push * GRID
     halt, wait = next(halts)
     place, arrival = itinerary.start, inf
@@ -112,25 +122,25 @@ def pace_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> Pace:
                 halt, wait = next(halts)
         places.append(place)
     before = places[0] + (places[1] - places[0]) * np.arange(-round(LEAD / GRID), 0)
-    return Pace(smooth(np.append(before, places), SOFTEN), arrival)
+    return SpeedProfile(smooth(np.append(before, places), SOFTEN), arrival)
 
 
-def pace_to_arrive(itinerary: Itinerary, arrival: float, fastest: float) -> Pace:
+def profile_to_arrive(itinerary: Itinerary, arrival: float, fastest: float) -> SpeedProfile:
     """At the one speed that takes this long. If none does, it is the soonest, and so is late."""
-    pace = pace_at_speed(itinerary, repeat(fastest))
+    profile = profile_at_speed(itinerary, repeat(fastest))
     distance = itinerary.end - itinerary.start
-    if pace.arrival > arrival or not distance:
-        return pace
+    if profile.arrival > arrival or not distance:
+        return profile
     # The time taken is nearly in proportion to the slowness, and never grows faster than `slope`.
     slowness, slope, before = arrival / distance, distance / ON_STAIRS, None
     for _ in range(TRIES):
-        pace = pace_at_speed(itinerary, repeat(1 / slowness))
-        if abs(late := pace.arrival - arrival) <= GRID:
+        profile = profile_at_speed(itinerary, repeat(1 / slowness))
+        if abs(late := profile.arrival - arrival) <= GRID:
             break
         if before and (before[1] - late) * (before[0] - slowness) > 0:
             slope = (before[1] - late) / (before[0] - slowness)
         before, slowness = (slowness, late), max(slowness - late / slope, 1 / fastest)
-    return replace(pace, stretch=arrival / pace.arrival)
+    return replace(profile, stretch=arrival / profile.arrival)
 
 
 def turn_to_face(yaw: Floats) -> Floats:
@@ -140,9 +150,9 @@ def turn_to_face(yaw: Floats) -> Floats:
 
 def _limits(itinerary: Itinerary) -> Floats:
     """(N,) the most speed at each point that leaves room to slow for every corner ahead."""
-    track = itinerary.track
-    bend = np.maximum(widen(track.bend, 2 * GRID) * itinerary.corners, 1e-6)
-    squares = np.minimum((FASTEST_TURN / bend) ** 2, MOST_SWERVE / bend)
-    squares = np.append(squares, squares[1:]) if track.closed else squares
-    gained = 2 * itinerary.push * track.distances[1] * np.arange(len(squares))
+    polyline = itinerary.polyline
+    bend = np.maximum(running_max(polyline.bend, 2 * GRID) * itinerary.corners, 1e-6)
+    squares = np.minimum((FASTEST_TURN / bend) ** 2, MAX_SWERVE / bend)
+    squares = np.append(squares, squares[1:]) if polyline.closed else squares
+    gained = 2 * itinerary.push * polyline.distances[1] * np.arange(len(squares))
     return np.sqrt(np.minimum.accumulate((squares + gained)[::-1])[::-1] - gained)[: len(bend)]

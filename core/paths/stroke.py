@@ -7,11 +7,11 @@ import numpy as np
 from ..clips.reduction import needed_keys, slopes_of
 from ..maths.arrays import Floats
 from ..maths.signals import smooth
-from .polyline import lay_track
+from .polyline import build_polyline
 
 TOLERANCE = 0.12  # legs by which the curve may stray from the steadied stroke
 CLOSING = 0.08  # a stroke that ends within this share of its length from its start is a loop
-MOST_GAP = 1.5  # legs, likewise
+MAX_GAP = 1.5  # legs, likewise
 TANGENT = 0.5  # legs either way over which a handle takes its direction
 LEVELLED = 0.4  # heights count for less, so that a flight of stairs is a ramp
 
@@ -26,13 +26,13 @@ class Bezier:
 
 def fit_stroke(stroke: Floats) -> Bezier:
     """`stroke` is (N, 3), in legs."""
-    drawn, gap = lay_track(stroke, False), np.linalg.norm(stroke[-1] - stroke[0])
-    closed = bool(gap < min(CLOSING * drawn.length, MOST_GAP))
+    drawn, gap = build_polyline(stroke, False), np.linalg.norm(stroke[-1] - stroke[0])
+    closed = bool(gap < min(CLOSING * drawn.length, MAX_GAP))
     if closed:  # a hand overshoots, so the loop ends where it comes nearest to its start
         tail = drawn.distances > (1 - 2 * CLOSING) * drawn.length
         away = np.linalg.norm(drawn.points.T - stroke[0], axis=1)
         last = np.where(tail, away, np.inf).argmin()
-        drawn = lay_track(np.vstack([drawn.points.T[: last + 1], stroke[0]]), True)
+        drawn = build_polyline(np.vstack([drawn.points.T[: last + 1], stroke[0]]), True)
     points, scale = drawn.points.T, np.array([1, 1, LEVELLED])
     heights = np.interp(drawn.distances + [[-0.5], [0.5]], drawn.distances, points[:, 2])
     slopes = slopes_of(smooth(points.T, TANGENT).T)

@@ -7,7 +7,7 @@ import numpy as np
 from ..gait import human
 from ..journey.trace import Journey
 from ..maths.arrays import Floats
-from ..maths.signals import GRID, clamp, envelope, latch, lerp, rate, smooth, smoothstep
+from ..maths.signals import GRID, clamp, derivative, envelope, hysteresis, lerp, smooth, smoothstep
 from ..settings import Settings
 from ..settings.control import SEED
 from ..settings.movement import (
@@ -43,12 +43,12 @@ GOLDEN = (5**0.5 - 1) / 2  # strides from one seed to the next, which spreads an
 
 
 @dataclass(frozen=True)
-class Clock:
+class Cadence:
     """On the journey's grid. It keeps ticking while the character stands."""
 
     phase: Floats  # strides since the start
     offset: Floats  # strides that the settings have added to the phase
-    cadence: Floats  # strides a tick
+    rate: Floats  # strides a tick
     stride: Floats
     running: Floats  # 0 to 1
     duty: Floats
@@ -61,20 +61,20 @@ class Clock:
         return np.interp(self.stride, (1.7, 2.5), (1, 0.3))
 
 
-def run_clock(journey: Journey, floor: Floats, half_width: float, settings: Settings) -> Clock:
+def find_cadence(journey: Journey, floor: Floats, half_width: float, settings: Settings) -> Cadence:
     speed = np.maximum(journey.speed, 1e-9)
     times = journey.times
     hurried = speed / settings.at(RUN_THRESHOLD, times)
-    running = smooth(latch(hurried, WALK_BELOW, RUN_ABOVE) * 1.0, CHANGE_OVER)
+    running = smooth(hysteresis(hurried, WALK_BELOW, RUN_ABOVE) * 1.0, CHANGE_OVER)
 
     # On a curve the outer leg has further to go, and it sets the pace.
     brisk = envelope(speed + half_width * np.abs(journey.turning), KEEP_CADENCE)
     natural = lerp(human.walking_stride(brisk), human.running_stride(brisk), running)
     natural *= lerp(1, BACKWARD_STRIDE, smoothstep(-journey.velocity[0] / speed))
-    grade = rate(smooth(floor, GRADE_EASE)) / np.maximum(brisk, 0.05)
+    grade = derivative(smooth(floor, GRADE_EASE)) / np.maximum(brisk, 0.05)
     shorter = SHORTER_ON_SLOPES * settings.at(SLOPE_SHORTENING, times)
     natural /= np.hypot(1, shorter * np.minimum(np.abs(grade), STEEPEST_GRADE))
-    cadence = _cadence(brisk, natural, running, settings, times)
+    rate = _cadence(brisk, natural, running, settings, times)
     forward, sideways = np.abs(journey.velocity)
     # With enough forward in a diagonal, one foot passes the other and neither has to close up.
     passes = smoothstep(forward / (sideways + 1e-9), *PASSES_BETWEEN) * smoothstep(
@@ -83,24 +83,24 @@ def run_clock(journey: Journey, floor: Floats, half_width: float, settings: Sett
     closing = sideways * (1 - passes)
     demands = closing / SIDESTEP, journey.turning / TURN_A_STRIDE
     demand = np.minimum(envelope(np.hypot(*demands), KEEP_CADENCE), QUICKEST_WALK)
-    cadence = np.minimum(np.maximum(cadence, demand), QUICKEST)
+    rate = np.minimum(np.maximum(rate, demand), QUICKEST)
 
     # An offset that is keyed hurries the clock or holds it back, and can never reverse it.
     offset = settings.at(PHASE_OFFSET, times) / 2 + np.zeros(len(times))
-    cadence += clamp(rate(offset), -cadence / 4, cadence / 2)
+    rate += clamp(derivative(offset), -rate / 4, rate / 2)
     start = max(times[journey.start], settings.start)
     seeded = settings.at(SEED, np.array(start)) * GOLDEN % 1
-    phase = np.cumsum(cadence) * GRID
-    stride = speed / cadence
-    return Clock(
+    phase = np.cumsum(rate) * GRID
+    stride = speed / rate
+    return Cadence(
         phase - np.interp(start, times, phase - offset) + seeded,
         offset + seeded,
-        cadence,
+        rate,
         stride,
         running,
         _duty(stride, running, settings, times),
         grade,
-        closing / cadence,
+        closing / rate,
     )
 
 
@@ -110,9 +110,9 @@ def _cadence(
     """As the settings ask, but never so slow that the legs could not span the stride."""
     length = settings.at(STEP_LENGTH, times) * settings.both(LEG_STEP_LENGTH, times).mean(0)
     length = length * lerp(1, settings.at(RUN_STEP_LENGTH, times), running)
-    suited = np.maximum(speed / natural / clamp(length, 0.4, STEP_LENGTH.most), SLOWEST)
+    suited = np.maximum(speed / natural / clamp(length, 0.4, STEP_LENGTH.maximum), SLOWEST)
     by_hand = np.maximum(settings.at(CADENCE, times) * settings.tick / 2, SLOWEST_BY_HAND)
-    longest = np.maximum(natural * STEP_LENGTH.most, LONGEST_STRIDES[0])
+    longest = np.maximum(natural * STEP_LENGTH.maximum, LONGEST_STRIDES[0])
     longest = lerp(
         np.minimum(longest, LONGEST_STRIDES[1]),
         np.minimum(longest, np.maximum(natural, human.SPRINT.stride)),
@@ -129,5 +129,5 @@ def _duty(stride: Floats, running: Floats, settings: Settings, times: Floats) ->
     if not settings.uses(DUTY_FACTOR, RUN_DUTY_FACTOR):
         return duty
     asked = lerp(settings.at(DUTY_FACTOR, times), settings.at(RUN_DUTY_FACTOR, times), running)
-    most = np.maximum(duty, lerp(*LONGEST_ASKED, running) / stride)
-    return clamp(duty * asked, np.minimum(duty, 0.51 * (1 - running)), most)
+    maximum = np.maximum(duty, lerp(*LONGEST_ASKED, running) / stride)
+    return clamp(duty * asked, np.minimum(duty, 0.51 * (1 - running)), maximum)

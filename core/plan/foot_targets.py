@@ -12,21 +12,21 @@ from ..maths.arrays import SIDES, Floats
 from ..maths.signals import clamp, envelope, lerp, smoothstep
 from ..settings import Settings
 from ..settings.steps import FORWARD_BIAS, LEG_STEP_LENGTH, LEG_TOE_OUT, STEP_WIDTH, TOE_OUT
-from .cadence import Clock
+from .cadence import Cadence
 
 STANDING_BIAS = -0.035  # people stand with the ankles a little behind the hips
 BACKWARD_BIAS = 0.4  # of the forward one: a foot that lands on its toes cannot reach as far
 BANK = 0.85  # how far outside a curve the feet land, for each g of sideways acceleration
-MOST_BANK = 0.3
-MOST_BIAS = 0.24  # that the settings give one foot
-MOST_UNEVEN = 1.7  # the length of stride beyond which the steps grow no more unequal
+MAX_BANK = 0.3
+MAX_BIAS = 0.24  # that the settings give one foot
+MAX_UNEVEN = 1.7  # the length of stride beyond which the steps grow no more unequal
 TOE_OUT_RANGE = np.radians([-25, 60])
 OBLIQUE_ROOM = 0.1  # more width for feet that pass each other askew
 TURNING_ROOM = 0.1  # more width for each radian turned in a stride
 
 
 @dataclass(frozen=True)
-class Lanes:
+class FootTargets:
     """On the journey's grid."""
 
     place: Floats  # (2, G) x + iy
@@ -34,31 +34,33 @@ class Lanes:
     width: Floats  # (G,) from the midline to each
 
 
-def lay_lanes(body: Body, gait: Gait, journey: Journey, clock: Clock, settings: Settings) -> Lanes:
-    mix = human.mix(clock.stride, clock.running)
-    forward, sideways = journey.velocity / clock.cadence
+def find_foot_targets(
+    body: Body, gait: Gait, journey: Journey, cadence: Cadence, settings: Settings
+) -> FootTargets:
+    mix = human.mix(cadence.stride, cadence.running)
+    forward, sideways = journey.velocity / cadence.rate
     striding = np.minimum(np.abs(forward) / human.SLOW.stride, 1)
     standing = max(body.hip_half_width, gait.width[0])
     width = lerp(standing, mix @ gait.width, smoothstep(striding))
     width *= settings.at(STEP_WIDTH, journey.times)
     # In a sidestep the feet close by half a stride, so their lanes open by as much.
-    oblique = np.abs(sideways) / np.maximum(clock.stride, 0.5) * striding
-    turned = np.abs(journey.turning) / clock.cadence * (1 - smoothstep(striding))
+    oblique = np.abs(sideways) / np.maximum(cadence.stride, 0.5) * striding
+    turned = np.abs(journey.turning) / cadence.rate * (1 - smoothstep(striding))
     width += envelope(
-        clock.sidestep / 4
+        cadence.sidestep / 4
         + OBLIQUE_ROOM * oblique
         + TURNING_ROOM * np.minimum(turned, 1) * body.soles.size / 2,
         1,
     )
     ahead = lerp(STANDING_BIAS, mix @ gait.bias * np.where(forward < 0, BACKWARD_BIAS, 1), striding)
     lengths = settings.both(LEG_STEP_LENGTH, journey.times)
-    uneven = (lengths / lengths.sum(0) - 0.5) * clamp(forward, -MOST_UNEVEN, MOST_UNEVEN) / 2
-    shift = clamp(uneven + settings.at(FORWARD_BIAS, journey.times), -MOST_BIAS, MOST_BIAS)
-    ahead = ahead + shift * clock.slack
-    left = SIDES * width - clamp(BANK * journey.acceleration[1], -MOST_BANK, MOST_BANK)
+    uneven = (lengths / lengths.sum(0) - 0.5) * clamp(forward, -MAX_UNEVEN, MAX_UNEVEN) / 2
+    shift = clamp(uneven + settings.at(FORWARD_BIAS, journey.times), -MAX_BIAS, MAX_BIAS)
+    ahead = ahead + shift * cadence.slack
+    left = SIDES * width - clamp(BANK * journey.acceleration[1], -MAX_BANK, MAX_BANK)
     place = (
         journey.path[0] + 1j * journey.path[1] + (ahead + 1j * left) * np.exp(1j * journey.heading)
     )
     toe_out = settings.at(TOE_OUT, journey.times) + settings.both(LEG_TOE_OUT, journey.times)
-    toe_out = clamp(toe_out, *TOE_OUT_RANGE) * (1 - clock.running / 2)
-    return Lanes(place, journey.heading + SIDES * toe_out, width)
+    toe_out = clamp(toe_out, *TOE_OUT_RANGE) * (1 - cadence.running / 2)
+    return FootTargets(place, journey.heading + SIDES * toe_out, width)

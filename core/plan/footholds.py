@@ -40,7 +40,7 @@ class Foothold(NamedTuple):
     missed: bool = False  # there was no ground
 
 
-class Scout:
+class FootholdFinder:
     """Looks at the ground for one foot after another."""
 
     def __init__(self, soles: Soles, ground: Ground, times: Floats) -> None:
@@ -63,18 +63,18 @@ class Scout:
         ahead = rect(1, yaw)
         if not running:  # a runner's other foot has gone by then
             place = self._beside_other_foot(side, place, ahead)
-        hold = self._stand(side, place, ahead, near, reach)
-        if not hold:
+        foothold = self._stand(side, place, ahead, near, reach)
+        if not foothold:
             heel, tip, half = self._extents[side]
             sole = _Sole(ahead, heel, tip, np.array([-half, 0, half]), REACH)
-            cost, hold = self._slide(sole, place, near, reach, last.height)
+            cost, foothold = self._slide(sole, place, near, reach, last.height)
             if cost > GOOD_ENOUGH:
                 sole = _Sole(sole.axis * 1j, -half, half, -np.linspace(heel, tip, 4), REACH / 2)
                 aside = self._slide(sole, place, near, reach, last.height)
-                hold = aside[1] if aside[0] + 1 < cost else hold
-        self._climb = 0 if hold.slope or last.slope else hold.height - last.height
-        self._last, self._soles[side] = hold, self._middle_line(side, hold.place, ahead)
-        return hold
+                foothold = aside[1] if aside[0] + 1 < cost else foothold
+        self._climb = 0 if foothold.slope or last.slope else foothold.height - last.height
+        self._last, self._soles[side] = foothold, self._middle_line(side, foothold.place, ahead)
+        return foothold
 
     def resume(self, *steps: tuple[int, Foothold, float]) -> None:
         """Go on from these, each a side, a foothold and a yaw, and forget the rest."""
@@ -138,18 +138,18 @@ class Scout:
         self, sole: "_Sole", place: complex, near: float, reach: float, last: float
     ) -> tuple[float, Foothold]:
         """The best foothold along the sole's axis, and its cost."""
-        most, extra, rails = round(sole.reach / SPACING), round(CROWDED / SPACING), sole.rails
+        maximum, extra, rails = round(sole.reach / SPACING), round(CROWDED / SPACING), sole.rails
         window = np.arange(
             np.floor((sole.back - ROOM) / SPACING), np.ceil((sole.front + ROOM) / SPACING) + 1
         )
-        line = np.arange(window[0] - most - extra, window[-1] + most + extra + 1) * SPACING
+        line = np.arange(window[0] - maximum - extra, window[-1] + maximum + extra + 1) * SPACING
         found = self._ground.heights(place + (line + 1j * rails[:, None]) * sole.axis, near, reach)
         found = np.where(np.isnan(found), near - 2 * reach, found)
         wide = sliding_window_view(
             found, len(window) + 2 * extra, axis=1
         )  # (rails, shifts, window)
         views, window = wide[..., extra:-extra], window * SPACING
-        shifts = np.arange(-most, most + 1) * SPACING
+        shifts = np.arange(-maximum, maximum + 1) * SPACING
 
         # Medians see through the jump at an edge: a tread is level, and a ramp is not.
         rise = np.median(np.diff(views, axis=2), (0, 2)) / SPACING

@@ -8,18 +8,18 @@ import numpy as np
 from ..body.measure import Body
 from ..gait.calibration import Gait
 from ..ground.floor import Ground
-from ..ground.jump_finding import hurry
+from ..ground.jump_finding import retime_for_flights
 from ..journey.cues import Pin
 from ..journey.trace import Journey
 from ..maths.arrays import Bools, Floats, Ints
 from ..maths.signals import GRID, lerp, smoothstep
 from ..settings import Settings
-from .cadence import Clock, run_clock
-from .foot_targets import Lanes, lay_lanes
-from .footholds import Scout
-from .jump_arc import Air, Contacts, fly
+from .cadence import Cadence, find_cadence
+from .foot_targets import FootTargets, find_foot_targets
+from .footholds import FootholdFinder
+from .jump_arc import JumpArc, JumpFeet, find_jump_arc
 from .pins import Pinning, pin_steps
-from .stepping import LATEST, Step, Walker
+from .stepping import LATEST, Step, StepPlanner
 
 LONGEST_SWINGS, LONG_STRIDES = (1.7, 6), (1.1, 1.6)  # ticks, and the strides that have them
 LONGEST_CONTACTS = 1.42, 1.04  # of travel over a foot, walking and running; then it must leave
@@ -44,12 +44,12 @@ class Footsteps:
     overhang: Floats  # (steps,)
     missed: Bools  # (steps,) there was no ground
     seen: Floats  # (steps,) the time at which the ground was read
-    leap: Ints  # (steps,) the one that the foot flies in when it leaves, or -1
+    flight: Ints  # (steps,) the one that the foot flies in when it leaves, or -1
     pushes: Bools  # (steps,) it is the last to leave for that
-    from_leap: Bools  # (steps,) it is the first to touch down from one
+    from_flight: Bools  # (steps,) it is the first to touch down from one
 
-    def contacts(self, chosen: Bools) -> Contacts:
-        return Contacts(
+    def contacts(self, chosen: Bools) -> JumpFeet:
+        return JumpFeet(
             self.side[chosen], self.place[chosen], self.height[chosen], self.yaw[chosen]
         )
 
@@ -58,14 +58,14 @@ class Footsteps:
 class Plan:
     journey: Journey
     ground: Ground
-    clock: Clock
-    lanes: Lanes
+    cadence: Cadence
+    foot_targets: FootTargets
     steps: Footsteps
-    air: Air | None = None
+    jump_arc: JumpArc | None = None
     pinned: dict[Pin, int] = field(default_factory=dict)  # those that are obeyed, and their steps
     # By step, once it has been looked at: whether its foot then swings over one bare plane.
     open_ground: dict[int, bool] = field(default_factory=dict)
-    decks: dict[int, int] = field(default_factory=dict)  # likewise, the one that it stands on
+    platforms: dict[int, int] = field(default_factory=dict)  # likewise, the one that it stands on
 
     @cached_property
     def beats(self) -> tuple[Floats, Floats]:
@@ -74,7 +74,9 @@ class Plan:
         Then the strides so far at each: whole for the left foot, and a half for the right.
         """
         steps = self.steps
-        paired = steps.from_leap & (np.roll(steps.from_leap, 1) | np.roll(steps.from_leap, -1))
+        paired = steps.from_flight & (
+            np.roll(steps.from_flight, 1) | np.roll(steps.from_flight, -1)
+        )
         side = steps.side[~paired]
         return steps.land[~paired], np.append(0, np.cumsum(np.where(np.diff(side), 0.5, 1)))
 
@@ -83,50 +85,70 @@ def plan_footsteps(
     body: Body, gait: Gait, journey: Journey, ground: Ground, settings: Settings
 ) -> Plan:
     walked = ground.floor
-    if ground.leaps:
-        journey, floor, leaps = hurry(journey, ground.floor, ground.leaps)
-        ground, rises = replace(ground, floor=floor, leaps=leaps), np.diff(floor, prepend=floor[0])
-        for leap in leaps:
-            rises[(journey.times > leap.start) & (journey.times < leap.end)] = 0
+    if ground.flights:
+        journey, floor, flights = retime_for_flights(journey, ground.floor, ground.flights)
+        ground, rises = (
+            replace(ground, floor=floor, flights=flights),
+            np.diff(floor, prepend=floor[0]),
+        )
+        for flight in flights:
+            rises[(journey.times > flight.start) & (journey.times < flight.end)] = 0
         walked = np.cumsum(rises)
-    clock = run_clock(journey, walked, body.hip_half_width, settings)
-    lanes = lay_lanes(body, gait, journey, clock, settings)
-    scout = Scout(body.soles, ground, journey.times)
-    taken, pinned = Walker(journey, clock, lanes, scout, ground.leaps, settings).walk(), {}
+    cadence = find_cadence(journey, walked, body.hip_half_width, settings)
+    foot_targets = find_foot_targets(body, gait, journey, cadence, settings)
+    finder = FootholdFinder(body.soles, ground, journey.times)
+    taken, pinned = (
+        StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings).walk(),
+        {},
+    )
     if settings.cues.pins:
         pinning = _obey(
-            settings.cues.pins, taken, journey, clock, Scout(body.soles, ground, journey.times)
+            settings.cues.pins,
+            taken,
+            journey,
+            cadence,
+            FootholdFinder(body.soles, ground, journey.times),
         )
         x, y, turn = pinning.nudge
         journey = replace(
             journey, path=journey.path + (x, y, 0 * x), heading=journey.heading + turn
         )
-        lanes, pinned = replace(lanes, place=lanes.place + x + 1j * y), pinning.pinned
-    steps = _time_steps(taken, journey, clock, ground)
-    flights = [
-        (
-            leap,
-            steps.contacts(steps.pushes & (steps.leap == number)),
-            steps.contacts(steps.from_leap & (np.abs(steps.land - leap.end) < 0.1)),
+        foot_targets, pinned = (
+            replace(foot_targets, place=foot_targets.place + x + 1j * y),
+            pinning.pinned,
         )
-        for number, leap in enumerate(ground.leaps)
+    steps = _time_steps(taken, journey, cadence, ground)
+    jumps = [
+        (
+            flight,
+            steps.contacts(steps.pushes & (steps.flight == number)),
+            steps.contacts(steps.from_flight & (np.abs(steps.land - flight.end) < 0.1)),
+        )
+        for number, flight in enumerate(ground.flights)
     ]
-    air = fly(body, journey, flights, settings) if flights else None
-    return Plan(journey, ground, clock, lanes, steps, air, pinned)
+    jump_arc = find_jump_arc(body, journey, jumps, settings) if jumps else None
+    return Plan(journey, ground, cadence, foot_targets, steps, jump_arc, pinned)
 
 
 def _obey(
-    pins: tuple[Pin, ...], steps: list[Step], journey: Journey, clock: Clock, scout: Scout
+    pins: tuple[Pin, ...],
+    steps: list[Step],
+    journey: Journey,
+    cadence: Cadence,
+    finder: FootholdFinder,
 ) -> Pinning:
     side, phase, yaw, place, fixed = map(
         np.array,
         zip(
-            *((s.side, s.phase, s.yaw, s.hold.place, s.from_leap or s.leap >= 0) for s in steps),
+            *(
+                (s.side, s.phase, s.yaw, s.foothold.place, s.from_flight or s.flight >= 0)
+                for s in steps
+            ),
             strict=True,
         ),
     )
-    land = np.interp(phase, clock.phase, journey.times)
-    step_time = 0.5 / journey.at(clock.cadence, land)
+    land = np.interp(phase, cadence.phase, journey.times)
+    step_time = 0.5 / journey.at(cadence.rate, land)
     pinning = pin_steps(pins, journey, side, land, place, yaw, step_time, fixed)
     exact = set(pinning.pinned.values())
     for row in np.flatnonzero(
@@ -134,38 +156,42 @@ def _obey(
     ).tolist():
         step = steps[row]
         step.phase, step.yaw = (
-            float(journey.at(clock.phase, pinning.land[row])),
+            float(journey.at(cadence.phase, pinning.land[row])),
             step.yaw + pinning.turn[row],
         )
-        scout.resume(*((each.side, each.hold, each.yaw) for each in steps[max(row - 1, 0) : row]))
-        free = row in exact or clock.running[step.sample] > 0.5
-        step.hold = scout.find(
+        finder.resume(
+            *((each.side, each.foothold, each.yaw) for each in steps[max(row - 1, 0) : row])
+        )
+        free = row in exact or cadence.running[step.sample] > 0.5
+        step.foothold = finder.find(
             step.side,
-            step.hold.place + pinning.shift[row],
+            step.foothold.place + pinning.shift[row],
             step.yaw,
             step.sample,
             free,
-            step.from_leap,
+            step.from_flight,
         )
     return pinning
 
 
-def _time_steps(taken: list[Step], journey: Journey, clock: Clock, ground: Ground) -> Footsteps:
-    side, phase, yaw, holds, sample, leap, forced, from_leap = zip(
+def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground) -> Footsteps:
+    side, phase, yaw, footholds, sample, flight, forced, from_flight = zip(
         *(vars(s).values() for s in taken), strict=True
     )
     sides, phases = np.array(side), np.array(phase)
-    place, height, slope, bumps, overhang, missed = map(np.array, zip(*holds, strict=True))
+    place, height, slope, bumps, overhang, missed = map(np.array, zip(*footholds, strict=True))
 
-    land = np.interp(phases, clock.phase, journey.times)
-    duty, step = journey.at(clock.duty, land), np.diff(phases, prepend=-np.inf)
+    land = np.interp(phases, cadence.phase, journey.times)
+    duty, step = journey.at(cadence.duty, land), np.diff(phases, prepend=-np.inf)
     step[step >= 0.5 + LATEST] = 0.5  # the first after a rest
     # A creeping foot waits on the ground. One in a long, slow stride would be left out of reach.
-    striding = smoothstep(journey.at(clock.stride + clock.running, land), *LONG_STRIDES)
+    striding = smoothstep(journey.at(cadence.stride + cadence.running, land), *LONG_STRIDES)
     lift, longest = np.full(len(land), FOREVER), lerp(*LONGEST_SWINGS, striding)
     seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
     gone = np.cumsum(journey.speed + 1e-9) * GRID
-    passed = journey.at(gone, land) + lerp(*LONGEST_CONTACTS, journey.at(clock.running, land) ** 2)
+    passed = journey.at(gone, land) + lerp(
+        *LONGEST_CONTACTS, journey.at(cadence.running, land) ** 2
+    )
     # A foot that has stood under the body is as far behind as the body has gone.
     waited = np.diff(phases, append=phases[-1]) >= 0.5 + LATEST
     waited |= np.append(waited[1:], False)
@@ -181,13 +207,13 @@ def _time_steps(taken: list[Step], journey: Journey, clock: Clock, ground: Groun
     for own in (np.flatnonzero(sides == each) for each in (0, 1)):
         this, following = own[:-1], own[1:]
         swing = 2 * step[following] * (1 - duty[this])
-        due = np.interp(phases[following] - swing, clock.phase, journey.times)
+        due = np.interp(phases[following] - swing, cadence.phase, journey.times)
         lift[this] = np.maximum(
             np.minimum(due, left_behind[this]), land[following] - longest[following]
         )
-    leaps = np.array(leap)
-    lift = np.maximum(np.where(leaps < 0, lift, forced), land + SHORTEST_STANCE)
-    starts = np.array([*(each.start for each in ground.leaps), np.nan])
+    flights = np.array(flight)
+    lift = np.maximum(np.where(flights < 0, lift, forced), land + SHORTEST_STANCE)
+    starts = np.array([*(each.start for each in ground.flights), np.nan])
     return Footsteps(
         sides,
         land,
@@ -200,7 +226,7 @@ def _time_steps(taken: list[Step], journey: Journey, clock: Clock, ground: Groun
         overhang,
         missed,
         seen,
-        leaps,
-        starts[leaps] == forced,
-        np.array(from_leap),
+        flights,
+        starts[flights] == forced,
+        np.array(from_flight),
     )

@@ -11,7 +11,7 @@ from ..maths.signals import smooth
 from .cadence import PAUSE
 
 FURTHEST = 0.55  # from where the journey would have the foot; beyond this a pin is left behind
-MOST_TURN = np.radians(80)
+MAX_TURN = np.radians(80)
 NEIGHBOURS = 3  # the step this many from a pin is where it was
 CROWDED = 0.45  # no step is squeezed into less of its time than this
 BODY_FOLLOWS, HIPS_TURN = 0.8, 0.4  # of the feet's shift, and of their turn
@@ -72,7 +72,7 @@ def pin_steps(
         off = pin.place - place[step] - np.diff(path(land[step] + np.array([0, later])))[0]
         turn = (pin.yaw - yaw[step] + np.pi) % (2 * np.pi) - np.pi
         in_time = pin.time < start or abs(pin.time - land[step]) < 1.2 * step_time[step]
-        if step not in changes and in_time and abs(off) < FURTHEST and abs(turn) < MOST_TURN:
+        if step not in changes and in_time and abs(off) < FURTHEST and abs(turn) < MAX_TURN:
             tried = spread(changes | {step: (later, off, turn)})
             tried[0, fixed] = 0
             if (

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..body.measure import Body
 from ..gait.calibration import Gait
 from ..ground.floor import find_ground
-from ..ground.platforms import Ride
+from ..ground.platforms import PlatformSpace
 from ..ground.raycast import Probe
 from ..journey.trace import Journey, trace_journey
 from ..maths.arrays import Floats
@@ -17,23 +17,23 @@ from .footsteps import Plan, plan_footsteps
 
 
 @dataclass(frozen=True)
-class Course:
+class ShotInput:
     """What a shot's journey is traced from."""
 
     placement: Placement
     face_travel: bool = False
     cut_short: bool = False  # another shot follows
-    imagined: bool = False  # the character is on the spot
-    ride: Ride | None = None  # if there is one, the placement is in its space
+    in_place: bool = False  # the character is on the spot
+    space: PlatformSpace | None = None  # if there is one, the placement is in its space
 
     @cached_property
     def journey(self) -> Journey:
         return trace_journey(self.placement, self.face_travel, self.cut_short)
 
 
-def plan_shot(body: Body, gait: Gait, course: Course, probe: Probe, settings: Settings) -> Plan:
-    ground = find_ground(course.journey, probe, settings, course.imagined, course.ride)
-    return plan_footsteps(body, gait, course.journey, ground, settings)
+def plan_shot(body: Body, gait: Gait, shot: ShotInput, probe: Probe, settings: Settings) -> Plan:
+    ground = find_ground(shot.journey, probe, settings, shot.in_place, shot.space)
+    return plan_footsteps(body, gait, shot.journey, ground, settings)
 
 
 def pose_shot(body: Body, gait: Gait, plan: Plan, settings: Settings, times: Floats) -> Pose:

@@ -11,15 +11,15 @@ from math import dist, inf, nan
 
 import numpy as np
 
-from ..ground.jump_finding import Leap
+from ..ground.jump_finding import Flight
 from ..journey.trace import Journey
 from ..maths.signals import GRID
 from ..settings import Settings
 from ..settings.movement import STEP_THRESHOLD
 from ..settings.steps import LEG_STANCE_TIME
-from .cadence import Clock
-from .foot_targets import Lanes
-from .footholds import Foothold, Scout
+from .cadence import Cadence
+from .foot_targets import FootTargets
+from .footholds import Foothold, FootholdFinder
 
 NEAR_ENOUGH = 0.06  # a foot this near its place is left there
 SHORT_STRIDE = 0.13  # in one shorter than this, a foothold hardly moves a landing
@@ -39,40 +39,44 @@ class Step:
     side: int
     phase: float  # of the clock, as it lands
     yaw: float
-    hold: Foothold
+    foothold: Foothold
     sample: int  # of the grid, at which the ground was read
-    leap: int = -1  # that the foot flies in when it leaves
+    flight: int = -1  # that the foot flies in when it leaves
     lift: float = nan  # if that decides when it leaves
-    from_leap: bool = False  # it is the first to touch down
+    from_flight: bool = False  # it is the first to touch down
 
 
-class Walker:
+class StepPlanner:
     def __init__(
         self,
         journey: Journey,
-        clock: Clock,
-        lanes: Lanes,
-        scout: Scout,
-        leaps: tuple[Leap, ...],
+        cadence: Cadence,
+        foot_targets: FootTargets,
+        finder: FootholdFinder,
+        flights: tuple[Flight, ...],
         settings: Settings,
     ) -> None:
-        self._journey, self._clock, self._lanes = journey, clock, lanes
-        self._phase, self._scout, self._leaps = clock.phase.data, scout, leaps  # read one by one
+        self._journey, self._cadence, self._foot_targets = journey, cadence, foot_targets
+        self._phase, self._finder, self._flights = (
+            cadence.phase.data,
+            finder,
+            flights,
+        )  # read one by one
         # A foot that lands now belongs where the journey will be half way through its stance.
-        centres = np.interp(clock.phase + clock.duty / 2, clock.phase, journey.times)
-        for leap in leaps:
-            before = journey.times < leap.start
-            push = 0 if leap.both_feet else self._push(leap)
-            centres[before] = np.minimum(centres[before], leap.start - 0.1 - 0.45 * push)
+        centres = np.interp(cadence.phase + cadence.duty / 2, cadence.phase, journey.times)
+        for flight in flights:
+            before = journey.times < flight.start
+            push = 0 if flight.both_feet else self._push(flight)
+            centres[before] = np.minimum(centres[before], flight.start - 0.1 - 0.45 * push)
         self._centres = np.searchsorted(journey.times, centres)
-        wanted = [lanes.place.real, lanes.place.imag, lanes.yaw * TURN_RADIUS]
+        wanted = [foot_targets.place.real, foot_targets.place.imag, foot_targets.yaw * TURN_RADIUS]
         self._wanted = np.moveaxis(journey.at(np.array(wanted), centres), 0, 2)  # (2, G, 3)
-        self._stride = journey.at(clock.stride, centres)
-        self._running = clock.running > 0.5
+        self._stride = journey.at(cadence.stride, centres)
+        self._running = cadence.running > 0.5
         self._worth_starting = settings.at(STEP_THRESHOLD, journey.times) + np.zeros(len(centres))
         # The share of a stride for which each foot bears the weight, before the other lands.
         stances = settings.both(LEG_STANCE_TIME, journey.times)
-        self._bears = 0.5 + (stances / stances.sum(0) - 0.5) * clock.slack
+        self._bears = 0.5 + (stances / stances.sum(0) - 0.5) * cadence.slack
         self._feet = [[0.0] * 3] * 2
         self._start = settings.start or -inf  # of the Start Frame, if a lead-in comes before it
         self._owed = 0.0  # of the phase offset
@@ -82,8 +86,8 @@ class Walker:
         first = float(np.ceil(self._phase[0]))
         self._land(0, first)
         self._land(1, first + float(self._bears[0, 0]))
-        for number, leap in enumerate(self._leaps):
-            (self._jump if leap.both_feet else self._leap)(number, leap)
+        for number, flight in enumerate(self._flights):
+            (self._jump if flight.both_feet else self._leap)(number, flight)
         self._walk_until(inf)
         return self._steps
 
@@ -105,26 +109,26 @@ class Walker:
             side = self._leading_side(now + wait, side)
             if wait:
                 phase = float(self._phase[now + wait])
-                owed = float(self._clock.offset[now + wait])
+                owed = float(self._cadence.offset[now + wait])
                 if self._journey.times[now + wait] < self._start:  # so it falls in with the clock
                     owed = phase - side * self._bears.item(0, now + wait)
                 self._owed = (owed + 0.5) % 1 - 0.5
         return side, phase
 
-    def _jump(self, number: int, leap: Leap) -> None:
+    def _jump(self, number: int, flight: Flight) -> None:
         """From both feet to both feet."""
-        self._walk_until(self._phase_at(leap.start - GATHERS))
+        self._walk_until(self._phase_at(flight.start - GATHERS))
         for side in (0, 1):
             step = self._last_of(side)
-            step.leap, step.lift = number, leap.start
+            step.flight, step.lift = number, flight.start
         for side in (0, 1):
-            self._touch_down(side, leap.end + side * TOGETHER)
+            self._touch_down(side, flight.end + side * TOGETHER)
 
-    def _leap(self, number: int, leap: Leap) -> None:
+    def _leap(self, number: int, flight: Flight) -> None:
         """From one foot to the other, in its stride."""
-        push = self._push(leap)
-        planted = self._phase_at(leap.start - push)
-        fitted = min(FITS_STEPS[0], FITS_STEPS[1] * self._rhythm_at(leap.start - push)[1])
+        push = self._push(flight)
+        planted = self._phase_at(flight.start - push)
+        fitted = min(FITS_STEPS[0], FITS_STEPS[1] * self._rhythm_at(flight.start - push)[1])
         self._walk_until(planted - fitted)
         if planted - self._steps[-1].phase > fitted + 0.5:  # it sets off from standing
             self._walk_until(planted - 0.3)
@@ -135,43 +139,44 @@ class Walker:
             self._land(1 - self._steps[-1].side, phase, fixed=True)
         pusher = self._steps[-1]
         leader = self._last_of(1 - pusher.side)
-        duty, cadence = self._rhythm_at(leap.start - push)
-        pusher.leap, pusher.lift = number, leap.start
-        leader.leap, leader.lift = (
+        duty, rate = self._rhythm_at(flight.start - push)
+        pusher.flight, pusher.lift = number, flight.start
+        leader.flight, leader.lift = (
             number,
-            leap.start - push + min((duty - 0.5) / cadence, 0.3 * push),
+            flight.start - push + min((duty - 0.5) / rate, 0.3 * push),
         )
-        self._touch_down(leader.side, leap.end)
+        self._touch_down(leader.side, flight.end)
         # The harder the landing, the sooner the other foot comes to help.
-        step = min(0.5 / self._rhythm_at(leap.end)[1], 1.4) * float(
-            np.interp(leap.impact, (1, 2), (0.9, 0.4))
+        step = min(0.5 / self._rhythm_at(flight.end)[1], 1.4) * float(
+            np.interp(flight.impact, (1, 2), (0.9, 0.4))
         )
-        if number + 1 < len(self._leaps):
-            step = min(step, (self._leaps[number + 1].start - leap.end) / 2)
-        self._land(pusher.side, self._phase_at(leap.end + step), fixed=True)
+        if number + 1 < len(self._flights):
+            step = min(step, (self._flights[number + 1].start - flight.end) / 2)
+        self._land(pusher.side, self._phase_at(flight.end + step), fixed=True)
 
     def _touch_down(self, side: int, time: float) -> None:
         over = np.array(time + AHEAD_OF_LANDING)
         place, yaw = (
-            self._journey.at(each[side], over) for each in (self._lanes.place, self._lanes.yaw)
+            self._journey.at(each[side], over)
+            for each in (self._foot_targets.place, self._foot_targets.yaw)
         )
         sample = int(np.searchsorted(self._journey.times, over))
-        hold = self._scout.find(side, complex(place), float(yaw), sample, True, flown=True)
+        foothold = self._finder.find(side, complex(place), float(yaw), sample, True, flown=True)
         self._feet[side] = [float(each) for each in (place.real, place.imag, yaw * TURN_RADIUS)]
         self._steps.append(
-            Step(side, self._phase_at(time), float(yaw), hold, sample, from_leap=True)
+            Step(side, self._phase_at(time), float(yaw), foothold, sample, from_flight=True)
         )
 
-    def _push(self, leap: Leap) -> float:
-        duty, cadence = self._rhythm_at(leap.start - 0.5)
-        return min(duty / cadence, LONGEST_PUSH)
+    def _push(self, flight: Flight) -> float:
+        duty, rate = self._rhythm_at(flight.start - 0.5)
+        return min(duty / rate, LONGEST_PUSH)
 
     def _rhythm_at(self, time: float) -> tuple[float, float]:
         row = min(int(self._journey.times.searchsorted(time)), len(self._phase) - 1)
-        return float(self._clock.duty[row]), float(self._clock.cadence[row])
+        return float(self._cadence.duty[row]), float(self._cadence.rate[row])
 
     def _phase_at(self, time: float) -> float:
-        return float(np.interp(time, self._journey.times, self._clock.phase))
+        return float(np.interp(time, self._journey.times, self._cadence.phase))
 
     def _last_of(self, side: int) -> Step:
         return next(step for step in reversed(self._steps) if step.side == side)
@@ -180,14 +185,16 @@ class Walker:
         now = self._row_at(phase)
         x, y, turn = self._feet[side] = self._wanted_at(side, phase)
         sample = self._centres.item(now)
-        hold = self._scout.find(side, complex(x, y), turn / TURN_RADIUS, sample, self._running[now])
-        if hold.bumps and not fixed and (moved := hold.place - complex(x, y)):
+        foothold = self._finder.find(
+            side, complex(x, y), turn / TURN_RADIUS, sample, self._running[now]
+        )
+        if foothold.bumps and not fixed and (moved := foothold.place - complex(x, y)):
             behind, ahead = (self._wanted_at(side, phase + each)[:2] for each in (-0.05, 0.05))
             stride = (complex(*ahead) - complex(*behind)) / 0.1
             later = (moved * stride.conjugate()).real / (abs(stride) ** 2 + SHORT_STRIDE**2)
             phase += min(max(later, SOONEST), LATEST - 0.01)
             self._feet[side] = self._wanted_at(side, phase)
-        self._steps.append(Step(side, phase, turn / TURN_RADIUS, hold, sample))
+        self._steps.append(Step(side, phase, turn / TURN_RADIUS, foothold, sample))
 
     def _row_at(self, phase: float) -> int:
         return min(bisect_left(self._phase, phase), len(self._phase) - 1)

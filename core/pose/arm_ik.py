@@ -33,7 +33,7 @@ ARM_ROOM = np.array([0.035, 0.045, 0.045, 0.045, 0.045])  # between each of thos
 
 
 @dataclass(frozen=True)
-class Reach:
+class HandGoal:
     """One hand's, at each time of a pose."""
 
     side: int
@@ -69,7 +69,7 @@ def plan_reaches(
     """
     pelvis, waist, chest = quat.from_angles(*trunk.swapaxes(0, 1))
     shoulders = centre.T + shoulder_joints(body, pelvis, waist, chest)
-    upright = quat.blend(waist, chest, 0.3)
+    upright = quat.nlerp(waist, chest, 0.3)
     arms, tracks = arms.copy(), np.zeros((2, 5, len(times)))
     for side, track in enumerate((settings.targets.left_hand, settings.targets.right_hand)):
         if track:
@@ -86,12 +86,14 @@ def plan_reaches(
     return arms, tracks
 
 
-def aim_hand(side: int, target: Floats, track: Floats, settings: Settings, times: Floats) -> Reach:
+def aim_hand(
+    side: int, target: Floats, track: Floats, settings: Settings, times: Floats
+) -> HandGoal:
     softness, stretch = settings.at(SOFT_ARMS, times), settings.at(BONE_STRETCH, times)
-    return Reach(side, target, track[0], track[1], track[2:].T, softness, stretch)
+    return HandGoal(side, target, track[0], track[1], track[2:].T, softness, stretch)
 
 
-def bend_arm(body: Body, reach: Reach, limbs: Floats, shoulder: Floats) -> tuple[Floats, Floats]:
+def bend_arm(body: Body, reach: HandGoal, limbs: Floats, shoulder: Floats) -> tuple[Floats, Floats]:
     """(2, T, 4) the world rotations that take the swinging upper arm and forearm to the target.
 
     Then the factor by which the arm grows. `limbs` are their rotations from hanging.
@@ -113,7 +115,7 @@ class _Arm:
         self._wrist = quat.rotate(limbs, -lengths[:, None, None] * UP).sum(0)
         self._hinge = quat.rotate(limbs[0], LEFT)
 
-    def goal(self, reach: Reach, target: Floats) -> tuple[Floats, Floats]:
+    def goal(self, reach: HandGoal, target: Floats) -> tuple[Floats, Floats]:
         """The wrist of the arm at its own length, and the factor by which it then grows."""
         distance = quat.length(target) / self._length
         reached, grown = soften(distance, reach.softness, reach.stretch)
@@ -124,7 +126,7 @@ class _Arm:
         """The elbow, the wrist as near as it comes, and the elbow's axis."""
         span = clamp(quat.length(wrist), SHORTEST * self._length, self._length)[..., None]
         along = quat.unit(wrist)
-        hinge = quat.rotate(quat.arc(self._wrist, wrist), self._hinge)
+        hinge = quat.rotate(quat.rotation_between(self._wrist, wrist), self._hinge)
         turn = (self._side * swivel)[..., None]
         hinge = hinge * np.cos(turn) + np.cross(along, hinge) * np.sin(turn)
         ahead = (span**2 + self._upper**2 - self._lower**2) / (2 * span)
@@ -139,7 +141,7 @@ def _within_limits(target: Floats, settings: Settings, times: Floats) -> Floats:
     return 1 - smoothstep(beyond, 0, GIVES_UP)
 
 
-def _way_round(body: Body, reach: Reach, limbs: Floats, axes: Floats) -> Floats:
+def _way_round(body: Body, reach: HandGoal, limbs: Floats, axes: Floats) -> Floats:
     """(4, G) the swivel and the push that keep the arm out of the trunk."""
     arm, outline = _Arm(body, reach.side, limbs), body.silhouettes[reach.side]
     goal, _ = arm.goal(reach, reach.target)

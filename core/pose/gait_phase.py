@@ -19,7 +19,7 @@ RUNNING_SNAP = 0.3  # of that in a walk, since the arms move fast enough already
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class GaitPhase:
     """On a stretch of the grid."""
 
     phase: Floats  # (G,) of the human curves
@@ -31,7 +31,7 @@ class Rhythm:
     running: Floats  # (G,)
     energy: Floats  # (G,) scales what swings and bounces
 
-    def snapped(self, amount: Amount) -> "Rhythm":
+    def snapped(self, amount: Amount) -> "GaitPhase":
         """Holding the two extremes of the stride, and jerking from one to the other."""
         if not np.any(amount):
             return self
@@ -55,13 +55,13 @@ class Rhythm:
         return dot(self.mix, self.terms[:, 1:] @ curves[:, 1:].T)
 
 
-def find_rhythm(plan: Plan, rows: slice, settings: Settings) -> Rhythm:
-    journey, clock = plan.journey, plan.clock
-    times, stride, running = journey.times[rows], clock.stride[rows], clock.running[rows]
+def find_gait_phase(plan: Plan, rows: slice, settings: Settings) -> GaitPhase:
+    journey, cadence = plan.journey, plan.cadence
+    times, stride, running = journey.times[rows], cadence.stride[rows], cadence.running[rows]
     first, last = np.searchsorted(plan.beats[0], times[[0, -1]])
     near = slice(max(first - 1, 0), last + 1)
     land, beats = (each[near] for each in plan.beats)
-    step = 0.5 / journey.at(clock.cadence, land)
+    step = 0.5 / journey.at(cadence.rate, land)
     gaps = np.diff(land) > PAUSE * np.maximum(step[1:], step[:-1])
     starts, stops = np.append(True, gaps), np.append(gaps, True)
 
@@ -82,10 +82,10 @@ def find_rhythm(plan: Plan, rows: slice, settings: Settings) -> Rhythm:
     phase, stepping = smooth(np.array([np.interp(times, knots[0], row) for row in knots[1:]]), EASE)
 
     mix = human.mix(stride, running)
-    amounts = (
-        np.array([stride, journey.velocity[0, rows] / clock.cadence[rows]]) / human.SLOW.stride
-    )
+    amounts = np.array([stride, journey.velocity[0, rows] / cadence.rate[rows]]) / human.SLOW.stride
     striding, onward = smooth(clamp(amounts, -1, 1), EASE) * stepping
     phase += mix @ human.table("landing")
     energy = lerp(1, settings.at(RUN_ENERGY, times), running)
-    return Rhythm(phase, human.harmonics(phase), mix, stepping, striding, onward, running, energy)
+    return GaitPhase(
+        phase, human.harmonics(phase), mix, stepping, striding, onward, running, energy
+    )

@@ -10,18 +10,18 @@ from ..gait.arm_spread import spread_short_by
 from ..gait.calibration import Gait
 from ..maths import quaternions as quat
 from ..maths.arrays import Amount, Bools, Floats
-from ..maths.signals import lerp, read, smoothstep
+from ..maths.signals import lerp, sample_spline, smoothstep
 from ..plan.footsteps import Plan
 from ..settings import Settings
 from ..settings.body import FINGER_CURL, TWIST_BONES
 from ..settings.movement import SNAP
 from ..settings.steps import BONE_STRETCH, KNEES_OUT, SOFT_LEGS
-from .arm_ik import Reach, aim_hand, plan_reaches, soften
+from .arm_ik import HandGoal, aim_hand, plan_reaches, soften
 from .feet.goals import Feet, place_feet
 from .feet.skin_contact import followed_further
-from .feet.stances import Stances, stand_feet
+from .feet.stances import Stances, find_stances
 from .feet.swings import shape_swings
-from .gait_phase import find_rhythm
+from .gait_phase import find_gait_phase
 from .layers.arms import CHECK_EVERY, make_room, pose_arms, pose_limbs, swing_arms, throw_arms
 from .layers.foot_contact import Shifts, settle
 from .layers.look_at import look
@@ -57,7 +57,7 @@ class Pose:
     strained: Bools  # (T,) a leg cannot reach its foot
     dip: Amount = 0  # (T,) how far the hips are lowered so that the legs can
     leg_sizes: Floats | None = None  # (2, T) the factor by which each has grown
-    reaches: tuple[Reach, ...] = ()
+    reaches: tuple[HandGoal, ...] = ()
     finger_curl: Amount = 0
     twist_share: Amount = 0
 
@@ -66,7 +66,7 @@ def prepare_passage(
     body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Passage:
     journey, margin = plan.journey, MARGIN + followed_further(body.soles)
-    stances = stand_feet(body, gait, plan, settings, start - margin, end + margin)
+    stances = find_stances(body, gait, plan, settings, start - margin, end + margin)
     swings = shape_swings(body, gait, plan, stances, settings)
     # From a whole multiple of the samples at which the arms are checked, in every passage alike.
     first, stop = np.searchsorted(journey.times, (start - margin, end + margin))
@@ -75,7 +75,7 @@ def prepare_passage(
 
     feet = place_feet(body.soles, stances, swings, times)
     knees = leg_ik.aim_knees(feet.yaw, heading, settings.at(KNEES_OUT, times))
-    rhythm = find_rhythm(plan, rows, settings)
+    rhythm = find_gait_phase(plan, rows, settings)
     lean = lean_trunk(body, plan, rows, rhythm, settings)
     pelvis = carry_pelvis(body, gait, plan, rows, rhythm, feet, lean, settings)
     pelvis, shifts = settle(body, pelvis, stances, swings, feet, times, knees, rhythm.running)
@@ -85,8 +85,8 @@ def prepare_passage(
     trunk = np.array([pelvis.angles, *look(body, plan, rows, pelvis, trunk, settings)])
     course = np.vstack([heading, (heading + journey.facing[rows]) / 2, pelvis.centre, pelvis.dip])
     arms, reaches = swing_arms(gait, times, rhythm, breath, settings), None
-    if plan.air:
-        throw_arms(arms, plan.air, rows)
+    if plan.jump_arc:
+        throw_arms(arms, plan.jump_arc, rows)
     room = make_room(arms, _arms_short_by(body, course, trunk, arms, feet, knees))
     if settings.targets.left_hand or settings.targets.right_hand:
         arms, reaches = plan_reaches(
@@ -110,16 +110,16 @@ def _arms_short_by(
 
 def pose_body(body: Body, passage: Passage, settings: Settings, times: Floats) -> Pose:
     tracks = passage.course, passage.trunk, passage.arms
-    course, angles, arms = (read(track, passage.start, times) for track in tracks)
+    course, angles, arms = (sample_spline(track, passage.start, times) for track in tracks)
     feet, centre = place_feet(body.soles, passage.stances, passage.swings, times), course[2:5].T
     trunk = quat.from_angles(*angles.swapaxes(0, 1))
     hips = leg_ik.hip_joints(body, centre, trunk[0])
     ankles, sizes = feet.ankle + passage.shifts.at(times), None
     if passage.stances.flight:  # a foot in the air gives way to the hips
-        distance = quat.length(ankles - hips) / leg_ik.reach(body, 0)
+        distance = quat.length(ankles - hips) / leg_ik.leg_span(body, 0)
         reached = soften(distance, FLYING_SOFTNESS, 0)[0] / distance
         ankles = lerp(hips, ankles, lerp(1, reached, smoothstep(feet.flying, 0, 0.1))[..., None])
-    strained = (quat.length(ankles - hips) > leg_ik.reach(body, 0) + STRAIN).any(0)
+    strained = (quat.length(ankles - hips) > leg_ik.leg_span(body, 0) + STRAIN).any(0)
     if settings.uses(SOFT_LEGS):
         ankles, sizes = _soften_swings(body, hips, ankles, feet.swing, settings, times)
     knees = leg_ik.aim_knees(feet.yaw, course[0], settings.at(KNEES_OUT, times))
@@ -129,7 +129,11 @@ def pose_body(body: Body, passage: Passage, settings: Settings, times: Floats) -
     )
     reaches = tuple(
         aim_hand(
-            side, target(times), read(passage.reaches[side], passage.start, times), settings, times
+            side,
+            target(times),
+            sample_spline(passage.reaches[side], passage.start, times),
+            settings,
+            times,
         )
         for side, target in enumerate((settings.targets.left_hand, settings.targets.right_hand))
         if target and passage.reaches is not None
@@ -150,7 +154,7 @@ def _soften_swings(
     body: Body, hips: Floats, ankles: Floats, swing: Floats, settings: Settings, times: Floats
 ) -> tuple[Floats, Floats]:
     """The ankles that the legs reach at their own length, and the factors by which they grow."""
-    distance = quat.length(ankles - hips) / leg_ik.reach(body, 0)
+    distance = quat.length(ankles - hips) / leg_ik.leg_span(body, 0)
     reached, grown = soften(
         distance, settings.at(SOFT_LEGS, times), settings.at(BONE_STRETCH, times)
     )

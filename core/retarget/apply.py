@@ -13,7 +13,7 @@ from ..maths.arrays import Floats, Ints
 from ..maths.transforms import Placement
 from ..pose.arm_ik import bend_arm
 from ..pose.solve import Pose
-from ..rig.controls.evaluator import Machine, Mechanism
+from ..rig.controls.evaluator import RigDefinition, RigEvaluator
 from ..rig.controls.rigging import Rigging, Twist
 from ..rig.roles import ARM, LEG, SEGMENTS, both
 
@@ -22,10 +22,10 @@ Turns = Mapping[int, Floats] | None  # by bone, (T, 4) in body space
 
 
 @dataclass(frozen=True)
-class Fitting:
+class Retarget:
     body: Body
     rigging: Rigging
-    machine: Machine
+    definition: RigDefinition
     # The controls that are written, the bones between them, which are held at rest, and fingers.
     bones: list[int]
     turned: int  # how many of `bones` are controls
@@ -40,21 +40,23 @@ class Fitting:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(self.machine.skeleton.names[bone] for bone in self.bones)
+        return tuple(self.definition.skeleton.names[bone] for bone in self.bones)
 
     @cached_property
     def to_own_axes(self) -> Floats:
         """(controls, 4, 4) takes a turn in body space to the same about each control's axes."""
         matrices = np.tile(np.eye(4), (self.turned, 1, 1))
-        matrices[:, 1:, 1:] = quat.to_matrix(self.machine.skeleton.axes[self.bones[: self.turned]])
+        matrices[:, 1:, 1:] = quat.to_matrix(
+            self.definition.skeleton.axes[self.bones[: self.turned]]
+        )
         return matrices
 
-    def switched(self, influences: Mapping[str, Floats]) -> "Fitting":
+    def switched(self, influences: Mapping[str, Floats]) -> "Retarget":
         """With these (T,) influences for the links whose switches are keyed."""
         if not influences:
             return self
-        wiring = self.machine.wiring.switched(influences)
-        return replace(self, machine=replace(self.machine, wiring=wiring))
+        constraints = self.definition.constraints.switched(influences)
+        return replace(self, definition=replace(self.definition, constraints=constraints))
 
     @property
     def placed(self) -> int:
@@ -63,7 +65,7 @@ class Fitting:
 
     @property
     def root_control(self) -> str:
-        return self.machine.skeleton.names[self.rigging.root] if self.rigging.root >= 0 else ""
+        return self.definition.skeleton.names[self.rigging.root] if self.rigging.root >= 0 else ""
 
 
 @dataclass(frozen=True)
@@ -80,56 +82,56 @@ class Channels:
         return Channels(*map(np.concatenate, columns)) if len(parts) > 1 else parts[0]
 
 
-def fit_pose(
-    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, given: Turns = None
+def retarget_pose(
+    retarget: Retarget, pose: Pose, root: Placement, armature: Placement, given: Turns = None
 ) -> Channels:
     """The placements differ only by a root control. The bones `given` keep those local turns."""
-    mechanism = drive(fitting, pose, root, armature, given)
-    skeleton, turned = fitting.machine.skeleton, fitting.bones[: fitting.turned]
+    evaluator = evaluate_rig(retarget, pose, root, armature, given)
+    skeleton, turned = retarget.definition.skeleton, retarget.bones[: retarget.turned]
     inherited, own = (
-        np.array(list(map(read, turned))) for read in (mechanism.inherited, mechanism.turn)
+        np.array(list(map(read, turned))) for read in (evaluator.inherited, evaluator.turn)
     )
     local = quat.multiply(quat.inverse(inherited), own)
-    local = local @ fitting.to_own_axes
-    rotations = np.empty((local.shape[1], len(fitting.bones), 4), np.float32)
-    rotations[:, : fitting.turned] = np.swapaxes(local * np.copysign(1, local[..., :1]), 0, 1)
-    rotations[:, fitting.turned : fitting.placed] = quat.IDENTITY
-    if fitting.fingers.joints:
-        axes, curled = fitting.finger_axes, fitting.fingers.turns(pose.finger_curl)
-        rotations[:, fitting.placed :] = quat.chain(quat.inverse(axes), curled, axes)
+    local = local @ retarget.to_own_axes
+    rotations = np.empty((local.shape[1], len(retarget.bones), 4), np.float32)
+    rotations[:, : retarget.turned] = np.swapaxes(local * np.copysign(1, local[..., :1]), 0, 1)
+    rotations[:, retarget.turned : retarget.placed] = quat.IDENTITY
+    if retarget.fingers.joints:
+        axes, curled = retarget.finger_axes, retarget.fingers.turns(pose.finger_curl)
+        rotations[:, retarget.placed :] = quat.chain(quat.inverse(axes), curled, axes)
 
-    locations = np.zeros((len(rotations), fitting.placed, 3), np.float32)
-    for bone, rest_axes in fitting.location_axes.items():
+    locations = np.zeros((len(rotations), retarget.placed, 3), np.float32)
+    for bone, rest_axes in retarget.location_axes.items():
         # A bone that does not inherit rotation still moves along its parent's axes.
         parent = skeleton.parents[bone]
-        axes = quat.multiply(mechanism.turn(parent), rest_axes)
-        offset = (mechanism.head(bone) - mechanism.unmoved(bone)) / mechanism.size(parent)
+        axes = quat.multiply(evaluator.turn(parent), rest_axes)
+        offset = (evaluator.head(bone) - evaluator.unmoved(bone)) / evaluator.size(parent)
         locations[:, turned.index(bone)] = (
-            quat.rotate(quat.inverse(axes), offset) * fitting.body.frame.leg
+            quat.rotate(quat.inverse(axes), offset) * retarget.body.frame.leg
         )
     scales = np.ones_like(locations)
-    for place, bone in enumerate(turned if mechanism.sizes else ()):
-        scales[:, place] = mechanism.size(bone) / mechanism.inherited_size(bone)
+    for place, bone in enumerate(turned if evaluator.sizes else ()):
+        scales[:, place] = evaluator.size(bone) / evaluator.inherited_size(bone)
     return Channels(rotations, locations, scales)
 
 
-def drive(
-    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, given: Turns = None
-) -> Mechanism:
+def evaluate_rig(
+    retarget: Retarget, pose: Pose, root: Placement, armature: Placement, given: Turns = None
+) -> RigEvaluator:
     """The rig in this pose, with its hands brought to their targets."""
-    segments, body = np.concatenate([root.rotation[None], pose.rotations]), fitting.body
+    segments, body = np.concatenate([root.rotation[None], pose.rotations]), retarget.body
     sizes = {
         both(limb).start + side: size
         for side, size in enumerate(() if pose.leg_sizes is None else pose.leg_sizes)
         for limb in LEG[:2]
     }
-    swinging = _mechanism(fitting, segments, sizes, pose, root, armature, given)
+    swinging = _evaluate(retarget, segments, sizes, pose, root, armature, given)
     for reach in pose.reaches:
         upper, lower, hand = (both(limb).start + reach.side for limb in ARM[1:])
         shoulder = next(
             bone
-            for bone, control in fitting.rigging.controls.items()
-            if control.follows.lower == upper and bone not in fitting.rigging.spare
+            for bone, control in retarget.rigging.controls.items()
+            if control.follows.lower == upper and bone not in retarget.rigging.spare
         )
         limbs = quat.multiply(
             segments[[upper, lower]], quat.inverse(body.hang[[upper, lower], None])
@@ -141,42 +143,42 @@ def drive(
         sizes |= {upper: size, lower: size}
     if not pose.reaches:
         return swinging
-    return _mechanism(fitting, segments, sizes, pose, root, armature, given)
+    return _evaluate(retarget, segments, sizes, pose, root, armature, given)
 
 
-def _mechanism(
-    fitting: Fitting,
+def _evaluate(
+    retarget: Retarget,
     segments: Floats,
     sizes: dict[int, Floats],
     pose: Pose,
     root: Placement,
     armature: Placement,
     given: Turns,
-) -> Mechanism:
-    lower, upper, share = fitting.follows
+) -> RigEvaluator:
+    lower, upper, share = retarget.follows
     turns, shared = segments[lower], np.flatnonzero(share)
-    turns[shared] = quat.blend(turns[shared], segments[upper[shared]], share[shared, None])
-    for place, twist in fitting.twists.items():
+    turns[shared] = quat.nlerp(turns[shared], segments[upper[shared]], share[shared, None])
+    for place, twist in retarget.twists.items():
         turn = quat.multiply(quat.inverse(segments[twist.near]), segments[twist.far])
         half = np.arctan2(turn[:, 1:] @ twist.axis * np.copysign(1, turn[:, 0]), np.abs(turn[:, 0]))
         half *= twist.share * pose.twist_share
         turn = np.column_stack([np.cos(half), np.outer(np.sin(half), twist.axis)])
         turns[place] = quat.multiply(turns[place], turn)
-    for place, offset in fitting.realigned.items():
+    for place, offset in retarget.realigned.items():
         turns[place] = quat.multiply(turns[place], offset)
-    for place, axis in fitting.unbent.items():
+    for place, axis in retarget.unbent.items():
         cosine = np.minimum(
             np.abs(quat.dot(turns[place], segments[lower[place] + FOOT_TO_TOES])), 1
         )
         unbend = np.column_stack([cosine, np.outer(-np.sqrt(1 - cosine**2), axis)])
         turns[place] = quat.multiply(turns[place], unbend)
-    rigging = fitting.rigging
+    rigging = retarget.rigging
     grown = {
         bone: sizes[segment][:, None]
         for bone, segment in zip(rigging.controls, lower.tolist(), strict=True)
         if segment in sizes
     }
     turned = dict(zip(rigging.controls, turns, strict=True))
-    mechanism = Mechanism(fitting.machine, turned, armature, root, grown, given)
-    mechanism.carry(rigging.mover, rigging.thighs, pose.centre)
-    return mechanism
+    evaluator = RigEvaluator(retarget.definition, turned, armature, root, grown, given)
+    evaluator.carry(rigging.mover, rigging.thighs, pose.centre)
+    return evaluator

@@ -11,33 +11,33 @@ from ..journey.trace import LOOK_AHEAD, straight_ahead
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.transforms import Placement
-from ..plan.shot import Course, plan_shot, pose_shot
+from ..plan.shot import ShotInput, plan_shot, pose_shot
 from ..rig.roles import ARM, LEG, PELVIS, SEGMENTS, Roles, both
 from ..rig.skeleton import Skeleton
 from ..settings import Settings
-from .apply import Channels, Fitting, fit_pose
+from .apply import Channels, Retarget, retarget_pose
 
 SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # tick, speed
 POSED_AT = np.array([0, 1, 3, 10, 11])
 HILL = 0.8  # legs by which the last pose is above its armature, as on a hill
 BROKEN = 25  # times the limits below: a rig that is so far off is of no use
 # The most that a joint may be off, in legs, and a foot, hand or head be turned, in radians.
-MOST_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
-MOST_TURNED = np.radians(4)
+MAX_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
+MAX_TURNED = np.radians(4)
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class TrialPoses:
     channels: Channels
     joints: Floats  # (segments, T, 3) where the limbs' joints should be, in body space
     turns: Floats  # (segments, T, 4)
 
 
-def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
+def make_trial_poses(body: Body, gait: Gait, retarget: Retarget) -> TrialPoses:
     times, settings = np.arange(POSED_AT[-1] + LOOK_AHEAD, dtype=float), Settings()
     origin = straight_ahead(quat.IDENTITY, times, np.interp(times, *np.transpose(SPEEDS)))
     placement = Placement(times, origin, np.tile(quat.IDENTITY, (len(times), 1)))
-    plan = plan_shot(body, gait, Course(placement, imagined=True), no_ground, settings)
+    plan = plan_shot(body, gait, ShotInput(placement, in_place=True), no_ground, settings)
     placed = placement[POSED_AT]
     placed.origin[-1, 2] -= HILL
     pose = pose_shot(body, gait, plan, settings, placed.times)
@@ -50,11 +50,11 @@ def rehearse(body: Body, gait: Gait, fitting: Fitting) -> Rehearsal:
         for upper, lower in zip(map(both, chain), map(both, chain[1:]), strict=False):
             bone = body.joints[lower] - body.joints[upper]
             joints[lower] = joints[upper] + quat.rotate(turns[upper], bone[:, None])
-    return Rehearsal(fit_pose(fitting, pose, placed, placed), joints, turns)
+    return TrialPoses(retarget_pose(retarget, pose, placed, placed), joints, turns)
 
 
 def missed_bones(
-    rehearsal: Rehearsal,
+    trial: TrialPoses,
     body: Body,
     skeleton: Skeleton,
     roles: Roles,
@@ -70,21 +70,18 @@ def missed_bones(
     to_body = quat.inverse(body.frame.rotation)
     for role, bone in roles.items():
         limb, _, side = role.partition(".")
-        if limb in MOST_OFF:
+        if limb in MAX_OFF:
             # Rigs bend their spines in different ways, so an arm is measured from its own shoulder.
             got = heads[:, bone] - (heads[:, roles[f"upper_arm.{side}"]] if limb in ARM else 0)
-            if (
-                quat.length(got - rehearsal.joints[SEGMENTS.index(role)]).max()
-                > slack * MOST_OFF[limb]
-            ):
+            if quat.length(got - trial.joints[SEGMENTS.index(role)]).max() > slack * MAX_OFF[limb]:
                 missed.append(bone)
         if limb in ("foot", "hand", "head"):
             posed = quat.from_transform(matrices[:, bone])
             turn = quat.chain(
                 to_body, posed, quat.inverse(skeleton.axes[bone]), body.frame.rotation
             )
-            if np.abs(quat.dot(turn, rehearsal.turns[SEGMENTS.index(role)])).min() < np.cos(
-                min(slack * MOST_TURNED, 1) / 2
+            if np.abs(quat.dot(turn, trial.turns[SEGMENTS.index(role)])).min() < np.cos(
+                min(slack * MAX_TURNED, 1) / 2
             ):
                 missed.append(bone)
     return missed

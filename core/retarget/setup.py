@@ -12,11 +12,11 @@ from ..maths.arrays import Ints
 from ..maths.transforms import Placement
 from ..pose.solve import Pose
 from ..rig.binding import Binding
-from ..rig.controls.evaluator import Machine, Mechanism
+from ..rig.controls.evaluator import RigDefinition, RigEvaluator
 from ..rig.controls.rigging import Rigging
 from ..rig.roles import ROOT, SEGMENTS, Part
 from ..rig.skeleton import Skeleton
-from .apply import Fitting, fit_pose
+from .apply import Retarget, retarget_pose
 
 _STILL = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
 _ARBITRARY = Pose(
@@ -26,9 +26,9 @@ _ARBITRARY = Pose(
 )
 
 
-def plan_fitting(
+def build_retarget(
     skeleton: Skeleton, rigging: Rigging, binding: Binding, body: Body, fingers: Fingers
-) -> Fitting:
+) -> Retarget:
     frame, controls = body.frame, rigging.controls
     to_body = quat.inverse(frame.rotation)
     axes = quat.multiply(to_body, skeleton.axes)
@@ -45,10 +45,10 @@ def plan_fitting(
         np.array, zip(*(each.follows for each in controls.values()), strict=True)
     )
     placed = list(enumerate(controls.values()))
-    fitting = Fitting(
+    retarget = Retarget(
         body,
         rigging,
-        Machine(in_body, rigging.wiring, anchors, rigging.root),
+        RigDefinition(in_body, rigging.constraints, anchors, rigging.root),
         written,
         len(written),
         (lower, upper, share),
@@ -65,64 +65,66 @@ def plan_fitting(
         },
         {bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
     )
-    fitting = _prune(fitting)
-    parts = _parts(fitting, binding)
+    retarget = _prune(retarget)
+    parts = _parts(retarget, binding)
     controls_of_fingers = [joint.control for joint in fingers.joints]
     parts[controls_of_fingers] = Part.FINGERS
     return replace(
-        fitting,
-        bones=fitting.bones + controls_of_fingers,
+        retarget,
+        bones=retarget.bones + controls_of_fingers,
         fingers=fingers,
         finger_axes=skeleton.axes[[joint.bone for joint in fingers.joints]],
         parts=parts,
     )
 
 
-def _prune(fitting: Fitting) -> Fitting:
+def _prune(retarget: Retarget) -> Retarget:
     """An arbitrary pose shows which bones matter, and which are in place without being moved."""
     try:
-        locations = fit_pose(fitting, _ARBITRARY, _STILL, _STILL).locations[0]
-        needed = _needed_by(fitting, fitting.bones)
+        locations = retarget_pose(retarget, _ARBITRARY, _STILL, _STILL).locations[0]
+        needed = _needed_by(retarget, retarget.bones)
     except RecursionError:
         raise FootfallError(
             "has bones that are parented in a different order from their roles. "
             "Correct the roles in the Rig panel."
         ) from None
-    rigging, machine = fitting.rigging, fitting.machine
-    moved = quat.length(locations) > 1e-4 * fitting.body.frame.leg
-    keep = {bone for bone, is_moved in zip(fitting.bones, moved, strict=True) if is_moved}
+    rigging, definition = retarget.rigging, retarget.definition
+    moved = quat.length(locations) > 1e-4 * retarget.body.frame.leg
+    keep = {bone for bone, is_moved in zip(retarget.bones, moved, strict=True) if is_moved}
     keep.add(rigging.mover)
     between = needed - rigging.controls.keys() - rigging.mechanical
     return replace(
-        fitting,
-        machine=replace(machine, anchors={b: a for b, a in machine.anchors.items() if b in keep}),
-        bones=fitting.bones + sorted(bone for bone in between if not rigging.wiring.on(bone)),
-        location_axes={bone: axes for bone, axes in fitting.location_axes.items() if bone in keep},
+        retarget,
+        definition=replace(
+            definition, anchors={b: a for b, a in definition.anchors.items() if b in keep}
+        ),
+        bones=retarget.bones + sorted(bone for bone in between if not rigging.constraints.on(bone)),
+        location_axes={bone: axes for bone, axes in retarget.location_axes.items() if bone in keep},
     )
 
 
-def _needed_by(fitting: Fitting, bones: list[int]) -> set[int]:
+def _needed_by(retarget: Retarget, bones: list[int]) -> set[int]:
     """Every bone that has a say in where these stand."""
-    turns = dict.fromkeys(fitting.rigging.controls, quat.IDENTITY[None])
-    mechanism = Mechanism(fitting.machine, turns, _STILL, _STILL, {})
+    turns = dict.fromkeys(retarget.rigging.controls, quat.IDENTITY[None])
+    evaluator = RigEvaluator(retarget.definition, turns, _STILL, _STILL, {})
     for bone in bones:
-        mechanism.head(bone)
-        mechanism.unmoved(bone)
-        mechanism.inherited(bone)
-    return mechanism.visited - {-1, fitting.rigging.root}
+        evaluator.head(bone)
+        evaluator.unmoved(bone)
+        evaluator.inherited(bone)
+    return evaluator.visited - {-1, retarget.rigging.root}
 
 
-def _parts(fitting: Fitting, binding: Binding) -> Ints:
+def _parts(retarget: Retarget, binding: Binding) -> Ints:
     """(all bones,) Whatever the legs hang from is theirs, so that no other layer can move them."""
-    controls = fitting.rigging.controls
+    controls = retarget.rigging.controls
     parts = np.array([follow.part for follow in binding.follows])
     for bone, control in controls.items():
         is_pole = control.follows.lower == ROOT and control.anchor
         parts[bone] = (
             controls.get(control.anchor.holder, control) if is_pole and control.anchor else control
         ).follows.part
-    needed = [_needed_by(fitting, [b for b in controls if parts[b] == part]) for part in Part]
-    for bone in fitting.bones[fitting.turned :]:
+    needed = [_needed_by(retarget, [b for b in controls if parts[b] == part]) for part in Part]
+    for bone in retarget.bones[retarget.turned :]:
         users = [part for part in Part if bone in needed[part]]
         parts[bone] = users[0] if len(users) == 1 else Part.TORSO
     parts[list(needed[Part.LEGS])] = Part.LEGS

@@ -10,9 +10,9 @@ from ..maths.signals import lerp, smooth, smoothstep
 from ..maths.transforms import Placement
 from ..plan.footsteps import Plan
 from ..pose.solve import Pose
-from ..rig.controls.evaluator import Mechanism
+from ..rig.controls.evaluator import RigEvaluator
 from ..rig.roles import ARM, HEAD, NECK, Part, both
-from .apply import Channels, Fitting, drive, fit_pose
+from .apply import Channels, Retarget, evaluate_rig, retarget_pose
 
 FLOOR_EASE = 1.0  # ticks either way
 FOLLOWS_FROM = 0.25  # the Weight from which the pose under Footfall's keeps wholly to the floor
@@ -20,14 +20,16 @@ ON_THE_CHEST = [NECK, HEAD, *(both(limb).start + side for limb in ARM for side i
 
 
 @dataclass(frozen=True)
-class Torso:
+class UserTorso:
     """The user's pose of it, and how much of that shows."""
 
     rotations: dict[int, Floats]  # by bone, (T, 4) about its own axes
     share: Floats  # (T,) Footfall's
 
-    def __getitem__(self, rows: slice) -> "Torso":
-        return Torso({bone: each[rows] for bone, each in self.rotations.items()}, self.share[rows])
+    def __getitem__(self, rows: slice) -> "UserTorso":
+        return UserTorso(
+            {bone: each[rows] for bone, each in self.rotations.items()}, self.share[rows]
+        )
 
 
 @dataclass(frozen=True)
@@ -45,31 +47,31 @@ class ChestShift:
 
 
 def find_chest_shift(
-    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, torso: Torso
+    retarget: Retarget, pose: Pose, root: Placement, armature: Placement, torso: UserTorso
 ) -> ChestShift:
     ours, axes, local_turns = (
-        drive(fitting, pose, root, armature),
-        fitting.machine.skeleton.axes,
+        evaluate_rig(retarget, pose, root, armature),
+        retarget.definition.skeleton.axes,
         {},
     )
     for bone, rotation in torso.rotations.items():
         theirs = quat.chain(axes[bone], rotation, quat.inverse(axes[bone]))
         own = quat.multiply(quat.inverse(ours.inherited(bone)), ours.turn(bone))
-        own = own if bone in fitting.rigging.controls else quat.IDENTITY
-        local_turns[bone] = quat.blend(theirs, own, torso.share)
-    shown, chest = drive(fitting, pose, root, armature, local_turns), _chest(fitting)
+        own = own if bone in retarget.rigging.controls else quat.IDENTITY
+        local_turns[bone] = quat.nlerp(theirs, own, torso.share)
+    shown, chest = evaluate_rig(retarget, pose, root, armature, local_turns), _chest(retarget)
     turn = quat.multiply(shown.turn(chest), quat.inverse(ours.turn(chest)))
     return ChestShift(ours.head(chest), shown.head(chest), turn, local_turns)
 
 
-def fit_over_torso(
-    fitting: Fitting, pose: Pose, root: Placement, armature: Placement, torso: Torso
+def retarget_over_torso(
+    retarget: Retarget, pose: Pose, root: Placement, armature: Placement, torso: UserTorso
 ) -> Channels:
-    """As `fit_pose`, but the head and the arms go with the chest that shows.
+    """As `retarget_pose`, but the head and the arms go with the chest that shows.
 
     The pose's targets must have had the shift undone.
     """
-    shift = find_chest_shift(fitting, pose, root, armature, torso)
+    shift = find_chest_shift(retarget, pose, root, armature, torso)
     rotations, carried = pose.rotations.copy(), np.subtract(ON_THE_CHEST, 1)
     rotations[carried] = quat.multiply(shift.turn, rotations[carried])
     reaches = tuple(
@@ -81,22 +83,22 @@ def fit_over_torso(
         for each in pose.reaches
     )
     moved = replace(pose, rotations=rotations, reaches=reaches)
-    channels = fit_pose(fitting, pose, root, armature)
-    above = fit_pose(fitting, moved, root, armature, shift.local_turns)
-    taken = np.isin(fitting.parts[fitting.bones], (Part.HEAD, Part.LEFT_ARM, Part.RIGHT_ARM))
+    channels = retarget_pose(retarget, pose, root, armature)
+    above = retarget_pose(retarget, moved, root, armature, shift.local_turns)
+    taken = np.isin(retarget.parts[retarget.bones], (Part.HEAD, Part.LEFT_ARM, Part.RIGHT_ARM))
     for ours, theirs in zip(vars(channels).values(), vars(above).values(), strict=True):
         ours[:, taken[: ours.shape[1]]] = theirs[:, taken[: ours.shape[1]]]
     return channels
 
 
-def _chest(fitting: Fitting) -> int:
+def _chest(retarget: Retarget) -> int:
     """The bone that the left arm hangs from."""
-    rigging, arm = fitting.rigging, [both(limb).start for limb in ARM[:2]]
+    rigging, arm = retarget.rigging, [both(limb).start for limb in ARM[:2]]
     tops = (b for s in arm for b, c in rigging.controls.items() if c.follows.lower == s)
-    return fitting.machine.skeleton.parents[next(e for e in tops if e not in rigging.spare)]
+    return retarget.definition.skeleton.parents[next(e for e in tops if e not in rigging.spare)]
 
 
-def climb(plan: Plan, first: Plan, weight: Floats, times: Floats) -> Floats:
+def floor_climbed(plan: Plan, first: Plan, weight: Floats, times: Floats) -> Floats:
     """(T,) how far the floor has risen over the journey's own height since the `first` plan began.
 
     The pose under Footfall's is raised by this, or fading to it would bury a body that has climbed
@@ -109,26 +111,27 @@ def climb(plan: Plan, first: Plan, weight: Floats, times: Floats) -> Floats:
     return plan.journey.at(lerp(held, above, smoothstep(weight, 0, FOLLOWS_FROM)), times)
 
 
-def raising(fitting: Fitting) -> Floats:
+def raising_locations(retarget: Retarget) -> Floats:
     """(placed bones, 3) the locations that raise the whole rest pose by one leg."""
     rest = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
-    machine, heads = replace(fitting.machine, anchors={}), fitting.machine.skeleton.heads
-    turns, lifted = dict.fromkeys(fitting.rigging.controls, rest.rotation), dict[int, Floats]()
-    locations = np.zeros((fitting.placed, 3))
+    definition, heads = replace(retarget.definition, anchors={}), retarget.definition.skeleton.heads
+    turns, lifted = dict.fromkeys(retarget.rigging.controls, rest.rotation), dict[int, Floats]()
+    locations = np.zeros((retarget.placed, 3))
     # Hips first and poles last, since each may be carried by one before it.
     order = sorted(
-        fitting.location_axes, key=lambda b: (b != fitting.rigging.mover, _is_pole(fitting, b), b)
+        retarget.location_axes,
+        key=lambda b: (b != retarget.rigging.mover, _is_pole(retarget, b), b),
     )
     for bone in order:
-        mechanism = Mechanism(machine, turns, rest, rest, {})
-        mechanism.place(lifted)
-        lacking = heads[bone] + UP - mechanism.head(bone)[0]
+        evaluator = RigEvaluator(definition, turns, rest, rest, {})
+        evaluator.place(lifted)
+        lacking = heads[bone] + UP - evaluator.head(bone)[0]
         lifted[bone] = (heads[bone] + UP)[None]
-        axes = quat.inverse(fitting.location_axes[bone])
-        locations[fitting.bones.index(bone)] = quat.rotate(axes, lacking[2] * UP)
-    return locations * fitting.body.frame.leg
+        axes = quat.inverse(retarget.location_axes[bone])
+        locations[retarget.bones.index(bone)] = quat.rotate(axes, lacking[2] * UP)
+    return locations * retarget.body.frame.leg
 
 
-def _is_pole(fitting: Fitting, bone: int) -> bool:
-    anchor = fitting.machine.anchors.get(bone)
+def _is_pole(retarget: Retarget, bone: int) -> bool:
+    anchor = retarget.definition.anchors.get(bone)
     return anchor is not None and anchor.towards >= 0

@@ -14,7 +14,7 @@ SNAP_LEFT = np.cos(np.radians(8))
 
 
 @dataclass(frozen=True)
-class Frame:
+class BodyFrame:
     """Where body space lies in armature space."""
 
     origin: Floats  # (3,)
@@ -25,7 +25,7 @@ class Frame:
         return (points - self.origin) @ quat.to_matrix(self.rotation) / self.leg
 
 
-def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
+def find_body_frame(skeleton: Skeleton, roles: Roles) -> BodyFrame:
     """From the bones alone, with the origin between the ankles."""
     hip, knee, ankle, shoulder = (
         skeleton.heads[bones_of(roles, limb)] for limb in (*LEG[:3], "upper_arm")
@@ -36,7 +36,7 @@ def find_frame(skeleton: Skeleton, roles: Roles) -> Frame:
     forward = quat.unit(np.cross(left, up))
     rotation = quat.from_matrix(np.column_stack([forward, np.cross(up, forward), up]))
     leg = float(np.mean(quat.length(knee - hip) + quat.length(ankle - knee)))
-    return Frame(ankle.mean(0), rotation, leg)
+    return BodyFrame(ankle.mean(0), rotation, leg)
 
 
 def _snap(direction: Floats, within: float) -> Floats:

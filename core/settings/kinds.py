@@ -32,8 +32,8 @@ class Stage(IntEnum):
 class Setting:
     path: str  # group.name, or the name alone
     default: float
-    least: float
-    most: float
+    minimum: float
+    maximum: float
     unit: Unit
     tooltip: str
     stage: Stage = Stage.POSE
@@ -73,8 +73,8 @@ def title_of(name: str) -> str:
     return name.replace("_", " ").title()
 
 
-def factor(path: str, least: float, most: float, tooltip: str, **more: Any) -> Setting:
-    return Setting(path, 1, least, most, Unit.FACTOR, tooltip, **more)
+def factor(path: str, minimum: float, maximum: float, tooltip: str, **more: Any) -> Setting:
+    return Setting(path, 1, minimum, maximum, Unit.FACTOR, tooltip, **more)
 
 
 def share(path: str, default: float, tooltip: str, **more: Any) -> Setting:
@@ -82,12 +82,12 @@ def share(path: str, default: float, tooltip: str, **more: Any) -> Setting:
 
 
 def angle(
-    path: str, default: float, least: float, most: float, tooltip: str, **more: Any
+    path: str, default: float, minimum: float, maximum: float, tooltip: str, **more: Any
 ) -> Setting:
     """All in degrees."""
     more |= {name: radians(more[name]) for name in ("drift", "jitter") if name in more}
-    least, default, most = map(radians, (least, default, most))
-    return Setting(path, default, least, most, Unit.ANGLE, tooltip, **more)
+    minimum, default, maximum = map(radians, (minimum, default, maximum))
+    return Setting(path, default, minimum, maximum, Unit.ANGLE, tooltip, **more)
 
 
 def seed(path: str, tooltip: str) -> Setting:

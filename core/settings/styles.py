@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ..maths.arrays import Amount, Floats
-from ..maths.signals import clamp, scatter, smoothstep
+from ..maths.signals import clamp, seeded_random, smoothstep
 from . import IN_PRESETS, Setting
 from .control import STYLE_SEED, STYLE_VARIATION
 from .kinds import Stage, Unit
@@ -22,9 +22,9 @@ SHAPES: dict[str, Callable[[Floats], Floats]] = {
     "ease_in": lambda u: u * u,
     "ease_out": lambda u: u * (2 - u),
 }
-MOST_ONSET = 0.9
+MAX_ONSET = 0.9
 STEEPEST = 6  # the slope that full Snap gives the middle of a straight response
-MOST_STRAY = 0.6  # of a weight, either way, at full Variation
+MAX_STRAY = 0.6  # of a weight, either way, at full Variation
 SLIGHT = 1e-5  # of a setting's range: a smaller difference is no change
 _PART_OF = {"pelvis": "pelvis", "torso": "torso", "idle": "torso", "head": "head"}
 _PART_OF |= dict.fromkeys(("arms", "left_arm", "right_arm", "hands"), "arms")
@@ -54,14 +54,14 @@ class Style:
     def shares(self, weight: Amount, values: Mapping[Setting, Amount]) -> dict[str, Floats]:
         """How much of it each part of the body takes on."""
         variation, seed = (values.get(each, 0) for each in (STYLE_VARIATION, STYLE_SEED))
-        strays = np.moveaxis(2 * scatter(seed, self.name, len(PARTS)) - 1, -1, 0)
+        strays = np.moveaxis(2 * seeded_random(seed, self.name, len(PARTS)) - 1, -1, 0)
         return {
-            part: self.parts.get(part, self.response)(weight * (1 + MOST_STRAY * variation * stray))
+            part: self.parts.get(part, self.response)(weight * (1 + MAX_STRAY * variation * stray))
             for part, stray in zip(PARTS, strays, strict=True)
         }
 
 
-def part_of(setting: Setting) -> str:
+def style_part_of(setting: Setting) -> str:
     return _PART_OF.get(setting.group, "legs")
 
 
@@ -69,7 +69,7 @@ def differences(
     own: Mapping[Setting, float], styled: Mapping[Setting, float]
 ) -> dict[Setting, float]:
     changes = ((each, styled[each] - own[each]) for each in IN_STYLES)
-    return {each: by for each, by in changes if abs(by) > SLIGHT * (each.most - each.least)}
+    return {each: by for each, by in changes if abs(by) > SLIGHT * (each.maximum - each.minimum)}
 
 
 def mix_styles(
@@ -80,9 +80,9 @@ def mix_styles(
         if isinstance(weight, np.ndarray) or weight:
             shares = style.shares(weight, values)
             for each, by in style.changes.items():
-                mixed[each] = mixed.get(each, each.default) + by * shares[part_of(each)]
+                mixed[each] = mixed.get(each, each.default) + by * shares[style_part_of(each)]
             changed.update(style.changes)
-    return mixed | {each: clamp(mixed[each], each.least, each.most) for each in changed}
+    return mixed | {each: clamp(mixed[each], each.minimum, each.maximum) for each in changed}
 
 
 def conflicts(styles: Sequence[Style]) -> list[tuple[str, str, list[Setting]]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..journey.cues import Cues
 from ..maths.arrays import Amount, Floats, Ints
-from ..maths.signals import GRID, clamp, scatter, smooth, stutter
+from ..maths.signals import GRID, clamp, seeded_random, smooth, stutter
 from .control import DRIFT, JITTER, SEED
 from .crouch_and_jump import CROUCH, CROUCHED
 from .kinds import Pair, Setting, Stage, Unit
@@ -18,14 +18,14 @@ KEY_EASE = 0.6  # ticks either way, so that even a stepped key does not pop
 DRIFT_PERIODS, JITTER_PERIODS = np.array([[7.0, 12.3, 23.0], [0.5, 0.73, 1.2]])  # ticks
 SNAPPING = ("torso", "head", "hands", "left_arm", "right_arm")
 
-Track = Callable[[Floats], Floats]  # from times to (T, 3) places in the world
+TargetPath = Callable[[Floats], Floats]  # from times to (T, 3) places in the world
 
 
 @dataclass(frozen=True)
 class Targets:
-    look_at: Track | None = None
-    left_hand: Track | None = None
-    right_hand: Track | None = None
+    look_at: TargetPath | None = None
+    left_hand: TargetPath | None = None
+    right_hand: TargetPath | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Settings:
                 if setting.group in SNAPPING and amount is DRIFT:
                     wander = stutter(wander, self.at(SNAP, times))
                 value = value + size * self.at(amount, times) * wander
-                value = clamp(value, setting.least, setting.most)
+                value = clamp(value, setting.minimum, setting.maximum)
         return value
 
     def both(self, pair: Pair, times: Floats) -> Floats:
@@ -77,7 +77,9 @@ class Settings:
     def span(self, setting: Setting) -> tuple[float, float]:
         """Bounds that hold however far its keys have been read."""
         value = self._keyed(setting)
-        return (setting.least, setting.most) if isinstance(value, np.ndarray) else (value, value)
+        return (
+            (setting.minimum, setting.maximum) if isinstance(value, np.ndarray) else (value, value)
+        )
 
     def waves(
         self, name: str, periods: Floats, times: Floats, pace: Setting | None = None
@@ -94,7 +96,9 @@ class Settings:
                 rates = np.maximum(np.round(rates * self.loop), 1) / self.loop
             cycles = np.asarray(times - self.start)[..., None] * rates
         seed = self._keyed(SEED)
-        shifts = scatter(seed, name, len(periods)) - (scatter(0, name, len(periods)) if pace else 0)
+        shifts = seeded_random(seed, name, len(periods)) - (
+            seeded_random(0, name, len(periods)) if pace else 0
+        )
         shifts = np.exp(2j * np.pi * shifts)
         if isinstance(seed, np.ndarray):  # one seed's waves fade into the next's
             shifts = np.stack(
@@ -122,7 +126,7 @@ class Settings:
             (each, self.values.get(each, each.default) + more * self.values[CROUCH])
             for each, more in CROUCHED.items()
         )
-        return {**self.values, **{e: clamp(value, e.least, e.most) for e, value in crouched}}
+        return {**self.values, **{e: clamp(value, e.minimum, e.maximum) for e, value in crouched}}
 
     @cached_property
     def _varies(self) -> bool:

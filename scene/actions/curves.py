@@ -7,9 +7,9 @@ import numpy as np
 from bpy.types import Action, ActionSlot, Object, Scene
 
 from ...core.clips.contacts import Contact
-from ...core.clips.metadata import Facts
+from ...core.clips.metadata import ClipInfo
 from ...core.clips.root_children import Transform
-from ...core.clips.root_motion import Track
+from ...core.clips.root_motion import RootPath
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ..blender.data_paths import SIZES, value_of
@@ -22,7 +22,7 @@ Source = tuple[Action, ActionSlot]
 
 
 @dataclass(frozen=True)
-class Take:
+class CurveSet:
     frames: range
     curves: Curves
     source: Source | None  # the keys that play wherever it has no curve
@@ -32,12 +32,12 @@ class Take:
 class Motion:
     """A take, with the object's own travel and all that is known about it. World units."""
 
-    take: Take
+    curve_set: CurveSet
     world: Floats  # (T, 4, 4) the armature's matrix
     metres_a_unit: float
     floor: Floats  # (T,) its height under the body
     contacts: list[Contact]
-    journey: Track | None = None
+    journey: RootPath | None = None
     cuts: tuple[int, ...] = ()
     kind: str = "take"
     loop: bool = False
@@ -45,8 +45,8 @@ class Motion:
 
 @dataclass(frozen=True)
 class Clip:
-    take: Take
-    facts: Facts
+    curve_set: CurveSet
+    facts: ClipInfo
     drivers: list[Channel] = field(default_factory=list)  # to be muted while it plays
     notes: list[str] = field(default_factory=list)  # each completes a sentence, as errors do
 

@@ -13,19 +13,19 @@ from ..blender.arrays import gather
 from ..blender.data_paths import bone_of
 from ..blender.fcurves import Channel
 from ..reading.fingerprint import describe
-from .curves import Source, Take
+from .curves import CurveSet, Source
 
 Keys = dict[Channel, Floats]  # each (keys, 2): frame and value, and perhaps a third, the slope
-Sums = dict[Channel, int]
+Checksums = dict[Channel, int]
 
 STILL = 1e-6  # a channel that varies less than this gets one key
 CONSTANT, LINEAR, BEZIER = range(3)  # Blender's numbers for a key's interpolation
 ALIGNED, AUTO_CLAMPED = 3, 4  # and for the type of its handles; a new key has the second
 
 
-def every_key(take: Take) -> Keys:
-    keys, frames = {}, np.array(take.frames, np.float32)
-    for channel, values in take.curves.items():
+def every_key(curve_set: CurveSet) -> Keys:
+    keys, frames = {}, np.array(curve_set.frames, np.float32)
+    for channel, values in curve_set.curves.items():
         count = 1 if len(values) == 1 or values.max() - values.min() < STILL else len(values)
         keys[channel] = pairs = np.empty((count, 2), np.float32)
         pairs[:, 0], pairs[:, 1] = frames[:count], values[:count]
@@ -48,7 +48,7 @@ def new_action(
     return action
 
 
-def bag_of(action: Action) -> ActionChannelbag:
+def channelbag_of(action: Action) -> ActionChannelbag:
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(action.slots[0], ensure=True)
@@ -56,12 +56,12 @@ def bag_of(action: Action) -> ActionChannelbag:
 
 def write_keys(
     action: Action, keys: Keys, linear: Collection[str] = (), seams: Collection[int] = ()
-) -> Generator[float, None, Sums]:
+) -> Generator[float, None, Checksums]:
     """Replace these channels, yielding the share done.
 
     The keys of `linear` data paths are joined by lines, and those on `seams` hold until the next.
     """
-    bag, sums = bag_of(action), {}
+    bag, sums = channelbag_of(action), {}
     for curve in [each for each in bag.fcurves if (each.data_path, each.array_index) in keys]:
         bag.fcurves.remove(curve)
     groups: dict[str, Any] = {}
@@ -99,11 +99,11 @@ def _set_slopes(points: Any, keys: Floats) -> None:
         points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
 
 
-def digest(action: Action, known: Sums | None = None) -> int:
+def digest(action: Action, known: Checksums | None = None) -> int:
     """Differs after any edit. Reading keys is slow, so those just written are `known`."""
     parts: list[Any] = [(marker.name, marker.frame) for marker in action.pose_markers]
     parts += action.name, len(action.slots), action.frame_range[:], bool(action.asset_data)
-    for curve in bag_of(action).fcurves if action.slots else ():
+    for curve in channelbag_of(action).fcurves if action.slots else ():
         channel = curve.data_path, curve.array_index
         parts += channel, curve.mute, curve.extrapolation, list(map(describe, curve.modifiers))
         parts.append(known[channel] if known and channel in known else _sum(curve))
@@ -122,7 +122,7 @@ def _sum(curve: FCurve) -> int:
     return total
 
 
-def rewrite(curve: FCurve, first: int, values: Floats) -> bool:
+def rewrite_curve(curve: FCurve, first: int, values: Floats) -> bool:
     """One key a frame, up to the last change. Says whether any is other than it was.
 
     The curve itself stays, since Blender rebuilds its graph when one comes or goes.

@@ -10,55 +10,62 @@ import numpy as np
 from bpy.types import Object, Scene, Text
 
 from ...core.clips.clip_set import count_clips, make_clip_set, make_cycle
-from ...core.clips.generator import Piece, Studio
+from ...core.clips.generator import ClipGenerator, GeneratedClip
 from ...core.clips.metadata import clip_list, entry
-from ...core.clips.requests import Cycle, Menu
-from ...core.clips.root_motion import Track
+from ...core.clips.requests import ClipSetOptions, Cycle
+from ...core.clips.root_motion import RootPath
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import carry, twist_about_up
+from ...core.maths.transforms import transform_points, twist_about_up
 from ...core.settings.control import LAYERS
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
 from ..actions import bake_state
-from ..actions.curves import Curves, Motion, Take, read_curves, transform_curves
-from ..actions.metadata import KEY, read_stamp
+from ..actions.curves import Curves, CurveSet, Motion, read_curves, transform_curves
+from ..actions.metadata import KEY, read_metadata
 from ..blender.fcurves import keyed_channels
 from ..blender.jobs import Job, part
-from ..blender.rollback import Changes
-from ..motion.pose_cache import Performance
+from ..blender.rollback import Rollback
+from ..motion.pose_cache import PoseCache
 from ..rig.pose_writer import Values
 from .bake import go_live
-from .from_live import held_curves, layout_curves
+from .from_live import override_curves, pose_curves
 from .root_motion import silence
-from .subject import Subject, subject_of
-from .writing import Baked, Output, hand_over, restamp, title_of, write_clips
+from .subject import BakeRig, bake_rig_of
+from .writing import (
+    BakeOptions,
+    BakeResult,
+    action_title,
+    assign_results,
+    update_metadata,
+    write_clips,
+)
 
 FIRST_FRAME = 1
 SET = "footfall_set"  # on a list of clips: the name that it was meant to have
-MOST_FRAME_RATE = 1000  # at which the longest idle is within a bake's limit
+MAX_FRAME_RATE = 1000  # at which the longest idle is within a bake's limit
 MAKING = 0.5  # its share of the time, against writing the keys
 
 
 def bake_cycle(
-    obj: Object, scene: Scene, cycle: Cycle, output: Output, name: str = ""
-) -> Job[list[Baked]]:
-    def make(studio: Studio) -> Iterable[Piece]:
-        piece = make_cycle(studio, cycle)
-        return [replace(piece, name=name or piece.name)]
+    obj: Object, scene: Scene, cycle: Cycle, output: BakeOptions, name: str = ""
+) -> Job[list[BakeResult]]:
+    def make(generator: ClipGenerator) -> Iterable[GeneratedClip]:
+        generated = make_cycle(generator, cycle)
+        return [replace(generated, name=name or generated.name)]
 
     return (yield from _bake(obj, scene, make, 1, output, "", replaces=bool(name)))[0]
 
 
 def bake_clip_set(
-    obj: Object, scene: Scene, menu: Menu, output: Output, name: str = ""
-) -> Job[list[Baked]]:
+    obj: Object, scene: Scene, set_options: ClipSetOptions, output: BakeOptions, name: str = ""
+) -> Job[list[BakeResult]]:
     """The list of the clips goes in a text of the .blend."""
-    make = partial(make_clip_set, menu=menu)
-    results, prefix = yield from _bake(obj, scene, make, count_clips(menu), output, name)
+    make = partial(make_clip_set, set_options=set_options)
+    results, prefix = yield from _bake(obj, scene, make, count_clips(set_options), output, name)
     content = clip_list([entry(each.action.name, each.clip.facts) for each in results])
-    own = bake_state.books(obj)
+    own = bake_state.bake_props(obj)
     title = f"{prefix}.clips.json"
     spare = (e for e in bpy.data.texts if e.get(SET, e.name) == title and _is_spare(e, obj))
     text = own.clip_list = next(spare, None) or bpy.data.texts.new(title)
@@ -69,40 +76,42 @@ def bake_clip_set(
 
 def _is_spare(text: Text, obj: Object) -> bool:
     """Whether it is a list of clips that nobody has edited, and that nothing else uses."""
-    users = text.use_fake_user + (bake_state.books(obj).clip_list == text)
+    users = text.use_fake_user + (bake_state.bake_props(obj).clip_list == text)
     unedited = text.get(KEY) == str(crc32(text.as_string().encode()))
     return text.is_editable and text.users == users and unedited
 
 
-def _recipe(studio: Studio, piece: Piece, output: Output) -> int:
+def _recipe(generator: ClipGenerator, generated: GeneratedClip, output: BakeOptions) -> int:
     """Differs for clips of one name that were made from other settings."""
     values = sorted(
         (each.path, round(value, 5))
-        for each, value in studio.values.items()
+        for each, value in generator.values.items()
         if value != each.default and each.stage is not Stage.JOURNEY
     )
     travel = (
-        piece.frames,
-        *(np.append(piece.track.place[-1], piece.track.yaw[-1]).round(2) + 0).tolist(),
+        generated.frames,
+        *(
+            np.append(generated.root_path.place[-1], generated.root_path.yaw[-1]).round(2) + 0
+        ).tolist(),
     )
     return crc32(
-        repr((values, travel, studio.units.frame_rate, output.root, output.error)).encode()
+        repr((values, travel, generator.units.frame_rate, output.root, output.error)).encode()
     )
 
 
-def _free_prefix(obj: Object, name: str, recipes: dict[str, int], output: Output) -> str:
+def _free_prefix(obj: Object, name: str, recipes: dict[str, int], output: BakeOptions) -> str:
     """What the clips' names start with, such that none is that of one from other settings."""
     local = (each for each in bake_state.clips_of(obj) if not each.library)
-    stamps = list(filter(None, map(read_stamp, local)))
-    for number in range(1, len(stamps) + 2):
+    metadata_list = list(filter(None, map(read_metadata, local)))
+    for number in range(1, len(metadata_list) + 2):
         label = name if number == 1 else f"{name or 'Set'}{number}"
         prefix = f"{obj.name}_{label}" if label else obj.name
         titles = {
-            title_of(f"{prefix}_{clip}", mode): recipe
+            action_title(f"{prefix}_{clip}", mode): recipe
             for clip, recipe in recipes.items()
             for mode in output.modes
         }
-        if all(titles.get(each.title, each.recipe) == each.recipe for each in stamps):
+        if all(titles.get(each.title, each.recipe) == each.recipe for each in metadata_list):
             break
     return prefix
 
@@ -110,99 +119,107 @@ def _free_prefix(obj: Object, name: str, recipes: dict[str, int], output: Output
 def _bake(
     obj: Object,
     scene: Scene,
-    make: Callable[[Studio], Iterable[Piece]],
+    make: Callable[[ClipGenerator], Iterable[GeneratedClip]],
     count: int,
-    output: Output,
+    output: BakeOptions,
     name: str,
     replaces: bool = False,
-) -> Job[tuple[list[Baked], str]]:
+) -> Job[tuple[list[BakeResult], str]]:
     """Also gives what the clips' names start with. Only if it `replaces` may that be in use."""
-    with Changes() as changes:
-        character = go_live(obj, scene, changes)
-        performance, measures = character.performance, character.measures
-        subject = subject_of(obj, scene, measures)
-        if subject.frame_rate > MOST_FRAME_RATE:
+    with Rollback() as rollback:
+        character = go_live(obj, scene, rollback)
+        pose_cache, model = character.pose_cache, character.model
+        bake_rig = bake_rig_of(obj, scene, model)
+        if bake_rig.frame_rate > MAX_FRAME_RATE:
             raise FootfallError(
-                f"cannot have clips made at more than {MOST_FRAME_RATE:,} frames a second. "
+                f"cannot have clips made at more than {MAX_FRAME_RATE:,} frames a second. "
                 "Lower the scene's frame rate."
             )
-        performance.sample_through(performance.start_frame)
-        row, settings = performance.options.lead_in, performance.settings.values
+        pose_cache.sample_through(pose_cache.start_frame)
+        row, settings = pose_cache.options.lead_in, pose_cache.settings.values
         values = {key: float(np.take(each, row, mode="clip")) for key, each in settings.items()}
-        fitting = performance.fitting_at(np.array([row]))
-        studio = Studio(measures.body, measures.gait, fitting, performance.units, values)
-        still = _still_curves(subject, performance) | held_curves(subject, character.holds)
+        retarget = pose_cache.retarget_at(np.array([row]))
+        generator = ClipGenerator(model.body, model.gait, retarget, pose_cache.units, values)
+        still = _still_curves(bake_rig, pose_cache) | override_curves(bake_rig, character.overrides)
         motions = []
-        for piece in make(studio):
-            motions.append((piece, _motion(subject, performance, studio, piece, still)))
+        for generated in make(generator):
+            motions.append((generated, _motion(bake_rig, pose_cache, generator, generated, still)))
             yield MAKING * len(motions) / count
-        bake_state.open_books(obj, changes)
-        results: list[Baked] = []
+        bake_state.save_pre_bake_state(obj, rollback)
+        results: list[BakeResult] = []
         shares = np.linspace(MAKING, 1, len(motions) + 1).tolist()
-        recipes = {piece.name: _recipe(studio, piece, output) for piece, _ in motions}
+        recipes = {
+            generated.name: _recipe(generator, generated, output) for generated, _ in motions
+        }
         prefix = obj.name if replaces else _free_prefix(obj, name, recipes, output)
-        for (piece, motion), *share in zip(motions, shares, shares[1:], strict=False):
-            job = write_clips(subject, f"{prefix}_{piece.name}", motion, output, changes)
-            restamp(made := (yield from part(job, *share)), recipe=recipes[piece.name])
+        for (generated, motion), *share in zip(motions, shares, shares[1:], strict=False):
+            job = write_clips(bake_rig, f"{prefix}_{generated.name}", motion, output, rollback)
+            update_metadata(made := (yield from part(job, *share)), recipe=recipes[generated.name])
             results += made
         if prefix != (f"{obj.name}_{name}" if name else obj.name):
             results[0].clip.notes.append(
                 f'has clips of those names from other settings, so the new ones start "{prefix}".'
             )
-        if strained := [piece.name for piece, _ in motions if piece.strained]:
+        if strained := [generated.name for generated, _ in motions if generated.strained]:
             results[0].clip.notes.append(
                 f"has a leg that cannot reach in {', '.join(strained)}. Lower the speed."
             )
-        changes.pop_all()
-    hand_over(obj, results, output.in_nla)
+        rollback.pop_all()
+    assign_results(obj, results, output.in_nla)
     return results, prefix
 
 
-def _still_curves(subject: Subject, performance: Performance) -> Curves:
+def _still_curves(bake_rig: BakeRig, pose_cache: PoseCache) -> Curves:
     """The user's own keys on the rig, as at the Start Frame, and the root at rest."""
-    obj, start = subject.obj, performance.start_frame
+    obj, start = bake_rig.obj, pose_cache.start_frame
     keyed = (key for key in keyed_channels(obj) if key[0].startswith(("pose.", '["')))
-    curves = read_curves(obj, subject.scene, range(start, start + 1), keyed)
-    if subject.root >= 0:
-        root = obj.pose.bones[subject.skeleton.names[subject.root]]
+    curves = read_curves(obj, bake_rig.scene, range(start, start + 1), keyed)
+    if bake_rig.root >= 0:
+        root = obj.pose.bones[bake_rig.skeleton.names[bake_rig.root]]
         curves |= transform_curves(root, np.zeros((1, 3)), quat.IDENTITY[None], np.ones((1, 3)))
         curves |= silence(root)
     return curves
 
 
 def _motion(
-    subject: Subject, performance: Performance, studio: Studio, piece: Piece, still: Curves
+    bake_rig: BakeRig,
+    pose_cache: PoseCache,
+    generator: ClipGenerator,
+    generated: GeneratedClip,
+    still: Curves,
 ) -> Motion:
     """From where the armature stands at its Start Frame, the way that it faces there."""
-    units, standing = performance.units, performance.samples.matrices[0, 1] @ subject.from_body
+    units, standing = pose_cache.units, pose_cache.samples.matrices[0, 1] @ bake_rig.from_body
     facing = twist_about_up(quat.from_transform(standing[None]))
-    start = Track(standing[None, :3, 3], facing).matrices[0]
-    place = carry(start, piece.track.place * units.leg)
-    journey = Track(place, piece.track.yaw + facing)
-    size = np.diag([units.leg / subject.body.frame.leg] * 3 + [1])
-    layout, count = performance.layout, piece.frames + 1
-    values = layout.values(piece.channels, _blend(subject, performance, studio, count))
+    start = RootPath(standing[None, :3, 3], facing).matrices[0]
+    place = transform_points(start, generated.root_path.place * units.leg)
+    journey = RootPath(place, generated.root_path.yaw + facing)
+    size = np.diag([units.leg / bake_rig.body.frame.leg] * 3 + [1])
+    writer, count = pose_cache.writer, generated.frames + 1
+    values = writer.values(generated.channels, _blend(bake_rig, pose_cache, generator, count))
     return Motion(
-        Take(
-            range(FIRST_FRAME, FIRST_FRAME + count), still | layout_curves(layout, [values]), None
+        CurveSet(
+            range(FIRST_FRAME, FIRST_FRAME + count), still | pose_curves(writer, [values]), None
         ),
-        journey.matrices @ size @ np.linalg.inv(subject.from_body),
+        journey.matrices @ size @ np.linalg.inv(bake_rig.from_body),
         units.leg_metres / units.leg,
         place[:, 2],
-        piece.contacts,
+        generated.contacts,
         journey,
-        kind=piece.kind,
-        loop=piece.loops,
+        kind=generated.kind,
+        loop=generated.loops,
     )
 
 
 def _blend(
-    subject: Subject, performance: Performance, studio: Studio, count: int
+    bake_rig: BakeRig, pose_cache: PoseCache, generator: ClipGenerator, count: int
 ) -> tuple[Floats, Values] | None:
-    if not performance.options.blends:
+    if not pose_cache.options.blends:
         return None
-    shares = np.array([[studio.values[each] * studio.values[WEIGHT]] * count for each in LAYERS])
+    shares = np.array(
+        [[generator.values[each] * generator.values[WEIGHT]] * count for each in LAYERS]
+    )
     keyed = {
-        key: each[[performance.options.lead_in]] for key, each in performance.samples.values.items()
+        key: each[[pose_cache.options.lead_in]] for key, each in pose_cache.samples.values.items()
     }
-    return shares, performance.layout.found(subject.obj, count, keyed)
+    return shares, pose_cache.writer.found(bake_rig.obj, count, keyed)

@@ -7,13 +7,13 @@ import numpy as np
 from ...core.body.units import even_scale, leg_in_metres
 from ...core.clips.contacts import find_contacts, lowest_nearby
 from ...core.errors import FootfallError
-from ...core.maths.transforms import carry
-from ..actions.curves import Motion, Source, Take
+from ...core.maths.transforms import transform_points
+from ..actions.curves import CurveSet, Motion, Source
 from ..blender.fcurves import playing_curves
 from ..blender.stored import stored
 from ..reading.sampling import check_finite, sample
 from .recording import deformations
-from .subject import Subject
+from .subject import BakeRig
 
 NEAR_FLOOR = 0.15  # legs; feet this near to a likely floor are taken to be on it
 
@@ -28,27 +28,29 @@ def frames_of(source: Source) -> range:
     return range(floor(np.min(ends) + 0.01), ceil(np.max(ends) - 0.01) + 1)
 
 
-def captured(subject: Subject, source: Source, frames: range) -> Motion:
+def motion_from_action(bake_rig: BakeRig, source: Source, frames: range) -> Motion:
     """The source must be what the object plays."""
-    obj, roles, heads = subject.obj, subject.roles, subject.skeleton.heads
-    take = Take(frames, {}, source)
-    world = sample(obj, "", subject.scene, frames, ()).matrices[:, 1]
+    obj, roles, heads = bake_rig.obj, bake_rig.roles, bake_rig.skeleton.heads
+    curve_set = CurveSet(frames, {}, source)
+    world = sample(obj, "", bake_rig.scene, frames, ()).matrices[:, 1]
     check_finite(world, frames, "a place")
-    leg = subject.body.frame.leg * even_scale(world[0])
+    leg = bake_rig.body.frame.leg * even_scale(world[0])
     feet = [
         [roles.get(f"{limb}.{side}", roles[f"foot.{side}"]) for limb in ("foot", "toes")]
         for side in "LR"
     ]
-    moved = deformations(subject, take, sorted({*feet[0], *feet[1]}))
-    points = np.array([[carry(world @ moved[bone], heads[bone]) for bone in each] for each in feet])
+    moved = deformations(bake_rig, curve_set, sorted({*feet[0], *feet[1]}))
+    points = np.array(
+        [[transform_points(world @ moved[bone], heads[bone]) for bone in each] for each in feet]
+    )
     check_finite(np.moveaxis(points, 2, 0), frames, "a pose")
-    at_rest = subject.body.frame.to_body(heads[np.array(feet)])[..., 2:] * leg
+    at_rest = bake_rig.body.frame.to_body(heads[np.array(feet)])[..., 2:] * leg
     soles = (points[..., 2] - at_rest).min((0, 1))
     soles[0] = soles[:2][-1]  # a capture often opens on a T-pose, at no particular height
-    soles = lowest_nearby(soles, subject.frame_rate)
-    likely = carry(world[0], subject.body.frame.origin)[2], 0.0
+    soles = lowest_nearby(soles, bake_rig.frame_rate)
+    likely = transform_points(world[0], bake_rig.body.frame.origin)[2], 0.0
     ground = next((each for each in likely if abs(each - soles[0]) < NEAR_FLOOR * leg), soles[0])
-    unit = subject.scene.unit_settings.scale_length
-    metres = leg_in_metres(subject.body, leg, unit, stored(obj).real_height)
-    contacts = find_contacts(points / leg, subject.frame_rate)
-    return Motion(take, world, metres / leg, soles - soles[0] + ground, contacts)
+    unit = bake_rig.scene.unit_settings.scale_length
+    metres = leg_in_metres(bake_rig.body, leg, unit, stored(obj).real_height)
+    contacts = find_contacts(points / leg, bake_rig.frame_rate)
+    return Motion(curve_set, world, metres / leg, soles - soles[0] + ground, contacts)

@@ -8,29 +8,31 @@ import numpy as np
 from ...core.clips.reduction import needed_keys, slopes_of, through_keys
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import carry
+from ...core.maths.transforms import transform_points
 from ...core.rig.roles import pair
-from ..actions.curves import Take
+from ..actions.curves import CurveSet
 from ..actions.keys import Keys
 from ..blender.data_paths import bone_of
 from ..blender.fcurves import Channel
 from .recording import deformations
 from .root_motion import travel_paths
-from .subject import Subject
+from .subject import BakeRig
 
 SHORTEST_LEVER = 0.5  # legs; a control may move more than the bones below it
 STRAIGHT = 2e-6  # the travel loses only keys that lie on a line, as far as a float can tell
 ATTEMPTS = 6
 
 
-def thin(subject: Subject, take: Take, keys: Keys, allowed: float) -> tuple[Keys, float]:
+def reduce_keys(
+    bake_rig: BakeRig, curve_set: CurveSet, keys: Keys, allowed: float
+) -> tuple[Keys, float]:
     """Fewer keys, and the error at the feet. Armature units."""
     together: dict[str, list[Channel]] = defaultdict(list)
     for channel in (each for each in keys if len(keys[each]) > 1):
         together[channel[0]].append(channel)
-    levers, exact, travel = _levers(subject), _feet(subject, take), travel_paths(subject)
+    levers, exact, travel = _levers(bake_rig), _feet(bake_rig, curve_set), travel_paths(bake_rig)
     for attempt in range(ATTEMPTS):
-        fewer, curves, tolerance = dict(keys), dict(take.curves), allowed / 2 * 0.6**attempt
+        fewer, curves, tolerance = dict(keys), dict(curve_set.curves), allowed / 2 * 0.6**attempt
         for path, channels in together.items():
             values = np.column_stack([keys[each][:, 1] for each in channels]).astype(float)
             if path in travel:
@@ -44,22 +46,24 @@ def thin(subject: Subject, take: Take, keys: Keys, allowed: float) -> tuple[Keys
             for place, each in enumerate(channels):
                 sloped = [] if slopes is None else [slopes[rows, place]]
                 fewer[each] = np.column_stack([keys[each][rows], *sloped]).astype(np.float32)
-        error = float(quat.length(_feet(subject, replace(take, curves=curves)) - exact).max())
+        error = float(quat.length(_feet(bake_rig, replace(curve_set, curves=curves)) - exact).max())
         if error <= allowed:
             return fewer, error
     return keys, 0.0
 
 
-def _feet(subject: Subject, take: Take) -> Floats:
-    roles = (role for limb in ("foot", "toes") for role in pair(limb) if role in subject.roles)
-    moved = deformations(subject, take, [subject.roles[role] for role in roles])
-    return np.array([carry(each, subject.skeleton.heads[bone]) for bone, each in moved.items()])
+def _feet(bake_rig: BakeRig, curve_set: CurveSet) -> Floats:
+    roles = (role for limb in ("foot", "toes") for role in pair(limb) if role in bake_rig.roles)
+    moved = deformations(bake_rig, curve_set, [bake_rig.roles[role] for role in roles])
+    return np.array(
+        [transform_points(each, bake_rig.skeleton.heads[bone]) for bone, each in moved.items()]
+    )
 
 
-def _levers(subject: Subject) -> dict[str, float]:
+def _levers(bake_rig: BakeRig) -> dict[str, float]:
     """How far each bone is from the furthest joint that it carries."""
-    skeleton = subject.skeleton
-    levers = np.full(len(skeleton.names), SHORTEST_LEVER * subject.body.frame.leg)
+    skeleton = bake_rig.skeleton
+    levers = np.full(len(skeleton.names), SHORTEST_LEVER * bake_rig.body.frame.leg)
     for bone in range(len(levers)):
         line = list(skeleton.lineage(bone))
         reach = quat.length(skeleton.heads[line] - skeleton.heads[bone])

@@ -4,7 +4,7 @@ from bpy.types import Action, Object
 
 from ...core.errors import FootfallError
 from ..actions import bake_state
-from ..blender.rollback import Changes
+from ..blender.rollback import Rollback
 from ..rig.setup import check_editable
 from .bake import source_in
 from .switching import watch
@@ -13,7 +13,7 @@ from .switching import watch
 def list_clip(obj: Object, action: Action) -> None:
     check_editable(obj)
     source_in(obj, action)
-    own = bake_state.books(obj)
+    own = bake_state.bake_props(obj)
     if action not in bake_state.clips_of(obj):
         bake_state.add_clip(obj, action)
     own.active_clip = [each.action for each in own.clips].index(action)
@@ -24,11 +24,11 @@ def show_clip(obj: Object, action: Action) -> None:
     """As if it had just been baked, so that Back to Live undoes it."""
     check_editable(obj)
     bake_state.check_not_tweaking(obj)
-    if bake_state.books(obj).in_strip:
+    if bake_state.bake_props(obj).in_strip:
         raise FootfallError("plays a bake in the NLA. Press Back to Live first.")
     source = source_in(obj, action)
-    with Changes() as changes:
-        bake_state.admit(obj, source, changes)
-        changes.pop_all()
+    with Rollback() as rollback:
+        bake_state.prepare_to_play(obj, source, rollback)
+        rollback.pop_all()
     bake_state.play(obj, source, in_nla=False)
     watch(obj)

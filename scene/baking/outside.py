@@ -8,19 +8,19 @@ from ...core.clips.reduction import changing_keys
 from ..actions.curves import Clip, read_curves
 from ..actions.keys import Keys
 from ..blender.fcurves import animated_channels, playing_curves, playing_strips
-from ..blender.timeline import MOST_FRAMES, first_frame, last_frame
+from ..blender.timeline import MAX_FRAMES, first_frame, last_frame
 from ..reading.motion_sources import moves
-from .subject import Subject
+from .subject import BakeRig
 
 
-def keep_outside(subject: Subject, clip: Clip, keys: Keys) -> tuple[Keys, list[int]]:
+def keep_outside(bake_rig: BakeRig, clip: Clip, keys: Keys) -> tuple[Keys, list[int]]:
     """The keys with those added, and the frames after which one kind gives way to the other."""
-    frames, (start, end) = clip.take.frames, _extent(subject, clip)
+    frames, (start, end) = clip.curve_set.frames, _extent(bake_rig, clip)
     sides = range(start, frames.start), range(frames.stop, end + 1)
     if not any(sides):
         return keys, []
     before, after = (
-        read_curves(subject.obj, subject.scene, side, keys) if side else {} for side in sides
+        read_curves(bake_rig.obj, bake_rig.scene, side, keys) if side else {} for side in sides
     )
     joined = {}
     for channel, baked in keys.items():
@@ -38,21 +38,21 @@ def keep_outside(subject: Subject, clip: Clip, keys: Keys) -> tuple[Keys, list[i
     return joined, [frames[0] - 1, frames[-1]]
 
 
-def _extent(subject: Subject, clip: Clip) -> tuple[int, int]:
+def _extent(bake_rig: BakeRig, clip: Clip) -> tuple[int, int]:
     """The first and last frames on which the channels that the clip takes over did anything."""
-    obj, scene, take = subject.obj, subject.scene, clip.take
+    obj, scene, curve_set = bake_rig.obj, bake_rig.scene, clip.curve_set
     travels = clip.facts.root_motion != "OBJECT"
-    root = subject.skeleton.names[subject.root] if subject.root >= 0 else ""
-    ends: list[float] = [take.frames[0], take.frames[-1]]
-    contested = animated_channels(obj) & take.curves.keys()
+    root = bake_rig.skeleton.names[bake_rig.root] if bake_rig.root >= 0 else ""
+    ends: list[float] = [curve_set.frames[0], curve_set.frames[-1]]
+    contested = animated_channels(obj) & curve_set.curves.keys()
     if clip.facts.kind == "take" and (contested or (travels and moves(obj, root))):
         ends += first_frame(scene), last_frame(scene)
         # A clip for a game ends with the scene. Other bakes keep all that was keyed.
         if not travels:
-            for curve in playing_curves(*take.source) if take.source else ():
+            for curve in playing_curves(*curve_set.source) if curve_set.source else ():
                 if (curve.data_path, curve.array_index) in contested:
                     ends += curve.range()[:]
             for strip in playing_strips(obj.animation_data):
                 ends += strip.frame_start, strip.frame_end
     start, end = floor(min(ends)), ceil(max(ends))
-    return max(start, take.frames[0] - MOST_FRAMES), min(end, take.frames[-1] + MOST_FRAMES)
+    return max(start, curve_set.frames[0] - MAX_FRAMES), min(end, curve_set.frames[-1] + MAX_FRAMES)

@@ -8,26 +8,26 @@ from bpy.types import Object
 
 from ...core.clips.root_children import own_deformation, rest_matrix
 from ...core.maths.arrays import Floats
-from ..actions.curves import Curves, Take, read_curves, read_transform, transform_channels
+from ..actions.curves import Curves, CurveSet, read_curves, read_transform, transform_channels
 from ..actions.keys import every_key, new_action, write_keys
 from ..blender.arrays import gather
 from ..blender.scratch import scratch_scene
 from ..reading.motion_sources import constraints_of
 from ..reading.sampling import world_matrices
-from .subject import Subject
+from .subject import BakeRig
 
 
 def record(
-    subject: Subject, frames: range, bones: Sequence[int], prepare: Callable[[Object], None]
+    bake_rig: BakeRig, frames: range, bones: Sequence[int], prepare: Callable[[Object], None]
 ) -> tuple[Floats, Floats]:
     """Play a copy, once `prepare` has changed it.
 
     Gives its world matrix, (T, 4, 4), and the bones' deformations, (bones, T, 4, 4).
     """
-    obj, skeleton = subject.obj, subject.skeleton
+    obj, skeleton = bake_rig.obj, bake_rig.skeleton
     order = [obj.pose.bones.find(skeleton.names[bone]) for bone in bones]
     worlds, poses = [], []
-    with scratch_scene(subject.scene) as scratch:
+    with scratch_scene(bake_rig.scene) as scratch:
         copy = scratch.posable_copy(obj)
         prepare(copy)
         for frame in frames:
@@ -39,42 +39,42 @@ def record(
     return np.array(worlds), posed @ np.linalg.inv(rests)[:, None]
 
 
-def deformations(subject: Subject, take: Take, bones: Sequence[int]) -> dict[int, Floats]:
+def deformations(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> dict[int, Floats]:
     """(T, 4, 4) of each bone. Only constraints and odd inheritance need Blender to play it."""
-    skeleton, count = subject.skeleton, len(take.frames)
+    skeleton, count = bake_rig.skeleton, len(curve_set.frames)
     chain = sorted({above for bone in bones for above in skeleton.lineage(bone)})
-    if not all(_is_plain(subject, take, bone) for bone in chain):
-        return dict(zip(bones, _played(subject, take, bones), strict=True))
-    curves, found = curves_of(subject, take, chain), {-1: np.eye(4)}
+    if not all(_is_plain(bake_rig, curve_set, bone) for bone in chain):
+        return dict(zip(bones, _played(bake_rig, curve_set, bones), strict=True))
+    curves, found = curves_of(bake_rig, curve_set, chain), {-1: np.eye(4)}
     for bone in chain:
-        own = read_transform(subject.obj.pose.bones[skeleton.names[bone]], curves, count)
+        own = read_transform(bake_rig.obj.pose.bones[skeleton.names[bone]], curves, count)
         found[bone] = found[skeleton.parents[bone]] @ own_deformation(skeleton, bone, own)
     return {bone: found[bone] for bone in bones}
 
 
-def curves_of(subject: Subject, take: Take, bones: Sequence[int]) -> Curves:
+def curves_of(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> Curves:
     """The take's curves, and what plays under it on any other channel of these bones."""
-    posed = (subject.obj.pose.bones[subject.skeleton.names[bone]] for bone in bones)
+    posed = (bake_rig.obj.pose.bones[bake_rig.skeleton.names[bone]] for bone in bones)
     channels = (key for bone in posed for keys in transform_channels(bone) for key in keys)
-    missing = (key for key in channels if key not in take.curves)
-    return take.curves | read_curves(subject.obj, subject.scene, take.frames, missing)
+    missing = (key for key in channels if key not in curve_set.curves)
+    return curve_set.curves | read_curves(bake_rig.obj, bake_rig.scene, curve_set.frames, missing)
 
 
-def _is_plain(subject: Subject, take: Take, bone: int) -> bool:
-    posed = subject.obj.pose.bones[subject.skeleton.names[bone]]
-    muted = ((each.path_from_id("mute"), 0) in take.curves for each in constraints_of(posed))
+def _is_plain(bake_rig: BakeRig, curve_set: CurveSet, bone: int) -> bool:
+    posed = bake_rig.obj.pose.bones[bake_rig.skeleton.names[bone]]
+    muted = ((each.path_from_id("mute"), 0) in curve_set.curves for each in constraints_of(posed))
     return posed.bone.use_inherit_rotation and posed.bone.inherit_scale == "FULL" and all(muted)
 
 
-def _played(subject: Subject, take: Take, bones: Sequence[int]) -> Floats:
-    action = new_action("Footfall Scratch", subject.obj.name, take.source)
+def _played(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> Floats:
+    action = new_action("Footfall Scratch", bake_rig.obj.name, curve_set.source)
 
     def prepare(copy: Object) -> None:
         data = copy.animation_data_create()
         data.action, data.action_slot = action, action.slots[0]
 
     try:
-        list(write_keys(action, every_key(take)))
-        return record(subject, take.frames, bones, prepare)[1]
+        list(write_keys(action, every_key(curve_set)))
+        return record(bake_rig, curve_set.frames, bones, prepare)[1]
     finally:
         bpy.data.actions.remove(action)

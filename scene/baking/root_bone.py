@@ -6,10 +6,10 @@ from bpy.types import Object, Scene
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD, UP
-from ..actions.bake_state import books
+from ..actions.bake_state import bake_props
 from ..blender.stored import role_entries, stored
 from ..rig.setup import check_editable
-from .subject import subject_of
+from .subject import bake_rig_of
 
 LENGTH = 0.4  # legs
 
@@ -19,14 +19,14 @@ def add_root_bone(obj: Object, scene: Scene) -> str:
     check_editable(obj)
     if not obj.data.is_editable or obj.data.override_library:
         raise FootfallError("has bones from another file. Add the root bone in that file.")
-    if books(obj).baked:
+    if bake_props(obj).baked:
         raise FootfallError("plays a bake that has no root bone. Press Back to Live first.")
     if not obj.visible_get():
         raise FootfallError("is hidden, so its bones cannot be edited. Show it first.")
-    subject = subject_of(obj, scene)
-    if subject.root >= 0:
-        raise FootfallError(f'already has a root bone, "{subject.skeleton.names[subject.root]}".')
-    frame, objects = subject.body.frame, bpy.context.view_layer.objects
+    bake_rig = bake_rig_of(obj, scene)
+    if bake_rig.root >= 0:
+        raise FootfallError(f'already has a root bone, "{bake_rig.skeleton.names[bake_rig.root]}".')
+    frame, objects = bake_rig.body.frame, bpy.context.view_layer.objects
     active, mode, objects.active = objects.active, obj.mode, obj
     bpy.ops.object.mode_set(mode="EDIT")
     bones = obj.data.edit_bones

@@ -7,22 +7,22 @@ from bpy.types import Object, Scene
 
 from ...core.body.measure import Body
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import carry, compose
+from ...core.maths.transforms import compose, transform_points
 from ...core.rig.controls.rigging import Rigging
 from ...core.rig.skeleton import Skeleton
 from ..blender.stored import stored, stored_roles
 from ..blender.timeline import frame_rate
 from ..outfit.members import outfit_of
 from ..reading.armature import read_skeleton
-from ..rig.model import Measures
-from ..rig.model_cache import measure
+from ..rig.model import RigModel
+from ..rig.model_cache import model_of
 from ..rig.setup import guess_roles
 
 NEAR_HIPS = 0.03  # legs
 
 
 @dataclass(frozen=True)
-class Subject:
+class BakeRig:
     obj: Object
     scene: Scene
     skeleton: Skeleton
@@ -45,7 +45,7 @@ class Subject:
         """The point of the floor that makes the journey: under the anchor, or else the hips."""
         x, y, _ = self.body.frame.to_body(self.anchor)
         near = np.hypot(x, y) < NEAR_HIPS
-        return carry(self.from_body, np.array([x, y, 0]) * self.body.frame.leg * near)
+        return transform_points(self.from_body, np.array([x, y, 0]) * self.body.frame.leg * near)
 
     @property
     def from_body(self) -> Floats:
@@ -61,15 +61,15 @@ def root_bone(skeleton: Skeleton, rigging: Rigging, in_role: int) -> int:
     if rigging.root >= 0:
         return rigging.root
     above = in_role in list(skeleton.lineage(rigging.mover))[1:]
-    free = above and not (skeleton.connected[in_role] or rigging.wiring.on(in_role))
+    free = above and not (skeleton.connected[in_role] or rigging.constraints.on(in_role))
     return in_role if free else -1
 
 
-def subject_of(obj: Object, scene: Scene, measures: Measures | None = None) -> Subject:
+def bake_rig_of(obj: Object, scene: Scene, model: RigModel | None = None) -> BakeRig:
     """An armature that was never set up has its roles found, and nothing stored on it."""
-    meshes = [] if measures else outfit_of(obj, scene)
+    meshes = [] if model else outfit_of(obj, scene)
     names = stored_roles(obj) if stored(obj).format else guess_roles(obj, meshes, scene)
-    measures = measures or measure(obj, names, meshes, scene)
+    model = model or model_of(obj, names, meshes, scene)
     skeleton = read_skeleton(obj)
     roles = {role: skeleton.index[name] for role, name in names.items()}
-    return Subject(obj, scene, skeleton, roles, measures.body, measures.fitting.rigging)
+    return BakeRig(obj, scene, skeleton, roles, model.body, model.retarget.rigging)

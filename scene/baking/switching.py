@@ -10,10 +10,10 @@ from typing import Any
 import bpy
 from bpy.types import Action, Depsgraph, Object, Scene
 
-from ..actions.bake_state import books, current_clip, suit
+from ..actions.bake_state import bake_props, current_clip, restore_unkeyed
 from ..actions.metadata import KEY
 from ..blender.handlers import attach, detach
-from ..blender.render_thread import must_keep_out
+from ..blender.render_thread import render_owns_state
 from ..blender.scratch import Scratch
 
 _watched: dict[int, tuple[Object, int]] = {}  # by session_uid, with that of its bake or else 0
@@ -32,7 +32,7 @@ def _bake_in(action: Action | None) -> int:
 
 
 def _check(*_: Any) -> None:
-    if Scratch.active or must_keep_out():
+    if Scratch.active or render_owns_state():
         return
     if _Survey.due:
         _survey()
@@ -40,8 +40,8 @@ def _check(*_: Any) -> None:
         with suppress(ReferenceError):  # it has been deleted
             if _bake_in(current_clip(obj)) != before:
                 watch(obj)
-                if books(obj).baked:
-                    suit(obj)
+                if bake_props(obj).baked:
+                    restore_unkeyed(obj)
             continue
         del _watched[uid]
 
@@ -55,7 +55,7 @@ def _after_edit(_scene: Scene, graph: Depsgraph) -> None:
 def _survey() -> None:
     _Survey.due = False
     for obj in bpy.data.objects:
-        if obj.type == "ARMATURE" and obj.session_uid not in _watched and books(obj).baked:
+        if obj.type == "ARMATURE" and obj.session_uid not in _watched and bake_props(obj).baked:
             watch(obj)
 
 

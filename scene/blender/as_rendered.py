@@ -10,7 +10,7 @@ from .references import nested_trees
 from .scratch import Scratch
 
 SUBDIVIDERS = "SUBSURF", "MULTIRES"
-MOST_FACES = 4_000_000  # to which a mesh is subdivided, whatever its render level
+MAX_FACES = 4_000_000  # to which a mesh is subdivided, whatever its render level
 # These step through time and keep caches, which a copy must neither read nor write.
 SIMULATIONS = "CLOTH", "SOFT_BODY", "FLUID", "DYNAMIC_PAINT"
 IS_VIEWPORT = "GeometryNodeIsViewport"
@@ -66,9 +66,9 @@ def _render_values(obj: Object, scene: Scene) -> list[tuple[Any, str, Any]]:
         values.append((modifier, "show_viewport", modifier.show_render))
         if modifier.type in SUBDIVIDERS:
             faces = len(getattr(obj.data, "polygons", ())) or 1
-            most = [modifier.render_levels, max(int(log(MOST_FACES / faces, 4)), modifier.levels)]
-            most += [scene.render.simplify_subdivision_render] * scene.render.use_simplify
-            values.append((modifier, "levels", min(most)))
+            maximum = [modifier.render_levels, max(int(log(MAX_FACES / faces, 4)), modifier.levels)]
+            maximum += [scene.render.simplify_subdivision_render] * scene.render.use_simplify
+            values.append((modifier, "levels", min(maximum)))
         elif modifier.type == "SCREW":
             values.append((modifier, "steps", modifier.render_steps))
         elif modifier.type == "OCEAN":

@@ -14,7 +14,7 @@ from .handlers import attach, detach
 PATIENCE = 30  # seconds for the main thread to take up an errand
 IDLE, BUSY = 0.25, 0.01  # seconds between looks for one
 
-_errands: SimpleQueue[tuple[Callable[[], None], Future[None]]] = SimpleQueue()
+_tasks: SimpleQueue[tuple[Callable[[], None], Future[None]]] = SimpleQueue()
 _under_way: set[int] = set()  # the scenes that the render's thread has begun and not ended
 
 
@@ -28,9 +28,9 @@ def is_rendering() -> bool:
     return bpy.app.is_job_running("RENDER")
 
 
-def must_keep_out() -> bool:
+def render_owns_state() -> bool:
     """For handlers, which do have work on the main thread as a render ends."""
-    return bool(_under_way) and on_main_thread() and is_rendering() and not _MainThread.on_errand
+    return bool(_under_way) and on_main_thread() and is_rendering() and not _MainThread.on_task
 
 
 def scenes_shown_by(scene: Scene, strips: bool = False) -> list[Scene]:
@@ -51,34 +51,34 @@ def _compositors(scene: Any) -> list[Any]:
     return [scene.compositing_node_group if bpy.app.version >= (5, 0, 0) else scene.node_tree]
 
 
-def have_main_thread(errand: Callable[[], None]) -> None:
+def run_on_main_thread(task: Callable[[], None]) -> None:
     """Wait while it does this. Not from a frame handler, whose caller may hold the GPU."""
     if on_main_thread():
-        errand()
+        task()
         return
     done: Future[None] = Future()
-    _errands.put((errand, done))
+    _tasks.put((task, done))
     wait([done], PATIENCE)
     if not done.cancel():  # or else the main thread is waiting for the render to end
         done.result()
 
 
 class _MainThread:
-    on_errand = False
+    on_task = False
     saw_render = False  # at its last look
 
 
-def _run_errands() -> float:
-    while not _errands.empty():
-        errand, done = _errands.get()
+def _run_tasks() -> float:
+    while not _tasks.empty():
+        task, done = _tasks.get()
         if done.set_running_or_notify_cancel():
-            _MainThread.on_errand = True
+            _MainThread.on_task = True
             try:
-                errand()
+                task()
                 done.set_result(None)
             except Exception as error:  # it is raised on the thread that asked
                 done.set_exception(error)
-            _MainThread.on_errand = False
+            _MainThread.on_task = False
     before, _MainThread.saw_render = _MainThread.saw_render, is_rendering()
     if _MainThread.saw_render:
         return BUSY
@@ -103,10 +103,10 @@ _HANDLERS = {"render_init": _begun, "render_complete": _ended, "render_cancel": 
 
 def register() -> None:
     attach(_HANDLERS)
-    bpy.app.timers.register(_run_errands, persistent=True)
+    bpy.app.timers.register(_run_tasks, persistent=True)
 
 
 def unregister() -> None:
     detach(_HANDLERS)
-    if bpy.app.timers.is_registered(_run_errands):
-        bpy.app.timers.unregister(_run_errands)
+    if bpy.app.timers.is_registered(_run_tasks):
+        bpy.app.timers.unregister(_run_tasks)

@@ -6,7 +6,7 @@ from typing import Any
 from bpy.types import Action, ActionSlot, Object
 
 
-class Changes(ExitStack):
+class Rollback(ExitStack):
     """Edits that are taken back at the end of the `with`, unless `pop_all` keeps them."""
 
     def set(self, struct: Any, name: str, value: Any) -> None:

@@ -80,15 +80,15 @@ def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
         Scratch.active = False
 
 
-def settle_first(scene: bpy.types.Scene) -> None:
-    """Have `settling` play the keys that are due, lest they be played over the next pose."""
+def request_flush(scene: bpy.types.Scene) -> None:
+    """Have `flush_depsgraph` play the keys that are due, lest they be played over the next pose."""
     if on_main_thread():
         with scratch_scene(scene):
             pass
 
 
 @contextmanager
-def settling(graph: Depsgraph) -> Iterator[None]:
+def flush_depsgraph(graph: Depsgraph) -> Iterator[None]:
     """If a scratch scene comes and goes within this, have Blender take that in at the end.
 
     It rebuilds its graph and plays keys again, which would undo a pose written beforehand. An

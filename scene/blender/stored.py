@@ -11,7 +11,7 @@ from ...core.rig.roles import ROLES
 from ...core.settings import GROUPS
 
 FORMAT = 2
-APART = bpy.app.version >= (5, 0, 0)  # an add-on's properties from custom ones
+SEPARATE_ADDON_PROPS = bpy.app.version >= (5, 0, 0)  # an add-on's properties from custom ones
 
 _parse = lru_cache(16)(json.loads)
 
@@ -52,12 +52,14 @@ def write_json(obj: Object, name: str, content: Any) -> None:
 
 def set_quietly(group: Any, name: str, value: Any) -> None:
     """Without the property's update function, which a render's thread must not run."""
-    (group.bl_system_properties_get(do_create=True) if APART else group)[name] = value
+    (group.bl_system_properties_get(do_create=True) if SEPARATE_ADDON_PROPS else group)[name] = (
+        value
+    )
 
 
 def drop_old_copies(obj: Object) -> None:
     """Blender 5 leaves those of an older file as custom properties, which count as users."""
-    if APART and obj.is_editable and not obj.override_library:
+    if SEPARATE_ADDON_PROPS and obj.is_editable and not obj.override_library:
         for name in ("footfall", "footfall_bake"):
             obj.pop(name, None)
 

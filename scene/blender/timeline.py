@@ -4,7 +4,7 @@ from math import ceil, floor
 
 from bpy.types import Scene
 
-MOST_FRAMES = 200_000  # after the Start Frame
+MAX_FRAMES = 200_000  # after the Start Frame
 SPARE_FRAMES = 32  # past the scene's last, that are posed with it
 
 

@@ -10,7 +10,7 @@ from ...core.errors import FootfallError
 from ...core.settings.path import PATH_SPEED
 from ..actions import bake_state
 from ..blender.fcurves import animated_channels
-from ..blender.rollback import Changes
+from ..blender.rollback import Rollback
 from ..blender.stored import stored
 from ..outfit.members import outfit_of
 from ..outfit.rest_pose import is_skinned
@@ -32,26 +32,26 @@ def check_movable(obj: Object, scene: Scene) -> None:
             )
 
 
-def make_live(obj: Object, scene: Scene, changes: Changes) -> None:
+def make_live(obj: Object, scene: Scene, rollback: Rollback) -> None:
     check_movable(obj, scene)
-    if bake_state.books(obj).baked:
+    if bake_state.bake_props(obj).baked:
         raise FootfallError("is baked. Press Back to Live first.")
     if not (own := stored(obj)).format:
         for struct, name in ((scene.render, "use_lock_interface"), *((own, n) for n in SET_UP)):
-            changes.callback(setattr, struct, name, getattr(struct, name))
+            rollback.callback(setattr, struct, name, getattr(struct, name))
         set_up(obj, scene, keep_corrections=True)
     elif not own.enabled:
-        changes.set(own, "enabled", True)
+        rollback.set(own, "enabled", True)
 
 
-def send(
-    obj: Object, scene: Scene, curve: Object, options: Mapping[str, Any], changes: Changes
+def assign_path(
+    obj: Object, scene: Scene, curve: Object, options: Mapping[str, Any], rollback: Rollback
 ) -> str:
     """`options` are those of `obj.footfall.path`. Gives what else the user should know."""
-    make_live(obj, scene, changes)
+    make_live(obj, scene, rollback)
     path = stored(obj).path
     for name, value in {"curve": curve, **options}.items():
-        changes.set(path, name, value)
+        rollback.set(path, name, value)
     keyed = "speed" in options and channel_of(PATH_SPEED) in animated_channels(obj)
     return ". Its speed is left to its keys" * keyed
 

@@ -6,16 +6,16 @@ from math import isclose
 import bpy
 from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
-from ...core.maths.transforms import carry
+from ...core.maths.transforms import transform_points
 from ...core.paths.crowd import Crowd, Member, spread, vary
 from ...core.settings import SETTINGS
 from ...core.settings.path import PATH_SPEED
-from ..actions.bake_state import books
+from ..actions.bake_state import bake_props
 from ..blender.copies import copy_together, own_copy
 from ..blender.rollback import assign
 from ..blender.stored import stored
 from ..live import playback
-from ..motion.pose_cache import Performance
+from ..motion.pose_cache import PoseCache
 from ..motion.targets import TARGETS
 from ..outfit.members import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
 from ..paths.curves import read_line
@@ -24,18 +24,18 @@ from ..reading.sampling import sample
 
 
 @dataclass(frozen=True)
-class Model:
+class CrowdModel:
     obj: Object
     family: list[Object]  # it, and all that is copied with it
     worn: list[Object]  # those of them that render
-    performance: Performance
+    pose_cache: PoseCache
 
     @property
     def metres_a_unit(self) -> float:
-        return self.performance.units.leg_metres / self.performance.units.leg
+        return self.pose_cache.units.leg_metres / self.pose_cache.units.leg
 
 
-def model_of(obj: Object, scene: Scene, graph: Depsgraph) -> Model:
+def crowd_model_of(obj: Object, scene: Scene, graph: Depsgraph) -> CrowdModel:
     """Its outfit is copied with the cages and Empties that move it, but not its spare outfits."""
     worn, followers = outfit_of(obj, scene), followers_of(obj, scene.objects)
     needed, shown = (
@@ -44,19 +44,19 @@ def model_of(obj: Object, scene: Scene, graph: Depsgraph) -> Model:
     )
     needed |= {each for each in shown.intersection(followers) if not can_render(each)}
     family = [obj, *(each for each in followers if each in needed and each.type not in NEVER_WORN)]
-    return Model(obj, family, worn, playback.performance_of(obj, scene))
+    return CrowdModel(obj, family, worn, playback.pose_cache_of(obj, scene))
 
 
 def make_crowd(
-    models: list[Model], curves: list[Object], crowd: Crowd, speed: float, graph: Depsgraph
+    models: list[CrowdModel], curves: list[Object], crowd: Crowd, speed: float, graph: Depsgraph
 ) -> list[Object]:
     """In a new collection. `crowd` is in the legs of the first model, and `speed` in its metres."""
-    scene, units = graph.scene, models[0].performance.units
+    scene, units = graph.scene, models[0].pose_cache.units
     first, lines = range(units.start_frame, units.start_frame + 1), []
     for curve in curves:
         points, closed = read_line(curve, graph)
         matrix = sample(curve, "", scene, first, ()).matrices[0, 0]
-        lines.append((carry(matrix, points) / units.leg, closed))
+        lines.append((transform_points(matrix, points) / units.leg, closed))
     members = spread(crowd, lines, len(models))
     collection: Collection = bpy.data.collections.new("Crowd")
     scene.collection.children.link(collection)
@@ -73,7 +73,7 @@ def make_crowd(
             "timing": "SPEED",
             "speed": min(
                 speed * member.speed * model.metres_a_unit / models[0].metres_a_unit,
-                PATH_SPEED.most,
+                PATH_SPEED.maximum,
             ),
             "depart_frame": own.start_frame,
             "standing_start": False,
@@ -89,7 +89,7 @@ def make_crowd(
     return copies
 
 
-def _copy(model: Model, collection: Collection) -> Object:
+def _copy(model: CrowdModel, collection: Collection) -> Object:
     """With actions of its own, so that a key on one copy is on no other."""
     copies, actions = copy_together(model.family), dict[Action, Action]()
     for original, copy in copies.items():
@@ -106,14 +106,14 @@ def _copy(model: Model, collection: Collection) -> Object:
     for name in TARGETS:
         if getattr(targets, name) in copies:
             setattr(targets, name, copies[getattr(targets, name)])
-    books(copy).clips.clear()
+    bake_props(copy).clips.clear()
     return copy
 
 
-def _vary(copy: Object, model: Model, member: Member, variety: float, scene: Scene) -> None:
+def _vary(copy: Object, model: CrowdModel, member: Member, variety: float, scene: Scene) -> None:
     set_sliders(copy, vary(read_sliders(model.obj, SETTINGS), member.seed, variety))
     copy.scale = model.obj.scale * member.size
     if not isclose(model.metres_a_unit, scene.unit_settings.scale_length, rel_tol=1e-4):
         # Its size in metres does not come from the scene, and must grow with it all the same.
-        height = model.performance.units.leg_metres * model.performance.measures.body.height
+        height = model.pose_cache.units.leg_metres * model.pose_cache.model.body.height
         stored(copy).real_height = height * member.size

@@ -12,17 +12,17 @@ from ...core.clips.reduction import needed_keys, slopes_of
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import carry, compose, decompose, twist_about_up
+from ...core.maths.transforms import compose, decompose, transform_points, twist_about_up
 from ...core.paths import steering
 from ..actions import bake_state
 from ..actions.curves import playing, transform_curves
-from ..actions.keys import bag_of, new_action, rewrite, write_keys
+from ..actions.keys import channelbag_of, new_action, rewrite_curve, write_keys
 from ..blender.fcurves import TRANSFORMS, animated_channels, driven_channels, rotation_property
 from ..blender.jobs import finish
-from ..blender.rollback import Changes
+from ..blender.rollback import Rollback
 from ..blender.stored import stored
-from ..motion.pose_cache import Performance
-from ..reading.motion_sources import constraints_of, rides_parent, tether_of, turns
+from ..motion.pose_cache import PoseCache
+from ..reading.motion_sources import constraints_of, path_constraint_of, rides_parent, turns
 from ..reading.sampling import sample
 from .assign import check_movable
 from .chase_camera import facing_of
@@ -31,29 +31,29 @@ FORESEEN = 60  # ticks for which the keys that are held are taken to stay held
 TOLERANCE = 0.001  # legs, or radians, by which the kept keys may miss the take
 
 
-class Take:
+class DriveRecording:
     """Until it is kept, the keys after the current frame are a guess, and are laid again."""
 
     _rates: Floats  # (T, 3) as `steering.rates_for` gives them, from its first frame
 
-    def __init__(self, obj: Object, scene: Scene, performance: Performance) -> None:
+    def __init__(self, obj: Object, scene: Scene, pose_cache: PoseCache) -> None:
         check_movable(obj, scene)
         _check(obj)
-        self._obj, self._units = obj, performance.units
+        self._obj, self._units = obj, pose_cache.units
         self.first = max(scene.frame_current, self._units.start_frame)
         self._step = float(self._units.times(np.array(self._units.start_frame + 1)))
-        self._read_past(scene, performance)
+        self._read_past(scene, pose_cache)
         self._held: frozenset[str] | None = None
         self._laid_to = self.first
-        self._source, self._changes = playing(obj), Changes()
+        self._source, self._rollback = playing(obj), Rollback()
         for name in ("location", rotation_property(obj.rotation_mode)):
-            self._changes.callback(setattr, obj, name, tuple(getattr(obj, name)))
+            self._rollback.callback(setattr, obj, name, tuple(getattr(obj, name)))
         self.action = new_action(f"{obj.name}_Take", obj.name, self._source)
-        self._changes.callback(bpy.data.actions.remove, self.action)
-        self._changes.assign(obj, self.action, self.action.slots[0])
+        self._rollback.callback(bpy.data.actions.remove, self.action)
+        self._rollback.assign(obj, self.action, self.action.slots[0])
         # A take that only backs up or sidesteps never turns, and yet its keys are its facing.
         if was_automatic := stored(obj).facing == "AUTO":
-            self._changes.set(stored(obj), "facing", "OBJECT")
+            self._rollback.set(stored(obj), "facing", "OBJECT")
         self._was_automatic = was_automatic
         finish(write_keys(self.action, dict.fromkeys(self._curves(), np.zeros((1, 2), np.float32))))
         self.steer(self.first, ())
@@ -64,9 +64,9 @@ class Take:
         if frozenset(held) != self._held or frame + ahead // 2 > self._laid_to:
             self._held, self._laid_to = frozenset(held), frame + ahead
             self._hold(frame, held, ahead)
-            curves = bag_of(self.action).fcurves
+            curves = channelbag_of(self.action).fcurves
             for (path, index), values in self._curves().items():
-                rewrite(curves.find(path, index=index), self._units.start_frame, values)
+                rewrite_curve(curves.find(path, index=index), self._units.start_frame, values)
             self._tag()
 
     def keep(self, frame: int) -> int:
@@ -84,15 +84,15 @@ class Take:
         }
         finish(write_keys(self.action, keys))
         self._tag()
-        bake_state.keep(self._source and self._source[0])
-        self._changes.pop_all()
+        bake_state.protect_action(self._source and self._source[0])
+        self._rollback.pop_all()
         goes_ahead = self._rates[:, 0].min() > -1e-6 and np.abs(self._rates[:, 1]).max() < 1e-6
         if self._was_automatic and (turns(self._obj) or goes_ahead):
             stored(self._obj).facing = "AUTO"
         return int(frames[-1])
 
     def discard(self) -> None:
-        self._changes.close()
+        self._rollback.close()
 
     def _tag(self) -> None:
         self.action.update_tag()
@@ -105,17 +105,17 @@ class Take:
         past = self._rates.take(np.arange(known), 0, mode="clip")
         self._rates = np.vstack([past, np.tile(steering.rates_for(held, walk, run), (count, 1))])
 
-    def _read_past(self, scene: Scene, performance: Performance) -> None:
+    def _read_past(self, scene: Scene, pose_cache: PoseCache) -> None:
         """Its own transform up to now. Where it faced its travel, that is now keyed too."""
         obj, units = self._obj, self._units
         frames = range(units.start_frame, self.first + 2)
-        performance.sample_through(frames[-1])
+        pose_cache.sample_through(frames[-1])
         rows = np.arange(len(frames))
-        carried, world = performance.samples.matrices[rows].swapaxes(0, 1)
-        placed = place_body(performance.measures.body, units, rows + frames.start, carried)
+        carried, world = pose_cache.samples.matrices[rows].swapaxes(0, 1)
+        placed = place_body(pose_cache.model.body, units, rows + frames.start, carried)
         facing = own = twist_about_up(placed.rotation)
-        if performance.options.face_travel:
-            shots = performance.shots(rows)
+        if pose_cache.options.face_travel:
+            shots = pose_cache.shots(rows)
             parts = (facing_of(plan, placed.times[at]) for plan, at in shots)
             facing = np.unwrap(np.concatenate(list(parts)))
         origin = placed.origin * units.leg
@@ -130,10 +130,10 @@ class Take:
         self._leg = units.leg / float(np.linalg.norm(self._parent[:3, 0]))  # in the parent's space
         # A parent that moves goes on carrying it, so only its own part of the motion is taken up.
         change = self._parent @ np.linalg.solve(parent[-1], world[-1]) @ np.linalg.inv(self._world)
-        east, north, _ = carry(change, self._origin) - self._origin
+        east, north, _ = transform_points(change, self._origin) - self._origin
         gone = (east + 1j * north) * np.exp(-1j * self._facing) / units.leg
         rates = np.array([[gone.real, gone.imag, np.arctan2(change[1, 0], change[0, 0])]])
-        self._rates = rates / self._step * (len(frames) - 1 not in performance.courses)
+        self._rates = rates / self._step * (len(frames) - 1 not in pose_cache.shot_inputs)
 
     def _curves(self) -> dict[Any, Floats]:
         obj = self._obj
@@ -152,12 +152,12 @@ class Take:
 
 def _turned(pivots: Floats, angles: Floats, places: Floats) -> Floats:
     """(T, 4, 4) turns about the vertical through each pivot, and takes that to its place."""
-    return compose(places, quat.about(2, angles)) @ compose(-pivots, quat.IDENTITY[None])
+    return compose(places, quat.about_axis(2, angles)) @ compose(-pivots, quat.IDENTITY[None])
 
 
 def _check(obj: Object) -> None:
     bake_state.check_plays_keys(obj)
-    if tether_of(obj):
+    if path_constraint_of(obj):
         raise FootfallError("is on a path. Press Clear Path, then drive it.")
     moved = {path for path, _ in driven_channels(obj)} & TRANSFORMS
     moved |= {path for path, _ in animated_channels(obj) if path.startswith("delta_")}

@@ -6,7 +6,7 @@ from mathutils import Vector
 from ..blender.materials import Substance, substance_of
 from ..ground.classify import is_ground
 
-MOST_HITS = 32  # characters and props that a ray goes through
+MAX_HITS = 32  # characters and props that a ray goes through
 PAST = 1e-3
 GRAZING = 0.02  # a ray that is more level than this meets the floor too far away to be meant
 
@@ -16,7 +16,7 @@ def ground_under(
 ) -> Vector | None:
     """The first surface that is not a character or fog, or else the plane at this height."""
     graph, start = context.evaluated_depsgraph_get(), origin
-    for _ in range(MOST_HITS):
+    for _ in range(MAX_HITS):
         hit, place, _, _, obj, _ = context.scene.ray_cast(graph, start, direction)
         if not hit:
             break

@@ -10,7 +10,7 @@ import addon_utils
 import bpy
 
 from ...core.clips.engines import Engine
-from ..blender.rollback import Changes
+from ..blender.rollback import Rollback
 
 ADD_ONS = {".glb": "io_scene_gltf2", ".fbx": "io_scene_fbx"}
 SLIGHT = 0.01  # an FBX simplification that drops only the noise of rounding
@@ -19,10 +19,10 @@ SLIGHT = 0.01  # an FBX simplification that drops only the noise of rounding
 @contextmanager
 def enabled(add_on: str) -> Iterator[None]:
     """For a while, if the user has turned it off. The glTF one needs its entry in Preferences."""
-    with Changes() as changes:
+    with Rollback() as rollback:
         if not addon_utils.check(add_on)[1]:
             addon_utils.enable(add_on, default_set=True)
-            changes.callback(addon_utils.disable, add_on, default_set=True)
+            rollback.callback(addon_utils.disable, add_on, default_set=True)
         yield
 
 
@@ -60,8 +60,8 @@ def _write_fbx(path: Path, engine: Engine, animated: bool, scaled: bool) -> None
         return plain(key, kind, always and wanted, at_ends and wanted, defaults)
 
     ops: Any = bpy.ops
-    with Changes() as changes:
-        changes.set(export_fbx_bin, "AnimationCurveNodeWrapper", curves)
+    with Rollback() as rollback:
+        rollback.set(export_fbx_bin, "AnimationCurveNodeWrapper", curves)
         ops.export_scene.fbx(
             filepath=str(path),
             apply_scale_options="FBX_SCALE_ALL",

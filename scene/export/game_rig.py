@@ -12,17 +12,17 @@ from mathutils import Matrix
 
 from ...core.clips.game_skeleton import EVEN, GameSkeleton, game_skeleton, own_transforms
 from ...core.clips.root_children import Transform, rest_matrix
-from ...core.clips.root_motion import Track
+from ...core.clips.root_motion import RootPath
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import carry, compose, decompose, twist_about_up
+from ...core.maths.transforms import compose, decompose, transform_points, twist_about_up
 from ..actions.curves import Curves, transform_curves
 from ..actions.keys import STILL, Keys, new_action, write_keys
-from ..baking.subject import Subject
+from ..baking.subject import BakeRig
 from ..blender.arrays import gather
 from ..blender.jobs import finish
 from ..blender.scratch import Scratch
-from .sampled_clips import Reel
+from .sampled_clips import SampledClip
 from .skins import Outfit, copy_skins
 
 NEAR_ORIGIN = 0.15  # legs; a rig whose own origin is this near to being under its hips keeps it
@@ -32,14 +32,14 @@ SOCKET = re.compile(r"^(?!MCH|ORG|VIS).*(socket(?!.*eye)|attach|weapon|holster)"
 
 
 def _turn(axis: int, degrees: float) -> Floats:
-    return compose(np.zeros((1, 3)), quat.about(axis, np.radians([degrees]))).round()[0]
+    return compose(np.zeros((1, 3)), quat.about_axis(axis, np.radians([degrees]))).round()[0]
 
 
 FACING_FRONT, Y_UP = _turn(quat.Z, -90), _turn(quat.X, -90)
 
 
 @dataclass(frozen=True)
-class Space:
+class ExportSpace:
     """How the copy is laid out so that the exporter leaves its root with no turn or scale."""
 
     units_a_metre: float
@@ -48,7 +48,7 @@ class Space:
 
 
 @dataclass(frozen=True)
-class Puppet:
+class GameRig:
     rig: Object
     skins: dict[Object, Object]  # by the original
     tracks: list[NlaTrack]
@@ -59,44 +59,47 @@ def is_control_rig(obj: Object) -> bool:
     return any(bone.constraints for bone in obj.pose.bones)
 
 
-def bones_for_game(subject: Subject, outfit: Outfit) -> GameSkeleton:
+def bones_for_game(bake_rig: BakeRig, outfit: Outfit) -> GameSkeleton:
     """A plain rig keeps every bone, since those that move no skin are its sockets."""
-    obj, skeleton = subject.obj, subject.skeleton
+    obj, skeleton = bake_rig.obj, bake_rig.skeleton
     kept = set(range(len(skeleton.names)))
     if is_control_rig(obj):
-        kept = {*np.flatnonzero(skeleton.deforms).tolist(), *subject.roles.values()}
-        kept |= {skeleton.index[name] for name in (*outfit.sockets, *_sockets(subject, kept))}
-    return game_skeleton(skeleton, _root(subject), kept, subject.body.frame.leg)
+        kept = {*np.flatnonzero(skeleton.deforms).tolist(), *bake_rig.roles.values()}
+        kept |= {skeleton.index[name] for name in (*outfit.sockets, *_sockets(bake_rig, kept))}
+    return game_skeleton(skeleton, _root(bake_rig), kept, bake_rig.body.frame.leg)
 
 
-def _sockets(subject: Subject, kept: set[int]) -> Iterator[str]:
+def _sockets(bake_rig: BakeRig, kept: set[int]) -> Iterator[str]:
     """The bones of a control rig that only ride on the body, and so are there to hang things on."""
-    obj, skeleton = subject.obj, subject.skeleton
+    obj, skeleton = bake_rig.obj, bake_rig.skeleton
     constraints = [each for bone in obj.pose.bones for each in bone.constraints]
     parts = (each for own in constraints for each in (own, *getattr(own, "targets", ())))
     used = {getattr(each, name, "") for each in parts for name in ("subtarget", "pole_subtarget")}
     for bone, name in enumerate(skeleton.names):
         posed, parent = obj.pose.bones[name], skeleton.parents[bone]
         is_idle = not (posed.constraints or skeleton.children[bone] or name in used)
-        rides = parent in kept and parent != _root(subject) and not posed.custom_shape
+        rides = parent in kept and parent != _root(bake_rig) and not posed.custom_shape
         if SOCKET.search(name) or (is_idle and rides):
             yield name
 
 
-def make_puppet(
+def make_game_rig(
     scratch: Scratch,
-    subject: Subject,
+    bake_rig: BakeRig,
     game: GameSkeleton,
     worn: list[Object],
-    reels: list[Reel],
-    space: Space,
+    sampled_clips: list[SampledClip],
+    space: ExportSpace,
     at_origin: bool,
-) -> Puppet:
-    obj, skeleton = subject.obj, subject.skeleton
-    size = subject.scene.unit_settings.scale_length * space.units_a_metre
-    own_size = size * float(decompose(reels[0].carried[0, 0])[2].mean())
-    placed = np.diag([own_size] * 3 + [1]) @ FACING_FRONT @ np.linalg.inv(subject.from_body)
-    anchor, leg = carry(placed, subject.anchor) * (1, 1, 0), subject.body.frame.leg * own_size
+) -> GameRig:
+    obj, skeleton = bake_rig.obj, bake_rig.skeleton
+    size = bake_rig.scene.unit_settings.scale_length * space.units_a_metre
+    own_size = size * float(decompose(sampled_clips[0].carried[0, 0])[2].mean())
+    placed = np.diag([own_size] * 3 + [1]) @ FACING_FRONT @ np.linalg.inv(bake_rig.from_body)
+    anchor, leg = (
+        transform_points(placed, bake_rig.anchor) * (1, 1, 0),
+        bake_rig.body.frame.leg * own_size,
+    )
     if np.linalg.norm(anchor) < NEAR_ORIGIN * leg:
         placed[:3, 3] -= anchor
         anchor *= 0
@@ -114,11 +117,13 @@ def make_puppet(
     rests = rests[list(map(rig.data.bones.find, game.names))]
 
     clips = []
-    for reel in reels:
-        moved = np.diag([size] * 3 + [1]) @ reel.carried @ np.linalg.inv(placed)
-        root = Track(carry(moved[0], anchor), twist_about_up(quat.from_transform(moved[0])))
+    for sampled in sampled_clips:
+        moved = np.diag([size] * 3 + [1]) @ sampled.carried @ np.linalg.inv(placed)
+        root = RootPath(
+            transform_points(moved[0], anchor), twist_about_up(quat.from_transform(moved[0]))
+        )
         moved[0] = root.matrices
-        if at_origin or reel.facts.kind != "take" or reel.facts.root_motion == "IN_PLACE":
+        if at_origin or sampled.facts.kind != "take" or sampled.facts.root_motion == "IN_PLACE":
             moved = np.linalg.inv(moved[0, 0]) @ moved
         poses = storing @ moved @ storing.T @ rests[:, None]
         clips.append(own_transforms(game.parents, rests, poses, not is_control_rig(obj)))
@@ -126,41 +131,41 @@ def make_puppet(
     deforming = {name for name in game.names if name in obj.data.bones}
     deforming = {name for name in deforming if obj.data.bones[name].use_deform}
     skins = copy_skins(
-        scratch, obj, worn, subject.scene, skeleton, storing @ placed, deforming, game.names[0]
+        scratch, obj, worn, bake_rig.scene, skeleton, storing @ placed, deforming, game.names[0]
     )
     for skin in skins.values():
         deform: Any = skin.modifiers.new("Armature", "ARMATURE")
         skin.parent = deform.object = rig
     # Last, since evaluating the skins would leave the bones as the clips have them.
     tracks = _add_tracks(scratch, rig, game, clips, UNMOVED * leg)
-    return Puppet(rig, skins, tracks, any(map(_grows, clips)))
+    return GameRig(rig, skins, tracks, any(map(_grows, clips)))
 
 
-def add_shape_tracks(scratch: Scratch, puppet: Puppet, reels: list[Reel]) -> None:
+def add_shape_tracks(scratch: Scratch, game_rig: GameRig, sampled_clips: list[SampledClip]) -> None:
     """Each has the name of its clip, by which the glTF exporter joins the two."""
-    for obj in reels[0].shapes.keys() & puppet.skins.keys():
-        keys: Any = puppet.skins[obj].data.shape_keys
-        for reel in reels if keys else ():
+    for obj in sampled_clips[0].shapes.keys() & game_rig.skins.keys():
+        keys: Any = game_rig.skins[obj].data.shape_keys
+        for sampled in sampled_clips if keys else ():
             blocks = keys.key_blocks[1:]
-            curves = {(e.path_from_id("value"), 0): reel.shapes[obj][e.name] for e in blocks}
+            curves = {(e.path_from_id("value"), 0): sampled.shapes[obj][e.name] for e in blocks}
             # The exporter wants every shape key of a mesh keyed on the same frames.
-            frames = np.arange(max(reel.carried.shape[1], 2))
+            frames = np.arange(max(sampled.carried.shape[1], 2))
             table = {
                 channel: np.column_stack([frames, values.take(frames, mode="clip")]).astype("f")
                 for channel, values in curves.items()
             }
             track = _add_track(scratch, keys, table)
-            track.name = track.strips[0].name = reel.name
+            track.name = track.strips[0].name = sampled.name
 
 
 def _grows(transforms: Iterable[Transform]) -> bool:
     return any(np.abs(each.scale - 1).max() > EVEN for each in transforms)
 
 
-def _root(subject: Subject) -> int:
+def _root(bake_rig: BakeRig) -> int:
     """The deform bone that copies a root control stands for it, and keeps its own name."""
-    in_role = subject.roles.get("root", -1)
-    return in_role if subject.root >= 0 and in_role >= 0 else subject.root
+    in_role = bake_rig.roles.get("root", -1)
+    return in_role if bake_rig.root >= 0 and in_role >= 0 else bake_rig.root
 
 
 def _add_rig(scratch: Scratch, game: GameSkeleton, rests: Floats, lengths: list[float]) -> Object:

@@ -12,24 +12,24 @@ from mathutils import Euler, Matrix, Vector
 from ...core.maths.arrays import Floats
 from ..blender.arrays import gather, positions
 from ..blender.scratch import Scratch
-from .game_rig import Puppet
+from .game_rig import GameRig
 
 POSES = 8  # in a row
-MOST_ROWS = 6
+MAX_ROWS = 6
 WIDTH = 1600  # pixels
 VIEW = Euler((radians(82), 0, radians(60)))
 CELL = 0.8, 1.32  # of the character's height
 STICK = 0.012  # likewise, the thickness of a bone where there is no skin
 
 
-def render_preview(scratch: Scratch, puppet: Puppet, path: Path, prefix: str) -> None:
+def render_preview(scratch: Scratch, game_rig: GameRig, path: Path, prefix: str) -> None:
     """A row for each clip, or one pose of each if there are many. Labels leave out `prefix`."""
-    rig, tracks, scene = puppet.rig, puppet.tracks, scratch.scene
-    count = POSES if len(tracks) <= MOST_ROWS else 1
+    rig, tracks, scene = game_rig.rig, game_rig.tracks, scratch.scene
+    count = POSES if len(tracks) <= MAX_ROWS else 1
     cells = [(track, k / count if count > 1 else 0.5) for track in tracks for k in range(count)]
-    height = _height(puppet)
+    height = _height(game_rig)
     across, up, back = np.array(VIEW.to_matrix()).T
-    for skin in puppet.skins.values():
+    for skin in game_rig.skins.values():
         skin.modifiers[0].show_viewport, skin.hide_render = True, True
     for place, (shown, share) in enumerate(cells):
         for track in tracks:
@@ -42,7 +42,7 @@ def render_preview(scratch: Scratch, puppet: Puppet, path: Path, prefix: str) ->
         posed = rig.evaluated_get(graph)
         away = Matrix.Translation((-_root_of(posed).translation)[:])
         matrix = Matrix.Translation(corner.tolist()) @ began.to_matrix().to_4x4() @ away
-        skins = (each.evaluated_get(graph) for each in puppet.skins.values())
+        skins = (each.evaluated_get(graph) for each in game_rig.skins.values())
         meshes = list(map(bpy.data.meshes.new_from_object, skins)) or [_sticks(posed, height)]
         for mesh in meshes:
             still = scratch.add("Footfall Scratch", mesh)
@@ -98,10 +98,10 @@ def _render(scene: Any, path: Path, height: int) -> None:
     Path(render.filepath).replace(path)  # a # in its own name would have become a frame number
 
 
-def _height(puppet: Puppet) -> float:
-    rig = puppet.rig
+def _height(game_rig: GameRig) -> float:
+    rig = game_rig.rig
     points = [gather(rig.data.bones, "head_local", 3) * 1.08]
-    points += (positions(each.data) for each in puppet.skins.values())
+    points += (positions(each.data) for each in game_rig.skins.values())
     return float((np.vstack(points) @ np.array(rig.matrix_world)[2, :3]).max())
 
 

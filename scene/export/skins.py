@@ -13,13 +13,13 @@ from ...core.rig.skeleton import Skeleton
 from ..blender.fcurves import changing_channels
 from ..blender.scratch import Scratch
 from ..outfit.members import bone_carrying, followers_of, outfit_of, rigs_over
-from ..outfit.rest_pose import Piece, RestPose
+from ..outfit.rest_pose import RestMesh, RestPose
 from ..reading.visible_objects import rendered
 from .shape_keys import add_shape_keys, apply_modifiers, has_shape_keys
 
 AT_ONCE = 4000  # vertices, each with a weight for every bone
 SLIGHT = 1e-3  # a smaller weight is dropped
-MOST_NAMED = 12
+MAX_NAMED = 12
 KINDS = {"CURVES": "hair", "VOLUME": "volume", "POINTCLOUD": "points", "GREASEPENCIL": "drawing"}
 
 
@@ -84,7 +84,7 @@ def copy_skins(
     return skins
 
 
-def _bind(copy: Any, piece: Piece, skeleton: Skeleton, root: str) -> None:
+def _bind(copy: Any, piece: RestMesh, skeleton: Skeleton, root: str) -> None:
     """Give it the weights of whatever moves the original."""
     count = len(copy.data.vertices)
     copy.vertex_groups.clear()
@@ -115,8 +115,8 @@ def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) ->
         lost += (f'the animation of the shape keys of "{e.name}"' for e in outfit.animated_shapes)
     lost += (f'"{each.name}", which is held only for a time' for each in outfit.borrowed)
     if lost:
-        more = f" and {len(lost) - MOST_NAMED} more" * (len(lost) > MOST_NAMED)
-        named = ", ".join(lost[:MOST_NAMED])
+        more = f" and {len(lost) - MAX_NAMED} more" * (len(lost) > MAX_NAMED)
+        named = ", ".join(lost[:MAX_NAMED])
         yield f"is exported without what the file cannot hold: {named}{more}."
 
 

@@ -14,7 +14,7 @@ from ..reading.edits import Edits
 from ..reading.motion_sources import changes_place
 from ..reading.surfaces import SolidReader, has_surface
 from ..reading.visible_objects import rendered, rendered_in
-from .platforms import Platform, follows_a_character
+from .platforms import PlatformObject, follows_a_character
 from .terrain import Terrain
 
 # An object's part in the scene. That of one that is worn is its armature's `session_uid`.
@@ -22,17 +22,17 @@ GROUND, PLATFORM, PIN, NOTHING = range(-4, 0)
 
 
 @dataclass(eq=False)
-class Footing:
+class GroundSet:
     """What some characters walk on: one collection, or all that renders."""
 
     terrain: Terrain
     still: set[int] = field(default_factory=set)
     moving: set[int] = field(default_factory=set)
-    platforms: list[Platform] = field(default_factory=list)  # by name, as in any process
+    platforms: list[PlatformObject] = field(default_factory=list)  # by name, as in any process
     changed: set[Tile] = field(default_factory=set)  # by the edits that were last read
 
 
-class Scenery:
+class SceneObjects:
     """Objects and collections are known by their `session_uid`, which outlasts renaming."""
 
     def __init__(self, scene: Scene) -> None:
@@ -40,8 +40,8 @@ class Scenery:
         self.parts: dict[int, int] = {}
         self.by_part: dict[int, dict[int, Object]] = defaultdict(dict)
         self._rendered: set[Object] = set()
-        self._footings: dict[int, Footing] = {}
-        self._platforms: dict[int, Platform] = {}
+        self._ground_sets: dict[int, GroundSet] = {}
+        self._platforms: dict[int, PlatformObject] = {}
         self._first_frame = 1  # the earliest Start Frame
         self._sorted = False  # since edits were last read
 
@@ -58,24 +58,24 @@ class Scenery:
 
     def holds_still(self, uid: int) -> bool:
         """Whether it is ground that Blender has no cause to report on a frame change."""
-        deforms = any(uid in each.terrain.deforming for each in self._footings.values())
+        deforms = any(uid in each.terrain.deforming for each in self._ground_sets.values())
         return self.parts.get(uid) == GROUND and not deforms
 
-    def is_resubdivided(self, most: int | None = None) -> bool:
+    def is_resubdivided(self, maximum: int | None = None) -> bool:
         """Whether the render level has changed on any ground, or on the first so many objects."""
-        return any(each.terrain.resubdivided(most) for each in self._footings.values())
+        return any(each.terrain.resubdivided(maximum) for each in self._ground_sets.values())
 
     def forget_if_restyled(self) -> bool:
         """Start afresh, and say so, if a material has come to bear a foot or has ceased to."""
-        readers = [each.terrain.reader for each in self._footings.values()]
+        readers = [each.terrain.reader for each in self._ground_sets.values()]
         readers += (each.reader for each in self._platforms.values())
         if outdated := any(each.is_outdated() for each in readers):
-            self._footings, self._platforms = {}, {}
+            self._ground_sets, self._platforms = {}, {}
         return outdated
 
     def sort(
         self, objects: dict[int, Object], chosen: Mapping[int, Collection | None]
-    ) -> dict[int, Footing]:
+    ) -> dict[int, GroundSet]:
         """The footing of each character, by the collection that it has `chosen`."""
         grounds = {_key(each): each for each in chosen.values()}
         self._first_frame = min((stored(objects[uid]).start_frame for uid in chosen), default=1)
@@ -89,17 +89,18 @@ class Scenery:
         for uid, obj in objects.items() if grounds else ():
             part = self.parts[uid] = _part(obj)
             self.by_part[part][uid] = obj
-        self._footings = {
-            key: self._footings.get(key) or Footing(Terrain(stand_ins=bool(key))) for key in grounds
+        self._ground_sets = {
+            key: self._ground_sets.get(key) or GroundSet(Terrain(stand_ins=bool(key)))
+            for key in grounds
         }
         for key, collection in grounds.items():
             members = collection.all_objects if collection else shown
-            uids, footing = {obj.session_uid for obj in members}, self._footings[key]
-            footing.still, footing.moving = (
+            uids, ground_set = {obj.session_uid for obj in members}, self._ground_sets[key]
+            ground_set.still, ground_set.moving = (
                 uids & self.by_part[part].keys() for part in (GROUND, PLATFORM)
             )
         self._sorted = True
-        return {uid: self._footings[_key(each)] for uid, each in chosen.items()}
+        return {uid: self._ground_sets[_key(each)] for uid, each in chosen.items()}
 
     def read(self, edits: Edits, graph: Depsgraph, doubt_all: bool) -> bool:
         """Bring each footing up to date, and say whether any platform is new or gone.
@@ -107,15 +108,19 @@ class Scenery:
         `doubt_all` if the motion of any platform may have been edited, and not only of `edits`.
         """
         ground, was_sorted, self._sorted = self.by_part[GROUND], self._sorted, False
-        for footing in self._footings.values():
-            terrain, due = footing.terrain, footing.still.intersection(edits.objects)
-            footing.changed = set()
+        for ground_set in self._ground_sets.values():
+            terrain, due = ground_set.terrain, ground_set.still.intersection(edits.objects)
+            ground_set.changed = set()
             if was_sorted:
-                footing.changed = terrain.keep_only(footing.still)
-                due.update(uid for uid in footing.still if not terrain.follows(ground[uid], graph))
+                ground_set.changed = terrain.keep_only(ground_set.still)
+                due.update(
+                    uid for uid in ground_set.still if not terrain.follows(ground[uid], graph)
+                )
                 due.update(terrain.deforming if terrain.frame != self._first_frame else ())
                 terrain.frame = self._first_frame
-            footing.changed |= terrain.read([ground[uid] for uid in due], graph, edits.same_shape)
+            ground_set.changed |= terrain.read(
+                [ground[uid] for uid in due], graph, edits.same_shape
+            )
 
         before, movers = self._platforms, self.by_part[PLATFORM]
         stale = {
@@ -128,16 +133,16 @@ class Scenery:
         if not (stale or was_sorted):
             return False
         self._platforms = {}
-        for _, footing in sorted(self._footings.items(), reverse=True):  # chosen ones first
-            for uid in footing.moving - self._platforms.keys():
-                reader = SolidReader(footing.terrain.reader.stand_ins, own_space=True)
+        for _, ground_set in sorted(self._ground_sets.items(), reverse=True):  # chosen ones first
+            for uid in ground_set.moving - self._platforms.keys():
+                reader = SolidReader(ground_set.terrain.reader.stand_ins, own_space=True)
                 self._platforms[uid] = (
                     before[uid]
                     if uid in before and uid not in stale
-                    else Platform(movers[uid], self._scene, graph, reader, self._first_frame)
+                    else PlatformObject(movers[uid], self._scene, graph, reader, self._first_frame)
                 )
-            in_order = sorted(footing.moving, key=lambda uid: movers[uid].name)
-            footing.platforms = [self._platforms[uid] for uid in in_order]
+            in_order = sorted(ground_set.moving, key=lambda uid: movers[uid].name)
+            ground_set.platforms = [self._platforms[uid] for uid in in_order]
         return self._platforms != before
 
 

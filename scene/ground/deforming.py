@@ -13,7 +13,7 @@ from ..reading.motion_sources import changes_place
 from ..reading.surfaces import SolidReader
 
 TIMED_MODIFIERS = "WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"
-SPREAD, MOST_KEYS = 7, 10  # frames looked at: evenly over a range, and at keys within it
+SPREAD, MAX_KEYS = 7, 10  # frames looked at: evenly over a range, and at keys within it
 
 
 def may_deform(obj: Object) -> bool:
@@ -43,7 +43,7 @@ def is_simulated(obj: Object) -> bool:
     return bool(body and body.type == "ACTIVE" and (keyed or (body.enabled and not body.kinematic)))
 
 
-class Deforming:
+class DeformingGround:
     """One such object. An edit to it makes a new one."""
 
     def __init__(self, obj: Object, planned: Solids, reader: SolidReader) -> None:
@@ -66,7 +66,7 @@ class Deforming:
             # Unevenly, lest they all fall on the same phase of a wave.
             even = frames[0] + np.linspace(0, 1, SPREAD) ** 1.1 * (len(frames) - 1)
             chosen = sorted(
-                {*keys[:: len(keys) // MOST_KEYS + 1], *even.round().astype(int).tolist()}
+                {*keys[:: len(keys) // MAX_KEYS + 1], *even.round().astype(int).tolist()}
             )
             read = (each[self.obj] for each in self._reader.read_copies([self.obj], scene, chosen))
             found = zip(chosen, read, strict=True)

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph, Object, Scene
 from mathutils.bvhtree import BVHTree
 
 from ...core.ground.mesh_index import Solids
-from ...core.ground.platforms import Deck
+from ...core.ground.platforms import MovingPlatform
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.transforms import Placement
@@ -21,7 +21,7 @@ from ..reading.fingerprint import Fingerprint, describe, revisions
 from ..reading.motion_sources import constraints_of, lineage
 from ..reading.sampling import HUGE, needs_scratch, sample
 from ..reading.surfaces import SolidReader, search_tree
-from .deforming import Deforming, may_deform
+from .deforming import DeformingGround, may_deform
 from .tiles import tile_size, to_legs
 
 ROOM_TO_STAND = 0.25, 0.5  # legs along its two longest sides: a foot's length, and a stance
@@ -29,7 +29,7 @@ NEAR = 4  # legs from its bounds
 RIGID = 1e-3  # the share by which its scale may vary
 
 
-class Platform:
+class PlatformObject:
     """An edit to its shape or to its motion makes a new one."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Platform:
         self._fingerprint = Fingerprint()
         self._seen = self._look(graph)
         self._solids = self._read(graph)
-        self.deforming = Deforming(obj, self._solids, reader) if may_deform(obj) else None
+        self.deforming = DeformingGround(obj, self._solids, reader) if may_deform(obj) else None
         self._frames, self._matrices = range(0), np.empty((0, 4, 4))
         self._trees: dict[float, BVHTree] = {}  # by the size of a character's tiles
 
@@ -83,7 +83,9 @@ class Platform:
             self._frames = range(min(frames.start, have.start), max(frames.stop, have.stop))
         return self._matrices[frames.start - self._frames.start :][: len(frames)]
 
-    def deck(self, frames: range, body: Placement, leg: float, carries: bool) -> Deck | None:
+    def moving(
+        self, frames: range, body: Placement, leg: float, carries: bool
+    ) -> MovingPlatform | None:
         """Unless it never comes near this body, or is too small for one that it does not carry."""
         if not self._solids:
             return None
@@ -115,7 +117,7 @@ class Platform:
             return nan if found is None else found / stretch
 
         placement = Placement(body.times, origin, quat.continuous(quat.from_matrix(axes)))
-        return Deck(placement, near, cast, np.abs(grown - 1).max((1, 2)) > RIGID)
+        return MovingPlatform(placement, near, cast, np.abs(grown - 1).max((1, 2)) > RIGID)
 
     def firm_triangles(self, solids: Solids, leg: float) -> Floats:
         """Those of one of its shapes that would bear a foot, in its own space."""

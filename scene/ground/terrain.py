@@ -11,7 +11,7 @@ from ...core.ground.mesh_index import Solids, Tile
 from ...core.ground.raycast import Probe
 from ..blender.as_rendered import differs_in_render, render_levels
 from ..reading.surfaces import SolidReader, has_instances
-from .deforming import Deforming, may_deform
+from .deforming import DeformingGround, may_deform
 from .tiles import Tiles
 
 
@@ -19,7 +19,7 @@ class Terrain:
     def __init__(self, stand_ins: bool = False) -> None:
         self.reader = SolidReader(stand_ins)
         self.frame = 1  # at which ground that may deform is walked on
-        self.deforming: dict[int, Deforming] = {}
+        self.deforming: dict[int, DeformingGround] = {}
         self._owners: dict[int, Solids] = {}
         self._tiles = Tiles(lambda: list(self._owners.values()))
         self._unreported: dict[int, tuple[Object, Matrix]] = {}
@@ -35,9 +35,9 @@ class Terrain:
             uid in self._owners and obj.evaluated_get(graph).is_evaluated
         )
 
-    def resubdivided(self, most: int | None = None) -> list[Object]:
+    def resubdivided(self, maximum: int | None = None) -> list[Object]:
         """Those whose render levels have changed, of the first so many that have any."""
-        watched = islice(self._subdivided.values(), most)
+        watched = islice(self._subdivided.values(), maximum)
         return [obj for obj, levels in watched if render_levels(obj) != levels]
 
     def keep_only(self, uids: Iterable[int]) -> set[Tile]:
@@ -79,7 +79,7 @@ class Terrain:
             self._unreported[obj.session_uid] = obj, obj.matrix_basis.copy()
         for obj in deforming:
             uid = obj.session_uid
-            self.deforming[uid] = Deforming(obj, self._owners[uid], self.reader)
+            self.deforming[uid] = DeformingGround(obj, self._owners[uid], self.reader)
         return stale
 
     def probe(self, leg: float, used: set[Tile]) -> Probe:

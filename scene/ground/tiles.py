@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from ...core.ground.mesh_index import Solids, Tile
-from ...core.ground.raycast import THIN, Probe, Sweeping
+from ...core.ground.raycast import THIN, BatchProbe, Probe
 from ...core.maths.arrays import Floats
 from ..reading.surfaces import search_tree
 
 TILE, NOMINAL_TILE = 6, 8  # legs across: at least, and as foliage is judged
 DENSE, CELLS = 1000, 8  # a tile with more triangles than this is searched in so many cells across
-MOST_TRIANGLES = 500_000  # that are kept in the trees of such cells
+MAX_TRIANGLES = 500_000  # that are kept in the trees of such cells
 DOWN = (0.0, 0.0, -1.0)
 
-Cast = Callable[..., Any]  # as `BVHTree.ray_cast`, from a tile's corner
+RayCast = Callable[..., Any]  # as `BVHTree.ray_cast`, from a tile's corner
 
 
 def tile_size(leg: float) -> float:
@@ -32,25 +32,25 @@ def to_legs(size: float) -> Floats:
 class Tiles:
     def __init__(self, solids: Callable[[], list[Solids]]) -> None:
         self._solids = solids
-        self._casts: dict[Tile, Cast] = {}
-        self._cells: dict[tuple[Tile, float, float], Cast] = {}
+        self._scenes: dict[Tile, RayCast] = {}
+        self._cells: dict[tuple[Tile, float, float], RayCast] = {}
         self._in_cells = 0  # triangles
         self._whole: Solids | None = None
 
     def forget(self, changed: Solids) -> set[Tile]:
         """Drop the tiles that these solids, which have come or gone, reach into, and give them."""
-        self._whole, stale = None, set(filter(changed.touches, self._casts))
-        self._casts = {tile: cast for tile, cast in self._casts.items() if tile not in stale}
+        self._whole, stale = None, set(filter(changed.touches, self._scenes))
+        self._scenes = {tile: cast for tile, cast in self._scenes.items() if tile not in stale}
         self._cells = {key: cast for key, cast in self._cells.items() if key[0] not in stale}
         return stale
 
     def probe(self, leg: float, used: set[Tile]) -> Probe:
         """A probe in gait units, which notes in `used` the tiles that it has read."""
         size = tile_size(leg)
-        casts: dict[tuple[int, int], Cast] = {}
+        casts: dict[tuple[int, int], RayCast] = {}
         to_tiles = leg / size
 
-        def cast_in(column: int, row: int) -> Cast:
+        def cast_in(column: int, row: int) -> RayCast:
             used.add((size, column, row))
             return casts.setdefault((column, row), self._cast((size, column, row)))
 
@@ -79,13 +79,13 @@ class Tiles:
             normal = cast_in(column, row)(start, DOWN, 2 * THIN * leg)[1]
             return bool(normal and normal[2] < 0)
 
-        probe = Sweeping(one)
+        probe = BatchProbe(one)
         probe.many, probe.faces_down = many, faces_down
         return probe
 
-    def _cast(self, tile: Tile) -> Cast:
-        if tile in self._casts:
-            return self._casts[tile]
+    def _cast(self, tile: Tile) -> RayCast:
+        if tile in self._scenes:
+            return self._scenes[tile]
         self._whole = self._whole or Solids.joined(self._solids())
         size, column, row = tile
         bunches = self._whole.firm(tile, to_legs(size)).within(tile)
@@ -95,7 +95,7 @@ class Tiles:
         def in_cells(start: tuple[float, ...], way: tuple[float, ...], length: float) -> Any:
             key = _, x, y = tile, start[0] // across, start[1] // across
             if key not in self._cells:
-                if self._in_cells > MOST_TRIANGLES:
+                if self._in_cells > MAX_TRIANGLES:
                     self._cells, self._in_cells = {}, 0
                 near = bunches.triangles((across, column * CELLS + int(x), row * CELLS + int(y)))
                 self._cells[key] = search_tree(near - corner).ray_cast
@@ -104,4 +104,4 @@ class Tiles:
 
         sparse = bunches.triangle_count <= DENSE
         cast = search_tree(bunches.triangles() - corner).ray_cast if sparse else in_cells
-        return self._casts.setdefault(tile, cast)
+        return self._scenes.setdefault(tile, cast)

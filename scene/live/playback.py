@@ -9,19 +9,24 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...core.errors import FootfallError
 from ..blender.handlers import attach, detach
-from ..blender.render_thread import have_main_thread, must_keep_out, on_main_thread, scenes_shown_by
-from ..blender.scratch import Scratch, settling
+from ..blender.render_thread import (
+    on_main_thread,
+    render_owns_state,
+    run_on_main_thread,
+    scenes_shown_by,
+)
+from ..blender.scratch import Scratch, flush_depsgraph
 from ..blender.stored import match_library, stored
-from ..motion.pose_cache import Performance
+from ..motion.pose_cache import PoseCache
 from ..reading.fingerprint import revisions
 from ..reading.visible_objects import has_live_characters
 from ..rig import model_cache
-from ..rig.overrides import hold
+from ..rig.overrides import apply_overrides
 from ..rig.pose_writer import take_over
 from .character import Character
-from .scene_state import Cast
+from .scene_state import SceneState
 
-_casts: dict[int, Cast] = {}
+_scenes: dict[int, SceneState] = {}
 _scrubbed: set[Character] = set()
 _locked: set[int] = set()  # the scenes in which Lock Interface is the user's to turn off again
 
@@ -32,19 +37,19 @@ class _Edits:
 
 def character_of(obj: Object, scene: Scene) -> Character | None:
     """As the handlers last saw it."""
-    cast = _casts.get(scene.session_uid)
-    return cast.characters.get(obj.session_uid) if cast else None
+    state = _scenes.get(scene.session_uid)
+    return state.characters.get(obj.session_uid) if state else None
 
 
 def characters_of(scene: Scene) -> list[Character]:
-    cast = _casts.get(scene.session_uid)
-    return list(cast.characters.values()) if cast else []
+    state = _scenes.get(scene.session_uid)
+    return list(state.characters.values()) if state else []
 
 
 def refresh(scene: Scene, graph: Depsgraph) -> None:
     """Take in any edits, and show the pose that they lead to."""
     _after_evaluation(scene, graph, playing=False)
-    if not (scene.session_uid in _locked or Scratch.active or must_keep_out()):
+    if not (scene.session_uid in _locked or Scratch.active or render_owns_state()):
         _lock_interface(scene.original)
 
 
@@ -60,23 +65,23 @@ def _lock_interface(scene: Scene) -> None:
 
 def settings_edited(obj: Object) -> None:
     match_library(obj)
-    for cast in _casts.values():
-        if character := cast.characters.get(obj.session_uid):
-            character.settings_edited = cast.stirred = True
+    for state in _scenes.values():
+        if character := state.characters.get(obj.session_uid):
+            character.settings_edited = state.maybe_edited = True
 
 
 def ground_chosen() -> None:
-    for cast in _casts.values():
-        cast.outdated = True
+    for state in _scenes.values():
+        state.outdated = True
 
 
-def performance_of(obj: Object, scene: Scene) -> Performance:
+def pose_cache_of(obj: Object, scene: Scene) -> PoseCache:
     character = character_of(obj, scene)
     if not character:
         raise FootfallError("is not live. Press Set Up first.")
-    if not character.performance:
+    if not character.pose_cache:
         raise FootfallError(character.error)
-    return character.performance
+    return character.pose_cache
 
 
 def scrub(obj: Object, scene: Scene, phase: float | None) -> None:
@@ -88,29 +93,29 @@ def scrub(obj: Object, scene: Scene, phase: float | None) -> None:
 
 
 def switched(obj: Object) -> None:
-    for cast in _casts.values():
-        cast.outdated = True
-        cast.characters.pop(obj.session_uid, None)
+    for state in _scenes.values():
+        state.outdated = True
+        state.characters.pop(obj.session_uid, None)
     if obj.pose and not stored(obj).enabled:
         _give_back(obj)
 
 
 def _give_back(obj: Object) -> None:
     take_over(obj, ())
-    hold(obj, ())
+    apply_overrides(obj, ())
 
 
 def _before_frame(scene: Scene, _graph: Any) -> None:
-    cast, frame = _casts.get(scene.session_uid), scene.frame_current_final
-    if not cast or Scratch.active or must_keep_out():
+    state, frame = _scenes.get(scene.session_uid), scene.frame_current_final
+    if not state or Scratch.active or render_owns_state():
         return
     while _scrubbed:
         _scrubbed.pop().scrubbed_to = None
-    untouched = on_main_thread() and cast.foresee()
+    untouched = on_main_thread() and state.check_pending_edits()
     if not frame % 1:
         # A script may just have deleted something. That is noticed after this evaluation.
         with suppress(ReferenceError):
-            for character in cast.characters.values():
+            for character in state.characters.values():
                 character.pose_early(int(frame), untouched)
 
 
@@ -120,28 +125,36 @@ def _after_frame(scene: Scene, graph: Depsgraph) -> None:
 
 def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
     if Scratch.active:
-        if cast := _casts.get(scene.session_uid):
-            cast.stirred = True
+        if state := _scenes.get(scene.session_uid):
+            state.maybe_edited = True
         return
-    if must_keep_out():
+    if render_owns_state():
         _Edits.missed = True
         return
     if _Edits.missed and graph.mode != "RENDER":
         forget()
     scene = scene.original
-    cast = _casts.get(scene.session_uid) or _casts.setdefault(scene.session_uid, Cast(scene))
+    state = _scenes.get(scene.session_uid) or _scenes.setdefault(
+        scene.session_uid, SceneState(scene)
+    )
     # Two windows on two scenes would take a shared guide from each other without end.
-    if cast.routes.overruled and graph.mode != "RENDER" and (playing or scene == bpy.context.scene):
-        cast.reclaim_guides()
-    with settling(graph):
+    if (
+        state.routes.overruled
+        and graph.mode != "RENDER"
+        and (playing or scene == bpy.context.scene)
+    ):
+        state.reclaim_guides()
+    with flush_depsgraph(graph):
         # Nothing is edited during a render, and its meshes are subdivided differently.
-        affected = cast.notice(graph, playing) if cast.outdated or graph.mode != "RENDER" else set()
+        affected = (
+            state.apply_edits(graph, playing) if state.outdated or graph.mode != "RENDER" else set()
+        )
         frame = scene.frame_current_final
         posed_early = playing and not frame % 1
         poses = {
             character: character.pose_for(frame, graph, playing)
-            for character in cast.characters.values()
-            if character.performance
+            for character in state.characters.values()
+            if character.pose_cache
             and (not posed_early or character.waits_at(frame) or character in affected)
         }
     for character, pose in poses.items():
@@ -152,7 +165,7 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
 def forget_scenes(*_: Any) -> None:
     """An undo replaces every data-block. It reports the meshes that it changes, though."""
     _Edits.missed = False
-    _casts.clear()
+    _scenes.clear()
     _scrubbed.clear()
 
 
@@ -174,18 +187,18 @@ def _before_render(scene: Scene, *_: Any) -> None:
     """A scene that no window shows has never been planned, or not since it was edited."""
     shown = {each.scene for manager in bpy.data.window_managers for each in manager.windows}
     for each in () if Scratch.active else scenes_shown_by(scene):
-        cast = _casts.get(each.session_uid)
-        ready = each in shown and cast and cast.is_ready_to_render()
+        state = _scenes.get(each.session_uid)
+        ready = each in shown and state and state.is_ready_to_render()
         if not ready and has_live_characters(each):
-            have_main_thread(partial(_rehearse, each))
+            run_on_main_thread(partial(_prepare_for_render, each))
 
 
-def _rehearse(scene: Scene) -> None:
+def _prepare_for_render(scene: Scene) -> None:
     """On the viewport's meshes, as if it were played."""
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     layer.update()
-    if cast := _casts.get(scene.session_uid):
-        cast.reclaim_guides()
+    if state := _scenes.get(scene.session_uid):
+        state.reclaim_guides()
     refresh(scene, layer.depsgraph)
 
 
@@ -205,7 +218,7 @@ def register() -> None:
 
 def unregister() -> None:
     detach(_HANDLERS)
-    for character in (each for cast in _casts.values() for each in cast.characters.values()):
+    for character in (each for state in _scenes.values() for each in state.characters.values()):
         with suppress(ReferenceError):
             _give_back(character.obj)
     forget()

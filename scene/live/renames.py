@@ -15,7 +15,7 @@ from ..blender.arrays import gather
 from ..blender.stored import read_json, stored, write_json
 from ..motion.targets import TARGETS, rig_of
 
-Roll = Mapping[str, int]  # each bone in order, with a checksum of where it rests
+BoneChecksums = Mapping[str, int]  # each bone in order, with a checksum of where it rests
 ROW = 24  # bytes of one bone's head and tail
 
 
@@ -23,7 +23,7 @@ def follow_renames(obj: Object) -> None:
     """Blender reports no rename, so the bones are compared with those that were last seen."""
     own, bones = stored(obj), obj.data.bones
     ends = np.hstack([gather(bones, end, 3) for end in ("head_local", "tail_local")])
-    text = _roll(tuple(bones.keys()), (ends.round(4) + 0).tobytes())
+    text = _bone_checksums(tuple(bones.keys()), (ends.round(4) + 0).tobytes())
     if own.bones != text:
         renames = _renames(read_json(obj, "bones", {}), json.loads(text))
         own.bones = text
@@ -32,11 +32,11 @@ def follow_renames(obj: Object) -> None:
 
 
 @lru_cache(16)
-def _roll(names: tuple[str, ...], ends: bytes) -> str:
+def _bone_checksums(names: tuple[str, ...], ends: bytes) -> str:
     return json.dumps({name: crc32(ends[k * ROW : (k + 1) * ROW]) for k, name in enumerate(names)})
 
 
-def _renames(old: Roll, new: Roll) -> dict[str, str]:
+def _renames(old: BoneChecksums, new: BoneChecksums) -> dict[str, str]:
     """A bone is known by where it rests. If it has moved too, by its place in the list."""
     gone, come = (
         {key: name for key, name in _by_place(one).items() if other.get(name) != one[name]}
@@ -49,7 +49,7 @@ def _renames(old: Roll, new: Roll) -> dict[str, str]:
     return renames
 
 
-def _by_place(roll: Roll) -> dict[tuple[int, int], str]:
+def _by_place(roll: BoneChecksums) -> dict[tuple[int, int], str]:
     """A control rig has several bones in one place, which their order tells apart."""
     met: Counter[int] = Counter()
     names = {}

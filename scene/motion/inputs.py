@@ -36,7 +36,7 @@ class Sliders:
 
 
 @dataclass(frozen=True)
-class Options:
+class MotionOptions:
     """A change to any of these means sampling again."""
 
     start_frame: int  # the first of the walk
@@ -86,13 +86,13 @@ def read_options(
     sliders: Sliders,
     first: int,
     torso: tuple[TorsoBone, ...],
-) -> Options:
+) -> MotionOptions:
     own, still = stored(obj), sliders.still
     every = *SETTINGS, *(weight for _, weight in sliders.styles)
     keyed = tuple(each for each in every if each not in still)
     sampled = frozenset(map(channel_of, keyed))
     blends = still.get(WEIGHT) != 1 or any(still.get(each) not in (0, 1) for each in LAYERS)
-    return Options(
+    return MotionOptions(
         first,
         own.start_frame - first,
         first < own.start_frame or not own.lead_in,

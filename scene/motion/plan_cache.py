@@ -11,34 +11,34 @@ from bpy.types import Object, Scene
 from ...core.body.units import Units, even_scale, leg_in_metres, place_body
 from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
-from ...core.ground.platforms import Deck, Ride, find_ride
-from ...core.ground.scaling import grow
+from ...core.ground.platforms import MovingPlatform, PlatformSpace, find_platform_space
+from ...core.ground.scaling import find_scaled_space
 from ...core.journey.cues import Cues, Jump, Pin
 from ...core.journey.trace import LOOK_AHEAD, find_cuts, straight_ahead
 from ...core.maths.arrays import Amount, Floats
-from ...core.maths.signals import between, clamp
+from ...core.maths.signals import clamp, sample_rows
 from ...core.maths.transforms import Placement
 from ...core.plan.footsteps import Plan
-from ...core.plan.shot import Course, plan_shot
-from ...core.retarget.apply import Fitting
+from ...core.plan.shot import ShotInput, plan_shot
+from ...core.retarget.apply import Retarget
 from ...core.settings import Setting, Settings
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import MOVE_DIRECTION, SIMULATED_SPEED
 from ...core.settings.steps import FOR_GROUND, LOOK_UP
 from ...core.settings.styles import mix_styles
-from ..blender.timeline import MOST_FRAMES, SPARE_FRAMES, last_frame
-from ..ground.platforms import Platform
+from ..blender.timeline import MAX_FRAMES, SPARE_FRAMES, last_frame
+from ..ground.platforms import PlatformObject
 from ..ground.terrain import Terrain
 from ..outfit.members import leaders_of
 from ..reading.lead_in import FIRST_FRAME
-from ..reading.pins import Handle
+from ..reading.pins import PinObject
 from ..reading.presets import channel_of
 from ..reading.sampling import Samples, check_finite, needs_scratch, sample
 from ..reading.switches import sample_switches
-from ..rig.model import Measures
-from .inputs import Options, Sliders
+from ..rig.model import RigModel
+from .inputs import MotionOptions, Sliders
 
-MOST_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
+MAX_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 NEAR_THE_END = 384  # frames: so near the scene's last, all are sampled, so as to plan but once
 SAME_SIZE = 1e-4
 
@@ -54,20 +54,20 @@ class Directing(Protocol):
     def key_through(self, frame: int) -> None: ...
 
 
-class Planner:
+class PlanCache:
     """Rows count frames from the first of the walk: the Start Frame, or that of a lead-in."""
 
-    director: Directing
+    follower: Directing
 
     def __init__(
-        self, obj: Object, scene: Scene, terrain: Terrain, measures: Measures, options: Options
+        self, obj: Object, scene: Scene, terrain: Terrain, model: RigModel, options: MotionOptions
     ) -> None:
         self._obj, self.scene = obj, scene
-        self.terrain, self.measures, self.options = terrain, measures, options
+        self.terrain, self.model, self.options = terrain, model, options
         self.tiles: set[Tile] = set()  # the ground that it has read
         self.sliders = Sliders({}, ())
-        self.platforms: list[Platform] = []
-        self.handles: dict[int, Handle] = {}  # of its pins, by their objects
+        self.platforms: list[PlatformObject] = []
+        self.pin_objects: dict[int, PinObject] = {}  # of its pins, by their objects
 
     def change_settings(self, sliders: Sliders) -> None:
         still, before = sliders.still, self.sliders.still
@@ -80,12 +80,12 @@ class Planner:
             self.redo(min(changed))
         self.sliders = sliders
 
-    def change_platforms(self, platforms: list[Platform]) -> bool:
+    def change_platforms(self, platforms: list[PlatformObject]) -> bool:
         """Whether any that matters to it has come, gone or been edited."""
         if platforms == self.platforms:
             return False
         before, self.platforms = vars(self).pop("decks", None), platforms
-        if changed := before is not None and before.keys() != self.decks.keys():
+        if changed := before is not None and before.keys() != self.nearby_platforms.keys():
             self.redo(Stage.JOURNEY)
         return changed
 
@@ -102,15 +102,17 @@ class Planner:
 
     @cached_property
     def needs_scratch(self) -> bool:
-        fitting = self.measures.fitting
-        unplain = needs_scratch(self._obj, fitting.root_control, self.options.sampled)
-        return self.director.needs_scratch or unplain or bool(fitting.machine.wiring.switches)
+        retarget = self.model.retarget
+        unplain = needs_scratch(self._obj, retarget.root_control, self.options.sampled)
+        return (
+            self.follower.needs_scratch or unplain or bool(retarget.definition.constraints.switches)
+        )
 
-    def fitting_at(self, rows: Floats) -> Fitting:
+    def retarget_at(self, rows: Floats) -> Retarget:
         """With the rig's keyed switches as they are at these rows."""
-        fitting, values = self.measures.fitting, self.samples.values
-        switches = fitting.machine.wiring.switches
-        return fitting.switched({each: values[each, 0][rows.astype(int)] for each in switches})
+        retarget, values = self.model.retarget, self.samples.values
+        switches = retarget.definition.constraints.switches
+        return retarget.switched({each: values[each, 0][rows.astype(int)] for each in switches})
 
     def holds_its_place(self, frame: float) -> bool:
         """Whether this is before the walk, when the object may move and the body must not."""
@@ -122,7 +124,7 @@ class Planner:
         matrices = self.samples.matrices[np.maximum(np.array(frames) - self.options.start_frame, 0)]
         if self.holds_its_place(frames[0]):
             early = range(frames[0], min(frames.stop, self.options.start_frame))
-            control = self.measures.fitting.root_control
+            control = self.model.retarget.root_control
             matrices[: len(early)] = sample(self._obj, control, self.scene, early, ()).matrices
             check_finite(matrices, frames, "a place")
         return matrices
@@ -133,7 +135,7 @@ class Planner:
 
     @cached_property
     def units(self) -> Units:
-        body, options = self.measures.body, self.options
+        body, options = self.model.body, self.options
         leg = body.frame.leg * even_scale(self.samples.matrices[0, 0])
         metres = leg_in_metres(body, leg, options.metres_a_unit, options.real_height)
         return Units(leg, metres, options.frame_rate, options.start_frame)
@@ -142,59 +144,65 @@ class Planner:
     def settings(self) -> Settings:
         values: dict[Setting, Amount] = dict(self.sliders.still)
         for each in self.options.keyed:
-            values[each] = clamp(self.samples.values[channel_of(each)], each.least, each.most)
+            values[each] = clamp(self.samples.values[channel_of(each)], each.minimum, each.maximum)
         # Some files rest with their feet far under their origin, which is what stands on the floor.
-        values[LOOK_UP] = values[LOOK_UP] + max(self.measures.body.frame.to_body(np.zeros(3))[2], 0)
+        values[LOOK_UP] = values[LOOK_UP] + max(self.model.body.frame.to_body(np.zeros(3))[2], 0)
         weighted = [(style, values[weight]) for style, weight in self.sliders.styles]
         times, start = self.units.times(self._frames), self.units.times(np.array(self.start_frame))
         return Settings(mix_styles(values, weighted), times, self.units.tick, start=float(start))
 
     @cached_property
-    def imagined(self) -> Floats:
+    def virtual_travel(self) -> Floats:
         """(frames, 3) how far along an imagined journey a character on the spot has gone."""
         times, units = self.settings.times, self.units
         speed = self.settings.at(SIMULATED_SPEED, times) * units.tick / units.leg_metres
-        first = place_body(self.measures.body, units, times[:1], self.samples.matrices[:1, 0])
+        first = place_body(self.model.body, units, times[:1], self.samples.matrices[:1, 0])
         leftward = -self.settings.at(MOVE_DIRECTION, times)
         return straight_ahead(first.rotation[0], times, speed * self.options.on_the_spot, leftward)
 
     @property
-    def is_imagined(self) -> bool:
+    def in_place(self) -> bool:
         return self.options.on_the_spot and self.sliders.still.get(SIMULATED_SPEED) != 0
 
     @cached_property
-    def decks(self) -> dict[Platform, Deck]:
+    def nearby_platforms(self) -> dict[PlatformObject, MovingPlatform]:
         """The platforms that it comes near."""
-        if self.is_imagined or not self.platforms:
+        if self.in_place or not self.platforms:
             return {}
         start, body = self.options.start_frame, self._in_the_world
         frames = range(start, start + len(body.times))
         leg, leaders = self.units.leg, set(leaders_of(self._obj, for_a_time=True))
-        decks = {e: e.deck(frames, body, leg, e.obj in leaders) for e in self.platforms}
-        return {platform: deck for platform, deck in decks.items() if deck}
+        nearby_platforms = {
+            e: e.moving(frames, body, leg, e.obj in leaders) for e in self.platforms
+        }
+        return {platform: moving for platform, moving in nearby_platforms.items() if moving}
 
     @cached_property
-    def ride(self) -> Ride | None:
+    def space(self) -> PlatformSpace | None:
         """The space that it is planned in, if the ground moves or its own size changes."""
         # Level lengths decide where feet go, so a squash counts by how much it widens.
         sizes = np.linalg.norm(self.samples.matrices[:, 0, :2, :3], axis=(1, 2))
         grows = np.abs(sizes - sizes[0]).max() > SAME_SIZE * sizes[0]
-        if not (self.decks or grows):
+        if not (self.nearby_platforms or grows):
             return None
-        body, decks = self._in_the_world, list(self.decks.values())
+        body, nearby_platforms = self._in_the_world, list(self.nearby_platforms.values())
         still = self.terrain.probe(self.units.leg, self.tiles)
-        ride = find_ride(body, still, decks, self.settings) if decks else None
-        return grow(body, sizes / sizes[0], ride, still) if grows else ride
+        space = (
+            find_platform_space(body, still, nearby_platforms, self.settings)
+            if nearby_platforms
+            else None
+        )
+        return find_scaled_space(body, sizes / sizes[0], space, still) if grows else space
 
     @cached_property
     def pins(self) -> dict[int, Pin]:
         pins, units = {}, self.units
-        for uid, (frame, side, place, yaw) in self.handles.items():
+        for uid, (frame, side, place, yaw) in self.pin_objects.items():
             point, when = np.array(place) / units.leg, units.times(np.array(round(frame)))
-            if self.ride:
+            if self.space:
                 point, yaw = (
-                    self.ride.to_plan(point, when),
-                    yaw - float(np.interp(when, self.ride.times, self.ride.turn)),
+                    self.space.to_plan(point, when),
+                    yaw - float(np.interp(when, self.space.times, self.space.turn)),
                 )
             pins[uid] = Pin(
                 float(units.times(np.array(frame))), side, complex(*point[:2]), float(yaw)
@@ -202,18 +210,18 @@ class Planner:
         return pins
 
     @cached_property
-    def courses(self) -> dict[int, Course]:
+    def shot_inputs(self) -> dict[int, ShotInput]:
         """One for each shot, by its first row."""
         placement = self.place(self._frames - self.options.start_frame, self.samples.matrices[:, 0])
-        imagined = self.is_imagined
-        starts = [0, *([] if imagined else find_cuts(placement))]
+        virtual_travel = self.in_place
+        starts = [0, *([] if virtual_travel else find_cuts(placement))]
         return {
-            start: Course(
+            start: ShotInput(
                 placement[start:stop],
                 self.options.face_travel,
                 stop is not None,
-                imagined,
-                self.ride,
+                virtual_travel,
+                self.space,
             )
             for start, stop in zip(starts, [*starts[1:], None], strict=True)
         }
@@ -225,14 +233,16 @@ class Planner:
 
     def shots(self, rows: Floats) -> Iterator[tuple[Plan, slice]]:
         """The plans that these rows fall in."""
-        body, gait, starts = self.measures.body, self.measures.gait, list(self.courses)
+        body, gait, starts = self.model.body, self.model.gait, list(self.shot_inputs)
         edges = [*np.searchsorted(rows, starts).tolist(), len(rows)]
         for start, first, stop in zip(starts, edges, edges[1:], strict=False):
             if first < stop:
                 if start not in self.plans:
                     probe = self.terrain.probe(self.units.leg, self.tiles)
-                    settings = replace(self.settings, cues=self._cues(self.courses[start]))
-                    self.plans[start] = plan_shot(body, gait, self.courses[start], probe, settings)
+                    settings = replace(self.settings, cues=self._cues(self.shot_inputs[start]))
+                    self.plans[start] = plan_shot(
+                        body, gait, self.shot_inputs[start], probe, settings
+                    )
                 yield self.plans[start], slice(first, stop)
 
     def plan_at(self, frame: float) -> tuple[Plan, float]:
@@ -244,26 +254,26 @@ class Planner:
 
     def place(self, rows: Floats, matrices: Floats) -> Placement:
         frames = self.options.start_frame + rows
-        placed = place_body(self.measures.body, self.units, frames, matrices)
-        if self.ride:
-            return self.ride.place(placed)
-        return replace(placed, origin=placed.origin + between(self.imagined, rows))
+        placed = place_body(self.model.body, self.units, frames, matrices)
+        if self.space:
+            return self.space.place(placed)
+        return replace(placed, origin=placed.origin + sample_rows(self.virtual_travel, rows))
 
     def to_plan(self, points: Floats, rows: Floats) -> Floats:
         """From the world and its units."""
         points = points / self.units.leg
-        if self.ride:
-            return self.ride.to_plan(points, self.units.times(self.options.start_frame + rows))
-        return points + between(self.imagined, rows)
+        if self.space:
+            return self.space.to_plan(points, self.units.times(self.options.start_frame + rows))
+        return points + sample_rows(self.virtual_travel, rows)
 
     def to_world(self, points: Floats, rows: Floats) -> Floats:
-        if self.ride:
-            points = self.ride.to_world(points, self.units.times(self.options.start_frame + rows))
-        return (points - between(self.imagined, rows)) * self.units.leg
+        if self.space:
+            points = self.space.to_world(points, self.units.times(self.options.start_frame + rows))
+        return (points - sample_rows(self.virtual_travel, rows)) * self.units.leg
 
     @property
     def most_frames(self) -> int:
-        return min(MOST_FRAMES, self.units.frames(MOST_TICKS))
+        return min(MAX_FRAMES, self.units.frames(MAX_TICKS))
 
     def sample_through(self, frame: int) -> None:
         """Make the samples reach far enough past this frame to pose it."""
@@ -284,8 +294,8 @@ class Planner:
             self.samples = self.samples.then(self._sample(have, needed + more))
             self._forget(Stage.JOURNEY)  # poses stand: they read nothing past the old samples
 
-    def _cues(self, course: Course) -> Cues:
-        first, last = course.placement.times[[0, -1]].tolist()
+    def _cues(self, shot: ShotInput) -> Cues:
+        first, last = shot.placement.times[[0, -1]].tolist()
         units = self.units
         jumps = (
             Jump(float(units.times(np.array(frame))), height / units.leg_metres)
@@ -297,12 +307,12 @@ class Planner:
             for pin in self.pins.values()
             if pin.time <= last and (pin.time >= first or not first)
         )
-        in_order = sorted(pins if not course.imagined else (), key=lambda pin: pin.time)
+        in_order = sorted(pins if not shot.virtual_travel else (), key=lambda pin: pin.time)
         return Cues(tuple(in_order), tuple(jump for jump in jumps if first <= jump.time <= last))
 
     @property
     def _in_the_world(self) -> Placement:
-        return place_body(self.measures.body, self.units, self._frames, self.samples.matrices[:, 0])
+        return place_body(self.model.body, self.units, self._frames, self.samples.matrices[:, 0])
 
     def _forget(self, stage: Stage) -> None:
         for name in ("settings", *_STAGES[_FIRST_READ_BY[stage] :]):
@@ -314,11 +324,11 @@ class Planner:
 
     def _sample(self, first: int, stop: int) -> Samples:
         frames = range(self.options.start_frame + first, self.options.start_frame + stop)
-        root_control = self.measures.fitting.root_control
-        self.director.key_through(frames.stop)
+        root_control = self.model.retarget.root_control
+        self.follower.key_through(frames.stop)
         samples = sample(self._obj, root_control, self.scene, frames, self.options.sampled)
         for each in (samples.matrices, *samples.values.values()):
             check_finite(each, frames, "a place or a setting")
-        switches = self.measures.fitting.machine.wiring.switches
+        switches = self.model.retarget.definition.constraints.switches
         samples.values.update(sample_switches(self._obj, self.scene, frames, switches))
         return samples

@@ -19,44 +19,46 @@ from ..reading.armature import read_skeleton
 from ..reading.fingerprint import Fingerprint
 from ..reading.motion_sources import constraints_of, lineage
 from ..reading.sampling import check_finite, needs_scratch, sample
-from ..rig.pose_writer import Layout
+from ..rig.pose_writer import PoseWriter
 
 TARGETS = ("look_at", "left_hand", "right_hand")
 
 
-class Live(Protocol):
+class Carrying(Protocol):
     """What a target needs of the live character that carries it."""
 
     obj: Object
-    layout: Layout
+    writer: PoseWriter
     error: str
 
     @property
-    def performance(self) -> Any: ...
+    def pose_cache(self) -> Any: ...
 
 
-class Spot(NamedTuple):
+class TargetSource(NamedTuple):
     obj: Object
     bone: str  # or empty, for the object's origin
-    carrier: Live | None  # a live character, whose pose Blender cannot be asked for
+    carrier: Carrying | None  # a live character, whose pose Blender cannot be asked for
     held_by: str  # the bone of that character to which it is fixed
-    layout: Layout | None  # that character's
+    writer: PoseWriter | None  # that character's
 
 
-class Aim:
+class TargetSampler:
     """One target, from the character's Start Frame on. An edit to it makes a new one."""
 
-    def __init__(self, spot: Spot, scene: Scene, start: int, graph: Depsgraph) -> None:
-        self.spot, self._scene, self.start = spot, scene, start
+    def __init__(self, source: TargetSource, scene: Scene, start: int, graph: Depsgraph) -> None:
+        self.source, self._scene, self.start = source, scene, start
         self._points = np.empty((0, 3))  # in the world, or else in the carrier's rest pose
         self._on_bone = (
-            bool(spot.carrier) and spot.bone == spot.held_by and spot.obj == spot.carrier.obj
+            bool(source.carrier)
+            and source.bone == source.held_by
+            and source.obj == source.carrier.obj
         )
-        self._rig = rig = spot.obj if spot.bone else spot.carrier and spot.carrier.obj
+        self._rig = rig = source.obj if source.bone else source.carrier and source.carrier.obj
         self._unkeyed: list[bool] = []
         if rig and not self._on_bone:
             paths = {path.rpartition(".")[0] for path, _ in animated_channels(rig)}
-            ours = spot.layout.names if spot.layout else ()
+            ours = source.writer.names if source.writer else ()
             self._unkeyed = [
                 b.path_from_id() not in paths and b.name not in ours for b in rig.pose.bones
             ]
@@ -78,19 +80,19 @@ class Aim:
         self.prepare(frames[-1])
         points, carrier = (
             self._points[frames.start - self.start :][: len(frames)],
-            self.spot.carrier,
+            self.source.carrier,
         )
         if not carrier:
             return points
         try:
-            if not carrier.performance:
+            if not carrier.pose_cache:
                 raise FootfallError(carrier.error)
-            return carrier.performance.carry(self.spot.held_by, points, frames, heeded)
+            return carrier.pose_cache.carry(self.source.held_by, points, frames, heeded)
         except FootfallError as error:
             raise FootfallError(f'has a target on "{carrier.obj.name}", which {error}') from None
 
     def _look(self, graph: Depsgraph) -> list[Any]:
-        obj, bone = self.spot[:2]
+        obj, bone = self.source[:2]
         parts: list[Any] = [obj.data.bones[bone].head_local.copy()] if bone else []
         if not self._on_bone:
             parts += self._fingerprint.take(obj, "", graph)
@@ -100,7 +102,7 @@ class Aim:
         return parts
 
     def _sample(self, frames: range) -> Floats:
-        obj, bone, carrier, held_by, _ = self.spot
+        obj, bone, carrier, held_by, _ = self.source
         if self._on_bone:
             return np.tile(obj.data.bones[bone].head_local, (len(frames), 1))
         if not (bone or carrier or needs_scratch(obj, "", ())):
@@ -121,14 +123,16 @@ class Aim:
         return np.array(points)
 
 
-def find_spots(obj: Object, cast: Mapping[int, Live]) -> dict[str, Spot]:
-    own, spots = stored(obj).targets, {}
+def find_target_sources(obj: Object, characters: Mapping[int, Carrying]) -> dict[str, TargetSource]:
+    own, sources = stored(obj).targets, {}
     for name in TARGETS:
         if target := present(getattr(own, name)):
-            spot = spots[name] = _find_spot(target, getattr(own, f"{name}_bone"), cast.get)
-            if name == "look_at" and (spot.obj, spot.bone) == (obj, _head_of(obj)):
+            source = sources[name] = _find_source(
+                target, getattr(own, f"{name}_bone"), characters.get
+            )
+            if name == "look_at" and (source.obj, source.bone) == (obj, _head_of(obj)):
                 raise FootfallError("is to look at its own head. Pick another target, or a bone.")
-    return spots
+    return sources
 
 
 def rig_of(target: Object | None) -> Object | None:
@@ -136,7 +140,7 @@ def rig_of(target: Object | None) -> Object | None:
     return target and (target if target.type == "ARMATURE" else target.find_armature())
 
 
-def _find_spot(target: Object, bone: str, live: Callable[[int], Live | None]) -> Spot:
+def _find_source(target: Object, bone: str, live: Callable[[int], Carrying | None]) -> TargetSource:
     rig = rig_of(target)
     target, bone = (rig, bone or _head_of(rig)) if rig else (target, "")
     if bone and bone not in target.data.bones:
@@ -152,15 +156,15 @@ def _find_spot(target: Object, bone: str, live: Callable[[int], Live | None]) ->
         holders.append((each.parent, each.parent_bone if each.parent_type == "BONE" else ""))
     for holder, held_by in holders:
         carrier = holder and live(holder.session_uid)
-        if carrier and carrier.performance and held_by in holder.data.bones:
-            fitting, off = carrier.performance.measures.fitting, carrier.layout.released.parts
+        if carrier and carrier.pose_cache and held_by in holder.data.bones:
+            retarget, off = carrier.pose_cache.model.retarget, carrier.writer.user_bones.parts
             if Part.LEGS in off and Part.TORSO in off:
                 break
             # With the upper body left to the user's keys, only the hips under it are ours.
-            if {Part.TORSO, fitting.parts[fitting.machine.skeleton.index[held_by]]} <= off:
+            if {Part.TORSO, retarget.parts[retarget.definition.skeleton.index[held_by]]} <= off:
                 held_by = stored_roles(holder)["hips"]
-            return Spot(target, bone, carrier, held_by, carrier.layout)
-    return Spot(target, bone, None, "", None)
+            return TargetSource(target, bone, carrier, held_by, carrier.writer)
+    return TargetSource(target, bone, None, "", None)
 
 
 def _head_of(rig: Object) -> str:

@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.retarget.apply import Fitting
+from ...core.retarget.apply import Retarget
 from ...core.rig.roles import Part
 from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, rotation_property
@@ -25,11 +25,11 @@ class TorsoBone(NamedTuple):
 
 
 def read_torso(
-    obj: Object, fitting: Fitting, animated: frozenset[Channel]
+    obj: Object, retarget: Retarget, animated: frozenset[Channel]
 ) -> tuple[TorsoBone, ...]:
     saved, torso = read_json(obj, "found_pose", {}), []
-    for bone, name in zip(fitting.bones, fitting.names, strict=True):
-        if fitting.parts[bone] == Part.TORSO:
+    for bone, name in zip(retarget.bones, retarget.names, strict=True):
+        if retarget.parts[bone] == Part.TORSO:
             posed = obj.pose.bones[name]
             kind = rotation_property(posed.rotation_mode)
             still = saved[name][kind] if name in saved else getattr(posed, kind)

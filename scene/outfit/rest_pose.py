@@ -12,7 +12,7 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...core.maths.arrays import Floats, Ints
-from ...core.maths.transforms import carry
+from ...core.maths.transforms import transform_points
 from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather, positions
 from ..blender.as_rendered import SUBDIVIDERS, show_as_rendered
@@ -25,7 +25,7 @@ from .members import bone_carrying, deformers_of, leaders_of
 NAME = "Footfall Scratch"
 
 
-class Piece:
+class RestMesh:
     """One thing that is worn, as a mesh at rest."""
 
     def __init__(self, obj: Object, armature: Object, holder: Object, matrix: Floats) -> None:
@@ -35,12 +35,12 @@ class Piece:
         self._groups = holder.vertex_groups.keys()
         self.armature, self.is_skinned = armature, is_skinned(obj, armature)
         self.bone = "" if self.is_skinned else bone_carrying(obj, armature)
-        self.under: list[Piece] = []  # the skins that move whatever of it has no weights
+        self.under: list[RestMesh] = []  # the skins that move whatever of it has no weights
 
     @cached_property
     def points(self) -> Floats:
         """In armature space."""
-        return carry(self.matrix, positions(self.mesh))
+        return transform_points(self.matrix, positions(self.mesh))
 
     def weights(self, vertices: Ints, skeleton: Skeleton) -> Floats:
         """(vertices, bones). A row of zeros goes with the armature alone."""
@@ -119,9 +119,9 @@ class RestPose:
         rig.data.pose_position = "REST"
         for bone in rig.pose.bones:  # which drivers read even so
             bone.matrix_basis = Matrix()
-        self._pieces: dict[Object, Piece] = {}
+        self._pieces: dict[Object, RestMesh] = {}
 
-    def piece(self, obj: Object) -> Piece:
+    def piece(self, obj: Object) -> RestMesh:
         if obj not in self._pieces:
             armature, copy = self._armature, self.copies[obj]
             mesh, graph = self.mesh_of(copy), self._scratch.evaluate(0)
@@ -131,7 +131,7 @@ class RestPose:
                 each.constraints or each.parent_type != "OBJECT" for each in _line(obj, armature)
             ):
                 matrix = to_armature(obj, armature)
-            piece = self._pieces[obj] = Piece(obj, armature, self._holder(mesh), matrix)
+            piece = self._pieces[obj] = RestMesh(obj, armature, self._holder(mesh), matrix)
             piece.under = [e for e in map(self.piece, self._skins_under(piece)) if e.mesh.polygons]
         return self._pieces[obj]
 
@@ -150,7 +150,7 @@ class RestPose:
     def _holder(self, mesh: Mesh) -> Object:
         return self._scratch.keep(bpy.data.objects.new(NAME, mesh))
 
-    def _skins_under(self, piece: Piece) -> Iterable[Object]:
+    def _skins_under(self, piece: RestMesh) -> Iterable[Object]:
         """The meshes that deform it. What only a lattice or a hook bends goes with the nearest."""
         deformers = [each for each in deformers_of(piece.obj) if each in self.copies]
         meshes = [e for e in deformers if e.type == "MESH" and piece.obj not in leaders_of(e)]
@@ -166,7 +166,7 @@ def is_skinned(obj: Object, armature: Object) -> bool:
     return by_groups and not bone_holding(obj)
 
 
-def plain_piece(obj: Object, armature: Object) -> Piece | None:
+def plain_rest_mesh(obj: Object, armature: Object) -> RestMesh | None:
     """If its mesh is at rest just as it is stored, which saves evaluating it."""
     keys = getattr(obj.data, "shape_keys", None)
     shaped = keys and (
@@ -180,7 +180,7 @@ def plain_piece(obj: Object, armature: Object) -> Piece | None:
     direct = is_skinned(obj, armature) or (bone_holding(obj) and obj.parent == armature)
     if obj.type != "MESH" or shaped or modified or obj.constraints or not direct:
         return None
-    return Piece(obj, armature, obj, to_armature(obj, armature))
+    return RestMesh(obj, armature, obj, to_armature(obj, armature))
 
 
 def bone_holding(obj: Object) -> Bone | None:

@@ -7,8 +7,8 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 
 from ...core.body.measure import worth_reading
-from ...core.rig.controls.constraints import Wiring
-from ...core.rig.frame import find_frame
+from ...core.rig.controls.constraints import Constraints
+from ...core.rig.frame import find_body_frame
 from ...core.rig.mapping.evidence import Evidence, weigh_bones
 from ...core.rig.roles import Roles, bones_of
 from ...core.rig.skeleton import Skeleton, Skin
@@ -16,9 +16,9 @@ from ..blender.fcurves import animated_channels
 from ..blender.scratch import scratch_scene
 from ..reading.fingerprint import describe, revisions
 from .members import bone_carrying, deformers_of, leaders_of
-from .rest_pose import Piece, RestPose, is_skinned, plain_piece, to_armature
+from .rest_pose import RestMesh, RestPose, is_skinned, plain_rest_mesh, to_armature
 
-MOST_LEVELS = 2  # of subdivision. A third moves a sole by less than half a millimetre
+MAX_LEVELS = 2  # of subdivision. A third moves a sole by less than half a millimetre
 
 
 def body_meshes(armature: Object, outfit: Iterable[Object], feet: Iterable[str]) -> list[Object]:
@@ -38,9 +38,9 @@ def read_skin(
     armature: Object, outfit: Sequence[Object], scene: Scene, skeleton: Skeleton, roles: Roles
 ) -> Skin:
     feet = (skeleton.names[bone] for bone in bones_of(roles, "foot"))
-    frame = find_frame(skeleton, roles)
+    frame = find_body_frame(skeleton, roles)
     skins = [Skin(np.empty((0, 3)), np.empty((0, len(skeleton.names)), np.float32))]
-    for piece in pieces_at_rest(armature, body_meshes(armature, outfit, feet), scene):
+    for piece in rest_meshes(armature, body_meshes(armature, outfit, feet), scene):
         wanted = np.flatnonzero(worth_reading(frame.to_body(piece.points)))
         weights = piece.weights(wanted, skeleton)
         moved = (total := weights.sum(1)) > 0
@@ -49,23 +49,23 @@ def read_skin(
 
 
 def read_evidence(
-    armature: Object, outfit: Iterable[Object], skeleton: Skeleton, wiring: Wiring
+    armature: Object, outfit: Iterable[Object], skeleton: Skeleton, constraints: Constraints
 ) -> Evidence:
     """From the names of vertex groups, which is far quicker than from their weights."""
     things = {each for obj in outfit for each in (obj, *deformers_of(obj)) if each.type == "MESH"}
     groups = {e.name for each in things if is_skinned(each, armature) for e in each.vertex_groups}
     holders = {bone_carrying(each, armature) for each in things}
     weighted, held = (np.isin(skeleton.names, list(each)) for each in (groups, holders))
-    return weigh_bones(skeleton, weighted & skeleton.deforms | held, wiring)
+    return weigh_bones(skeleton, weighted & skeleton.deforms | held, constraints)
 
 
-def pieces_at_rest(armature: Object, meshes: Sequence[Object], scene: Scene) -> Iterator[Piece]:
+def rest_meshes(armature: Object, meshes: Sequence[Object], scene: Scene) -> Iterator[RestMesh]:
     """Each is good only until the next is asked for."""
-    plain = {each: plain_piece(each, armature) for each in meshes}
+    plain = {each: plain_rest_mesh(each, armature) for each in meshes}
     yield from filter(None, plain.values())
     if others := [each for each, piece in plain.items() if not piece]:
         with scratch_scene(scene) as scratch:
-            yield from map(RestPose(scratch, armature, meshes, scene, MOST_LEVELS).piece, others)
+            yield from map(RestPose(scratch, armature, meshes, scene, MAX_LEVELS).piece, others)
 
 
 def skin_key(mesh: Object, armature: Object) -> Iterator[Any]:

@@ -8,16 +8,16 @@ from bpy.types import Depsgraph, Object, Scene
 from ...core.body.measure import Body
 from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
-from ..blender.scratch import settle_first
+from ..blender.scratch import request_flush
 from ..blender.stored import stored
-from ..blender.timeline import MOST_FRAMES, SPARE_FRAMES, current_frame, last_frame
+from ..blender.timeline import MAX_FRAMES, SPARE_FRAMES, current_frame, last_frame
 from ..ground.terrain import Terrain
 from ..reading.motion_sources import lineage
 from ..reading.sampling import needs_scratch
-from .guide import owns_guide, tie, write_guide
-from .options import Orders, read_orders
+from .guide import attach_guide, owns_guide, write_guide
+from .options import PathOptions, read_path_options
 from .route import Route
-from .watcher import Sights
+from .watcher import PathWatcher
 
 PAST_THE_END = 24  # ticks keyed after the scene's last frame, which the footstep plan reads
 
@@ -26,18 +26,20 @@ class Routes(dict[int, Route]):
     """Those of one scene, by the character's `session_uid`."""
 
     def __init__(self) -> None:
-        self.sights = Sights()
+        self.watcher = PathWatcher()
         self.overruled = False  # another scene has keyed the guide of a character that they share
 
 
-_keepers: WeakValueDictionary[int, "Director"] = WeakValueDictionary()  # who last keyed each guide
+_keepers: WeakValueDictionary[int, "PathFollower"] = (
+    WeakValueDictionary()
+)  # who last keyed each guide
 
 
-class Director:
+class PathFollower:
     def __init__(self, obj: Object, scene: Scene, routes: Routes) -> None:
         self._obj, self._uid, self._scene, self._routes = obj, obj.session_uid, scene, routes
         self.needs_scratch = False
-        self._orders: Orders | None = None
+        self._options: PathOptions | None = None
         self._faced: Route | None = None  # that of the character that it faces, when it was keyed
         self._tiles: set[Tile] = set()  # the ground that it has looked over for stairs
         self._edits = self._keyed_to = 0
@@ -58,34 +60,34 @@ class Director:
         path = stored(self._obj).path
         if not path.curve:
             return []
-        if edited and (orders := read_orders(self._obj)) != self._orders:
-            self._orders, self._edits = orders, self._edits + 1
+        if edited and (options := read_path_options(self._obj)) != self._options:
+            self._options, self._edits = options, self._edits + 1
         watched = [path.curve, *(each.marker for each in path.stops if each.marker)]
         if path.face and path.face.session_uid not in self._routes:
             watched.append(path.face)
         # Deleting an object that anything points at only takes it out of its collections.
-        marks = [(self._routes.sights.revision(each, graph), each.users) for each in watched]
+        marks = [(self._routes.watcher.revision(each, graph), each.users) for each in watched]
         return [self._edits, marks]
 
     def direct(self, graph: Depsgraph, terrain: Terrain, body: Body) -> None:
         """Work the route out afresh."""
         obj, scene = self._obj, self._scene
         self._routes.pop(self._uid, None)
-        self._orders = orders = read_orders(obj)
+        self._options = options = read_path_options(obj)
         self._tiles, self._faced, self.needs_scratch = set(), None, False
-        if not orders:
+        if not options:
             return
-        for each in orders.objects:
+        for each in options.objects:
             if obj in lineage(each):
                 raise FootfallError(
                     f'carries "{each.name}", so its path cannot depend on it. '
                     "Pick another under Path, or clear its parent."
                 )
         if not owns_guide(obj):
-            tie(obj)
-            settle_first(scene)
-        self.needs_scratch = any(needs_scratch(each, "", ()) for each in orders.objects)
-        route = Route(obj, scene, body, orders, self._routes.sights.line(orders.curve, graph))
+            attach_guide(obj)
+            request_flush(scene)
+        self.needs_scratch = any(needs_scratch(each, "", ()) for each in options.objects)
+        route = Route(obj, scene, body, options, self._routes.watcher.line(options.curve, graph))
         route.survey(terrain, self._tiles)
         self._key(route, self._end_of(route))
         self._routes[self._uid] = route
@@ -102,16 +104,16 @@ class Director:
             self.key_through(self._end_of(route))
 
     def _end_of(self, route: Route) -> int:
-        start = route.orders.start_frame
+        start = route.options.start_frame
         last = min(
-            max(last_frame(self._scene), current_frame(self._scene), start), start + MOST_FRAMES
+            max(last_frame(self._scene), current_frame(self._scene), start), start + MAX_FRAMES
         )
         return last + SPARE_FRAMES + route.units.frames(PAST_THE_END)
 
     def key_through(self, frame: int) -> None:
         """A walk may have no end, so its keys go only as far as anything has looked."""
         if frame > self._keyed_to and (route := self.route):
-            self._key(route, max(frame, 2 * self._keyed_to - route.orders.start_frame))
+            self._key(route, max(frame, 2 * self._keyed_to - route.options.start_frame))
 
     def _route_faced(self) -> Route | None:
         """Asking its route, and not its guide, lets two characters face each other."""
@@ -121,7 +123,7 @@ class Director:
     def _key(self, route: Route, last: int) -> None:
         self._faced = self._route_faced()
         matrices = route.matrices(last, self._faced)
-        write_guide(stored(self._obj).path.guide, route.orders.start_frame, matrices)
+        write_guide(stored(self._obj).path.guide, route.options.start_frame, matrices)
         self._keyed_to = last
         if (keeper := _keepers.get(self._uid)) and keeper._routes is not self._routes:
             keeper._routes.overruled = True

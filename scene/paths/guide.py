@@ -12,10 +12,10 @@ from bpy.types import Constraint, Object
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.transforms import decompose
-from ..actions.keys import bag_of, new_action, rewrite
+from ..actions.keys import channelbag_of, new_action, rewrite_curve
 from ..blender.stored import stored
 from ..reading.fingerprint import revisions
-from ..reading.motion_sources import tether_of
+from ..reading.motion_sources import path_constraint_of
 
 NAME = "Footfall Path"
 CHANNELS = (
@@ -24,25 +24,25 @@ CHANNELS = (
 )
 
 
-def tie(obj: Object) -> None:
+def attach_guide(obj: Object) -> None:
     """Give it a guide of its own, which stands where it does until keys are written."""
-    own, tether = stored(obj).path, tether_of(obj)
-    if tether and owns_guide(obj):
+    own, constraint = stored(obj).path, path_constraint_of(obj)
+    if constraint and owns_guide(obj):
         return
     guide = bpy.data.objects.new(f"{obj.name} Guide", None)
     guide.rotation_mode, guide.matrix_basis = "QUATERNION", obj.matrix_world
     data, action = guide.animation_data_create(), new_action(guide.name, guide.name)
     data.action, data.action_slot = action, action.slots[0]
     for path, index in CHANNELS:
-        bag_of(action).fcurves.new(path, index=index)
-    copying: Any = tether or _add_tether(obj)
+        channelbag_of(action).fcurves.new(path, index=index)
+    copying: Any = constraint or _add_path_constraint(obj)
     _replace_guide(own, guide)
     copying.target = guide
 
 
-def untie(obj: Object) -> None:
-    if tether := tether_of(obj):
-        obj.constraints.remove(tether)
+def detach_guide(obj: Object) -> None:
+    if constraint := path_constraint_of(obj):
+        obj.constraints.remove(constraint)
     _replace_guide(stored(obj).path, None)
 
 
@@ -59,22 +59,22 @@ def write_guide(guide: Object, first: int, matrices: Floats) -> None:
     action = guide.animation_data.action
     if changed := not np.allclose(guide.scale[:], scale[0], 1e-6, 0):
         guide.scale = scale[0]
-    curves = bag_of(action).fcurves
+    curves = channelbag_of(action).fcurves
     if len(curves) == len(CHANNELS) and not np.allclose(scale, scale[0], 1e-4, 0):
         for index in range(3):
             curves.new("scale", index=index)
     for curve, values in zip(curves, table.T, strict=False):
-        changed |= rewrite(curve, first, values)
+        changed |= rewrite_curve(curve, first, values)
     if changed:
         action.update_tag()
         guide.update_tag(refresh={"TIME"})
         revisions[action.session_uid] += 1
 
 
-def _add_tether(obj: Object) -> Constraint:
-    tether = obj.constraints.new("COPY_TRANSFORMS")
-    tether.name, tether.show_expanded = NAME, False
-    return tether
+def _add_path_constraint(obj: Object) -> Constraint:
+    constraint = obj.constraints.new("COPY_TRANSFORMS")
+    constraint.name, constraint.show_expanded = NAME, False
+    return constraint
 
 
 def _replace_guide(own: Any, guide: Object | None) -> None:

@@ -10,14 +10,14 @@ from ...core.settings.steps import FOR_GROUND
 from ..blender.fcurves import animated_channels
 from ..blender.stored import present, stored
 from ..reading.lead_in import route_start
-from ..reading.motion_sources import tether_of
+from ..reading.motion_sources import path_constraint_of
 from ..reading.presets import channel_of, read_sliders
 
 _HEEDED = PATH_SPEED, FACE_ANGLE, *FOR_GROUND
 
 
 @dataclass(frozen=True)
-class Orders:
+class PathOptions:
     """What is stored about a walk, as plain values. Lengths are the world's."""
 
     curve: Object
@@ -44,13 +44,13 @@ class Orders:
         return [self.curve, *(marker for marker, _ in self.stops), *filter(None, [self.face])]
 
 
-def read_orders(obj: Object) -> Orders | None:
+def read_path_options(obj: Object) -> PathOptions | None:
     """None if it has no path. One whose curve has been deleted keeps the keys that it had."""
     own, path = stored(obj), stored(obj).path
-    if not (tether_of(obj) and present(path.curve)):
+    if not (path_constraint_of(obj) and present(path.curve)):
         return None
     animated = animated_channels(obj)
-    return Orders(
+    return PathOptions(
         path.curve,
         present(path.face),
         tuple((each.marker, each.seconds) for each in path.stops if present(each.marker)),

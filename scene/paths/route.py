@@ -12,11 +12,11 @@ from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.signals import GRID, between, clamp, read
-from ...core.maths.transforms import carry, compose
-from ...core.paths import speed_profile as paces
-from ...core.paths.polyline import lay_track
-from ...core.paths.speed_profile import Itinerary, Pace
+from ...core.maths.signals import GRID, clamp, sample_rows, sample_spline
+from ...core.maths.transforms import compose, transform_points
+from ...core.paths import speed_profile as speed_profile
+from ...core.paths.polyline import build_polyline
+from ...core.paths.speed_profile import Itinerary, SpeedProfile
 from ...core.settings import Setting, Settings
 from ...core.settings.path import FACE_ANGLE, PATH_SPEED
 from ...core.settings.steps import FOR_GROUND
@@ -26,7 +26,7 @@ from ..ground.terrain import Terrain
 from ..reading.motion_sources import lineage, moves
 from ..reading.presets import channel_of
 from ..reading.sampling import check_finite, keyed_matrices, sample
-from .options import Orders
+from .options import PathOptions
 
 SCALES = "scale", "delta_scale"
 SPARE = 4  # ticks worked out past the last frame, which the smoothing reads
@@ -37,23 +37,23 @@ class Route:
     """Times are ticks from the Start Frame. Places are in legs, with the curve as it is then."""
 
     def __init__(
-        self, obj: Object, scene: Scene, body: Body, orders: Orders, line: tuple[Floats, bool]
+        self, obj: Object, scene: Scene, body: Body, options: PathOptions, line: tuple[Floats, bool]
     ) -> None:
-        self._obj, self._scene, self._body, self.orders = obj, scene, body, orders
-        self._first = first = range(orders.start_frame, orders.start_frame + 1)
+        self._obj, self._scene, self._body, self.options = obj, scene, body, options
+        self._first = first = range(options.start_frame, options.start_frame + 1)
         self._scale = even_scale(keyed_matrices(obj, first)[0])
         leg = body.frame.leg * self._scale
-        metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, orders.real_height)
-        self.units = Units(leg, metres, frame_rate(scene), orders.start_frame)
-        self._placed = self._matrices(orders.curve, first)[0]
-        points = carry(self._placed, line[0]) / leg
-        self.track = lay_track(
-            points[:: -1 if orders.reverse else 1], line[1], orders.lane / leg, orders.turn_back
+        metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, options.real_height)
+        self.units = Units(leg, metres, frame_rate(scene), options.start_frame)
+        self._placed = self._matrices(options.curve, first)[0]
+        points = transform_points(self._placed, line[0]) / leg
+        self.polyline = build_polyline(
+            points[:: -1 if options.reverse else 1], line[1], options.lane / leg, options.turn_back
         )
-        self._departs = float(self.units.times(np.array(orders.depart_frame)))
+        self._departs = float(self.units.times(np.array(options.depart_frame)))
         self._climb: Floats | None = None
-        self._points = self.track.points
-        self._pace, self._paced_to = Pace(np.empty(0), inf), -inf
+        self._points = self.polyline.points
+        self._profile, self._profiled_to = SpeedProfile(np.empty(0), inf), -inf
 
     def survey(self, terrain: Terrain, tiles: set[Tile]) -> None:
         """Lay the track on the ground and look for stairs. `tiles` gets those that were read."""
@@ -61,60 +61,68 @@ class Route:
             values = self._settings(self._first, FOR_GROUND)
             settings = Settings({each: float(values[each][0]) for each in values})
             probe = terrain.probe(self.units.leg, tiles)
-            floor = paces.find_floor(self.track, probe, settings)
-            self._climb = self.orders.stairs * paces.find_climb(self.track, floor)
-            if not moves(self.orders.curve):  # or else it is on something that carries it
-                self._points = np.vstack([self.track.points[:2], floor])
+            floor = speed_profile.find_floor(self.polyline, probe, settings)
+            self._climb = self.options.stairs * speed_profile.find_climb(self.polyline, floor)
+            if not moves(self.options.curve):  # or else it is on something that carries it
+                self._points = np.vstack([self.polyline.points[:2], floor])
 
     @cached_property
     def itinerary(self) -> Itinerary:
-        orders, track, units = self.orders, self.track, self.units
-        start = orders.start * track.length
-        if track.closed:
-            end = start + (orders.laps or inf) * track.length
+        options, polyline, units = self.options, self.polyline, self.units
+        start = options.start * polyline.length
+        if polyline.closed:
+            end = start + (options.laps or inf) * polyline.length
         else:
-            end = max(orders.end * track.length, start)
+            end = max(options.end * polyline.length, start)
         stops = (
-            (track.nearest(self._matrices(marker, self._first)[0, :3, 3] / units.leg), seconds)
-            for marker, seconds in orders.stops
+            (polyline.nearest(self._matrices(marker, self._first)[0, :3, 3] / units.leg), seconds)
+            for marker, seconds in options.stops
         )
         return Itinerary(
-            track,
+            polyline,
             start,
             end,
             tuple((place, seconds / units.tick) for place, seconds in stops),
-            paces.WALKING * units.tick / orders.ease,
-            orders.standing_start,
-            orders.corners,
+            speed_profile.WALKING * units.tick / options.ease,
+            options.standing_start,
+            options.corners,
             self._climb,
         )
 
     @property
     def arrival(self) -> float:
         """The frame on which it has come to rest, or infinity if that is not yet worked out."""
-        return self.orders.depart_frame + float(self.units.rows(np.array(self._stretched)))
+        return self.options.depart_frame + float(self.units.rows(np.array(self._stretched)))
 
     def places(self, frames: range) -> Floats:
         """(frames, 3) in the world."""
-        return carry(self._carried(frames), self._places(self._times(frames), frames[-1]))
+        return transform_points(
+            self._carried(frames), self._places(self._times(frames), frames[-1])
+        )
 
     def matrices(self, last: int, faced: "Route | None") -> Floats:
         """The armature's, from the Start Frame on. `faced` is the route of what it faces."""
         units, frame = self.units, self._body.frame
-        frames = range(self.orders.start_frame, last + 1)
+        frames = range(self.options.start_frame, last + 1)
         longer = range(frames.start, frames.stop + units.frames(SPARE))
         times = np.arange(-2, (self._times(frames)[-1] + SPARE) / GRID - 1) * GRID
         rows = np.maximum(units.rows(times), 0)
-        if face := self.orders.face:
+        if face := self.options.face:
             there = faced.places(longer) if faced else self._matrices(face, longer)[:, :3, 3]
-            there = carry(np.linalg.inv(self._carried(longer)), there)
-            east, north, _ = (between(there, rows) - self._places(times, longer[-1])).T
+            there = transform_points(np.linalg.inv(self._carried(longer)), there)
+            east, north, _ = (sample_rows(there, rows) - self._places(times, longer[-1])).T
             yaw = np.arctan2(north, east)
         else:
-            yaw = np.unwrap(self.track.at(self.track.heading, self._distances(times, longer[-1])))
-        angle = -between(self._settings(longer, (FACE_ANGLE,))[FACE_ANGLE], rows)
-        yaw = paces.turn_to_face(yaw + angle) if face else yaw + paces.turn_to_face(angle)
-        turn = quat.about(2, read(yaw, times[0], self._times(frames)))
+            yaw = np.unwrap(
+                self.polyline.at(self.polyline.heading, self._distances(times, longer[-1]))
+            )
+        angle = -sample_rows(self._settings(longer, (FACE_ANGLE,))[FACE_ANGLE], rows)
+        yaw = (
+            speed_profile.turn_to_face(yaw + angle)
+            if face
+            else yaw + speed_profile.turn_to_face(angle)
+        )
+        turn = quat.about_axis(2, sample_spline(yaw, times[0], self._times(frames)))
         scale = np.full((1, 3), self._scale)
         if any(changing_channels(each, SCALES) for each in lineage(self._obj)):
             scale = np.linalg.norm(keyed_matrices(self._obj, frames)[:, :3, :3], axis=1)
@@ -128,61 +136,61 @@ class Route:
 
     @property
     def _stretched(self) -> float:
-        return self._pace.arrival * self._pace.stretch
+        return self._profile.arrival * self._profile.stretch
 
     def _times(self, frames: range) -> Floats:
         return self.units.times(np.arange(frames.start, frames.stop, dtype=float))
 
     def _places(self, times: Floats, last: int) -> Floats:
-        return self.track.at(self._points, self._distances(times, last)).T * self.units.leg
+        return self.polyline.at(self._points, self._distances(times, last)).T * self.units.leg
 
     def _distances(self, times: Floats, last: int) -> Floats:
-        if last > self._paced_to and self._pace.arrival == inf:
-            by_frame = self.orders.arrive_frame
-            self._pace = self._at_speed(last) if by_frame is None else self._to_arrive(by_frame)
-            self._paced_to = last
-        return self._pace.at(times - self._departs)
+        if last > self._profiled_to and self._profile.arrival == inf:
+            by_frame = self.options.arrive_frame
+            self._profile = self._at_speed(last) if by_frame is None else self._to_arrive(by_frame)
+            self._profiled_to = last
+        return self._profile.at(times - self._departs)
 
-    def _at_speed(self, last: int) -> Pace:
-        units, first = self.units, self.orders.depart_frame
+    def _at_speed(self, last: int) -> SpeedProfile:
+        units, first = self.units, self.options.depart_frame
         frames = range(first, max(last, first) + units.frames(SPARE))
         speeds = self._settings(frames, (PATH_SPEED,))[PATH_SPEED] * units.tick / units.leg_metres
         check_finite(speeds, frames, "a path speed")
         rows = np.arange(0, len(frames) - 1, float(units.rows(np.array(GRID))))
-        return paces.pace_at_speed(self.itinerary, between(speeds, rows).tolist())
+        return speed_profile.profile_at_speed(self.itinerary, sample_rows(speeds, rows).tolist())
 
-    def _to_arrive(self, frame: int) -> Pace:
+    def _to_arrive(self, frame: int) -> SpeedProfile:
         units, itinerary = self.units, self.itinerary
         allowed = float(units.times(np.array(frame))) - self._departs
-        fastest = PATH_SPEED.most * units.tick / units.leg_metres
+        fastest = PATH_SPEED.maximum * units.tick / units.leg_metres
         if itinerary.end == inf:
             raise FootfallError("goes round for ever, and so cannot arrive. Set its Laps.")
         if max(allowed, (itinerary.end - itinerary.start) / fastest) > LONGEST_WALK:
             raise FootfallError("would take hours to arrive. Lower its Arrive Frame or its Laps.")
-        pace = paces.pace_to_arrive(itinerary, allowed, fastest)
-        if pace.arrival * pace.stretch > allowed + GRID / 2:
-            soonest = self.orders.depart_frame + ceil(units.rows(np.array(pace.arrival)))
+        profile = speed_profile.profile_to_arrive(itinerary, allowed, fastest)
+        if profile.arrival * profile.stretch > allowed + GRID / 2:
+            soonest = self.options.depart_frame + ceil(units.rows(np.array(profile.arrival)))
             raise FootfallError(
                 f"cannot arrive by frame {frame}. Give it until frame {soonest}, or a shorter path."
             )
-        return pace
+        return profile
 
     def _carried(self, frames: range) -> Floats:
         """How the curve has moved since the Start Frame."""
-        if not moves(self.orders.curve):
+        if not moves(self.options.curve):
             return np.eye(4)[None]
-        return self._matrices(self.orders.curve, frames) @ np.linalg.pinv(self._placed)
+        return self._matrices(self.options.curve, frames) @ np.linalg.pinv(self._placed)
 
     def _matrices(self, obj: Object, frames: range) -> Floats:
         return sample(obj, "", self._scene, frames, ()).matrices[:, 0]
 
     def _settings(self, frames: range, settings: tuple[Setting, ...]) -> dict[Setting, Floats]:
-        still = self.orders.sliders
+        still = self.options.sliders
         keyed = [channel_of(each) for each in settings if each not in still]
         values = sample(self._obj, "", self._scene, frames, keyed).values if keyed else {}
         return {
             each: np.full(len(frames), still[each])
             if each in still
-            else clamp(values[channel_of(each)], each.least, each.most)
+            else clamp(values[channel_of(each)], each.minimum, each.maximum)
             for each in settings
         }

@@ -11,16 +11,16 @@ from .curves import read_line
 
 
 @dataclass
-class Sight:
+class Watched:
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     seen: list[Any] = field(default_factory=list)
     revision: int = 0
     line: tuple[Floats, bool] | None = None
 
 
-class Sights:
+class PathWatcher:
     def __init__(self) -> None:
-        self._sights: dict[int, Sight] = {}
+        self._watched: dict[int, Watched] = {}
         self._fresh: set[int] = set()
 
     def expire(self) -> None:
@@ -30,14 +30,14 @@ class Sights:
     def revision(self, obj: Object, graph: Depsgraph) -> tuple[int, int]:
         """Differs once the object's shape or motion has been edited."""
         uid = obj.session_uid
-        sight = self._sights.get(uid) or self._sights.setdefault(uid, Sight())
+        watched = self._watched.get(uid) or self._watched.setdefault(uid, Watched())
         if uid not in self._fresh:
             self._fresh.add(uid)
-            if (seen := sight.fingerprint.take(obj, "", graph)) != sight.seen:
-                sight.seen, sight.revision, sight.line = seen, sight.revision + 1, None
-        return uid, sight.revision
+            if (seen := watched.fingerprint.take(obj, "", graph)) != watched.seen:
+                watched.seen, watched.revision, watched.line = seen, watched.revision + 1, None
+        return uid, watched.revision
 
     def line(self, curve: Object, graph: Depsgraph) -> tuple[Floats, bool]:
-        sight = self._sights[self.revision(curve, graph)[0]]
-        sight.line = sight.line or read_line(curve, graph)
-        return sight.line
+        watched = self._watched[self.revision(curve, graph)[0]]
+        watched.line = watched.line or read_line(curve, graph)
+        return watched.line

@@ -11,7 +11,7 @@ from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather
 from ..blender.stored import stored
 
-MOST_BONES = 10_000
+MAX_BONES = 10_000
 
 _legged: dict[tuple[int, int], bool] = {}  # by an armature's `session_uid` and its count of bones
 
@@ -30,10 +30,8 @@ def character_at(obj: Object | None) -> Object | None:
 
 def read_skeleton(armature: Object) -> Skeleton:
     bones = armature.data.bones  # Blender lists parents first
-    if not 0 < len(bones) <= MOST_BONES:
-        raise FootfallError(
-            f"has {len(bones):,} bones. Select a humanoid with 1 to {MOST_BONES:,}."
-        )
+    if not 0 < len(bones) <= MAX_BONES:
+        raise FootfallError(f"has {len(bones):,} bones. Select a humanoid with 1 to {MAX_BONES:,}.")
     names = tuple(bones.keys())
     index = {name: place for place, name in enumerate(names)}
     rest = gather(bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
@@ -66,7 +64,7 @@ def has_legs(armature: Object) -> bool:
     if stored(armature).format:
         return True
     key = armature.data.session_uid, len(armature.data.bones)
-    if key not in _legged and 0 < key[1] <= MOST_BONES:
+    if key not in _legged and 0 < key[1] <= MAX_BONES:
         up = quat.unit(np.array(armature.matrix_world, float)[2, :3] + 1e-12)
         _legged[key] = finds_legs(read_skeleton(armature), up)
     return _legged.get(key, False)

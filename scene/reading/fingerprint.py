@@ -27,7 +27,7 @@ _RESTLESS = frozenset(
 
 revisions: Counter[int] = Counter()  # session_uid -> how often that data-block has been edited
 # Those with a driver that reads a property, which a script can set without Blender's knowing.
-wary: WeakSet["Fingerprint"] = WeakSet()
+polled_fingerprints: WeakSet["Fingerprint"] = WeakSet()
 
 
 class Fingerprint:
@@ -149,7 +149,7 @@ class Fingerprint:
         path, animated = target.data_path, self._animation(target.id)[1]
         if path.startswith("frame_") or any(path in (p, f"{p}[{k}]") for p, k in animated):
             return None
-        wary.add(self)
+        polled_fingerprints.add(self)
         try:
             return frozen(target.id.path_resolve(path))
         except ValueError:  # the driver is broken, and Blender says so

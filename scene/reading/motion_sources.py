@@ -39,7 +39,7 @@ def constraints_of(carrier: Carrier) -> list[Constraint]:
     return [each for each in carrier.constraints if each.enabled]
 
 
-def tether_of(obj: Object) -> Any:
+def path_constraint_of(obj: Object) -> Any:
     """The constraint by which a character on a path copies its guide, or None."""
     guide = obj.constraints and stored(obj).path.guide
     copying = (each for each in obj.constraints if isinstance(each, CopyTransformsConstraint))
@@ -48,12 +48,12 @@ def tether_of(obj: Object) -> Any:
 
 def guide_of(obj: Object) -> Object | None:
     """Its guide, if the two have the same transform on every frame."""
-    tether = tether_of(obj)
-    if not tether or constraints_of(obj) != [tether]:
+    constraint = path_constraint_of(obj)
+    if not constraint or constraints_of(obj) != [constraint]:
         return None
-    how = tether.influence, tether.mix_mode, tether.owner_space, tether.target_space
+    how = constraint.influence, constraint.mix_mode, constraint.owner_space, constraint.target_space
     keyed = any(path.startswith("constraints") for path, _ in animated_channels(obj))
-    return tether.target if how == (1, "REPLACE", "WORLD", "WORLD") and not keyed else None
+    return constraint.target if how == (1, "REPLACE", "WORLD", "WORLD") and not keyed else None
 
 
 def rides_parent(obj: Any) -> bool:

@@ -15,7 +15,7 @@ from .sampling import sample
 FEET = ("LEFT", "RIGHT")
 
 
-class Handle(NamedTuple):
+class PinObject(NamedTuple):
     """World space. It points along its own X."""
 
     frame: float
@@ -24,7 +24,7 @@ class Handle(NamedTuple):
     yaw: float
 
 
-def read_handle(obj: Object, scene: Scene) -> Handle:
+def read_pin(obj: Object, scene: Scene) -> PinObject:
     pin = stored(obj).pin
     if obj.parent or moves(obj):
         frames = range(round(pin.frame), round(pin.frame) + 1)
@@ -32,7 +32,7 @@ def read_handle(obj: Object, scene: Scene) -> Handle:
     else:
         matrix = obj.matrix_basis
     place = matrix[0][3], matrix[1][3], matrix[2][3]
-    return Handle(
+    return PinObject(
         pin.frame, FEET.index(pin.foot), place, phase(complex(matrix[0][0], matrix[1][0]))
     )
 
@@ -49,11 +49,15 @@ def signature(obj: Object) -> tuple[object, ...]:
     )
 
 
-def add_handle(
-    character: Object, handle: Handle, outline: list[complex], carrier: Object | None, scene: Scene
+def add_pin_object(
+    character: Object,
+    pin_object: PinObject,
+    outline: list[complex],
+    carrier: Object | None,
+    scene: Scene,
 ) -> Object:
     """It is drawn as `outline`, with an arrow, and rides on `carrier` if there is one."""
-    name = f"{character.name} Pin {FEET[handle.side].title()}"
+    name = f"{character.name} Pin {FEET[pin_object.side].title()}"
     tip, width = max(each.real for each in outline), max(each.imag for each in outline)
     points = [*outline, 0j, tip * 0.8, tip * 0.8 - rect(width, 0.7), tip * 0.8 - rect(width, -0.7)]
     count = len(outline)
@@ -69,9 +73,9 @@ def add_handle(
         if each.is_editable and not each.override_library
     )
     next(collections, scene.collection).objects.link(obj)
-    obj.location, obj.rotation_euler.z = handle.place, handle.yaw
+    obj.location, obj.rotation_euler.z = pin_object.place, pin_object.yaw
     if carrier:
-        frames = range(round(handle.frame), round(handle.frame) + 1)
+        frames = range(round(pin_object.frame), round(pin_object.frame) + 1)
         carried = np.linalg.pinv(sample(carrier, "", scene, frames, ()).matrices[0, 0])
         obj.parent, obj.matrix_parent_inverse = carrier, Matrix(carried.tolist())
     obj.hide_render, obj.show_in_front = True, True
@@ -81,6 +85,6 @@ def add_handle(
         (False, False, True),
     )
     own = stored(obj)
-    own.not_ground, own.pin.frame, own.pin.foot = True, handle.frame, FEET[handle.side]
+    own.not_ground, own.pin.frame, own.pin.foot = True, pin_object.frame, FEET[pin_object.side]
     own.pin.character = character
     return obj

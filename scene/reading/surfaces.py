@@ -85,8 +85,8 @@ class SolidReader:
         if not mesh.polygons:
             return None
         triangles = gather(mesh.loop_triangles, "loops", 3, dtype=np.int32)
-        least = Substance.CLEAR if self.stand_ins else Substance.SOLID
-        bears = np.array([self._substance(e.material) >= least for e in obj.material_slots], bool)
+        minimum = Substance.CLEAR if self.stand_ins else Substance.SOLID
+        bears = np.array([self._substance(e.material) >= minimum for e in obj.material_slots], bool)
         if not bears.all():
             slots = gather(mesh.loop_triangles, "material_index", dtype=np.int32)
             triangles = triangles[bears.take(slots, mode="clip")]

@@ -7,14 +7,16 @@ from bpy.types import Collection, LayerCollection, Object, Scene
 from ..blender.stored import stored
 
 
-def backdrops(scene: Scene) -> Iterator[Scene]:
+def background_scenes(scene: Scene) -> Iterator[Scene]:
     while scene := scene.background_set:
         yield scene
 
 
-def staged(scene: Scene) -> tuple[dict[int, Object], dict[int, Collection]]:
+def visible_objects(scene: Scene) -> tuple[dict[int, Object], dict[int, Collection]]:
     """By `session_uid`: the objects, and the collection of each that is only instanced."""
-    objects = {obj.session_uid: obj for each in (scene, *backdrops(scene)) for obj in each.objects}
+    objects = {
+        obj.session_uid: obj for each in (scene, *background_scenes(scene)) for obj in each.objects
+    }
     homes: dict[int, Collection] = {}
     instanced = list(dict.fromkeys(filter(None, map(_instanced, objects.values()))))
     for collection in instanced:  # which grows as instances of instances are met
@@ -32,7 +34,7 @@ def rendered(scene: Scene) -> set[Object]:
     shapes = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
     layers = [each for each in scene.view_layers if each.use] or list(scene.view_layers)
     top, others = set(), []
-    for layer in (*layers, *(each.view_layers[0] for each in backdrops(scene))):
+    for layer in (*layers, *(each.view_layers[0] for each in background_scenes(scene))):
         own, *inner = (set(each.objects) for each in _collections(layer.layer_collection))
         top |= own
         others += inner
@@ -59,7 +61,7 @@ def is_live(obj: Object) -> bool:
 
 
 def has_live_characters(scene: Scene) -> bool:
-    return any(map(is_live, staged(scene)[0].values()))
+    return any(map(is_live, visible_objects(scene)[0].values()))
 
 
 def _instanced(obj: Object) -> Collection | None:

@@ -7,17 +7,17 @@ from typing import Any
 
 from bpy.types import Object, PoseBone
 
-from ...core.rig.controls.constraints import Kind, Link, Wiring
+from ...core.rig.controls.constraints import BoneConstraint, ConstraintKind, Constraints
 from ...core.rig.skeleton import Skeleton
 from ..reading.switches import switched_paths
 from .overrides import muted_by_us
 
 KINDS = {
-    "COPY_TRANSFORMS": Kind.TRANSFORMS,
-    "COPY_ROTATION": Kind.ROTATION,
-    "COPY_LOCATION": Kind.LOCATION,
-    "DAMPED_TRACK": Kind.TRACK,
-    "STRETCH_TO": Kind.TRACK,
+    "COPY_TRANSFORMS": ConstraintKind.TRANSFORMS,
+    "COPY_ROTATION": ConstraintKind.ROTATION,
+    "COPY_LOCATION": ConstraintKind.LOCATION,
+    "DAMPED_TRACK": ConstraintKind.TRACK,
+    "STRETCH_TO": ConstraintKind.TRACK,
 }
 # A constraint with any other value for one of these does something that the core does not model.
 PLAIN = {
@@ -30,10 +30,10 @@ PLAIN = {
 SHARED_SPACES = {"WORLD", "POSE"}
 
 
-def read_wiring(obj: Object, skeleton: Skeleton) -> Wiring:
+def read_constraints(obj: Object, skeleton: Skeleton) -> Constraints:
     """As the user left it: a constraint that Footfall has muted counts as working."""
     ours, switched = muted_by_us(obj), switched_paths(obj)
-    return Wiring(
+    return Constraints(
         tuple(
             link
             for bone in obj.pose.bones
@@ -58,7 +58,7 @@ def _plain_form(kind: Any) -> tuple[Callable[[Any], Any], Any]:
 
 def _links(
     obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any, switched: set[str]
-) -> Iterator[Link]:
+) -> Iterator[BoneConstraint]:
     def own(target: Object | None, name: str) -> int:
         return skeleton.index.get(name, -1) if target == obj else -1
 
@@ -75,13 +75,17 @@ def _links(
                     _switch(each, "weight", switched),
                 )
                 if parent >= 0 and (weighed or each.weight):
-                    yield Link(*which, Kind.PARENT, parent, each.weight, switch=weighed)
+                    yield BoneConstraint(
+                        *which, ConstraintKind.PARENT, parent, each.weight, switch=weighed
+                    )
             return
         heard = [own(each.target, each.subtarget) for each in constraint.targets if each.weight > 0]
         if heard:
-            yield Link(
+            yield BoneConstraint(
                 *which,
-                Kind.PARENT if len(heard) == 1 and heard[0] >= 0 else Kind.OTHER,
+                ConstraintKind.PARENT
+                if len(heard) == 1 and heard[0] >= 0
+                else ConstraintKind.OTHER,
                 heard[0],
                 influence,
                 switch=switch,
@@ -93,9 +97,9 @@ def _links(
         iks = (each for each in (constraint, *bone.constraints) if each.type == "IK")
         poled: Any = next((each for each in iks if each.pole_target), constraint)
         free = [k for k, axis in enumerate("xyz") if not getattr(bone, f"lock_ik_{axis}")]
-        yield Link(
+        yield BoneConstraint(
             *which,
-            Kind.IK,
+            ConstraintKind.IK,
             target,
             chain=constraint.chain_count if constraint.use_tail else -constraint.chain_count,
             pole=own(poled.pole_target, poled.pole_subtarget),
@@ -108,6 +112,11 @@ def _links(
     if plain:
         read, values = _plain_form(constraint.bl_rna)
         plain = read(constraint) == values
-    yield Link(
-        *which, KINDS[kind] if plain else Kind.OTHER, target, influence, spaces == {"LOCAL"}, switch
+    yield BoneConstraint(
+        *which,
+        KINDS[kind] if plain else ConstraintKind.OTHER,
+        target,
+        influence,
+        spaces == {"LOCAL"},
+        switch,
     )

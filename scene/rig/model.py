@@ -11,20 +11,20 @@ from bpy.types import Object, Scene
 from ...core.body.fingers import find_fingers
 from ...core.body.measure import Body, measure_body
 from ...core.errors import FootfallError
-from ...core.gait.calibration import Gait, fit_gait
+from ...core.gait.calibration import Gait, calibrate_gait
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD
-from ...core.retarget.apply import Fitting
-from ...core.retarget.rig_check import BROKEN, missed_bones, rehearse
-from ...core.retarget.setup import plan_fitting
+from ...core.retarget.apply import Retarget
+from ...core.retarget.rig_check import BROKEN, make_trial_poses, missed_bones
+from ...core.retarget.setup import build_retarget
 from ...core.rig.binding import bind
-from ...core.rig.controls.constraints import Kind, Link, Wiring
-from ...core.rig.controls.left_behind import at_middles, find_stragglers, to_take_over
+from ...core.rig.controls.constraints import BoneConstraint, ConstraintKind, Constraints
+from ...core.rig.controls.left_behind import at_middles, find_left_behind, to_take_over
 from ...core.rig.controls.rigging import Rigging, drive_bones
 from ...core.rig.controls.rigify import rigify_controls
 from ...core.rig.controls.tracing import trace_controls
 from ...core.rig.controls.twists import share_twists
-from ...core.rig.frame import find_frame
+from ...core.rig.frame import find_body_frame
 from ...core.rig.roles import Roles
 from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather
@@ -32,32 +32,34 @@ from ..blender.data_paths import SIZES
 from ..blender.fcurves import driven_channels
 from ..outfit.skin import read_evidence, read_skin
 from ..reading.armature import bendy_handles
-from .overrides import CONSTRAINT, DRIVER, STRETCH, Hold, muted_by_us, target_of
-from .pose_writer import Layout
-from .rig_check import try_out
+from .overrides import CONSTRAINT, DRIVER, STRETCH, RigOverride, muted_by_us, target_of
+from .pose_writer import PoseWriter
+from .rig_check import evaluate_trial_poses
 
-MOST_TRIALS = 8
+MAX_TRIALS = 8
 
 
 @dataclass(frozen=True)
-class Measures:
+class RigModel:
     body: Body
     gait: Gait
-    fitting: Fitting
+    retarget: Retarget
 
-    def holds(self, obj: Object, layout: Layout) -> list[Hold]:
-        skeleton, rigging = self.fitting.machine.skeleton, self.fitting.rigging
+    def overrides(self, obj: Object, writer: PoseWriter) -> list[RigOverride]:
+        skeleton, rigging = self.retarget.definition.skeleton, self.retarget.rigging
 
-        def ours(links: Iterable[Link]) -> Iterator[Link]:
-            return (e for e in links if self.fitting.parts[e.bone] not in layout.released.parts)
+        def ours(links: Iterable[BoneConstraint]) -> Iterator[BoneConstraint]:
+            return (e for e in links if self.retarget.parts[e.bone] not in writer.user_bones.parts)
 
-        holds = [Hold(CONSTRAINT, skeleton.names[e.bone], e.name) for e in ours(rigging.muted)]
+        overrides = [
+            RigOverride(CONSTRAINT, skeleton.names[e.bone], e.name) for e in ours(rigging.muted)
+        ]
         # IK may lengthen a leg that has any stretch at all, whatever the rig's own slider says.
-        for link in ours(rigging.wiring.links):
-            if link.kind is Kind.IK and link.bone in rigging.controls:
+        for link in ours(rigging.constraints.links):
+            if link.kind is ConstraintKind.IK and link.bone in rigging.controls:
                 bones = list(skeleton.lineage(link.bone))[:2]
-                holds += (Hold(STRETCH, skeleton.names[bone]) for bone in bones)
-        return [*holds, *_drivers_on(obj, layout.names[: layout.placed])]
+                overrides += (RigOverride(STRETCH, skeleton.names[bone]) for bone in bones)
+        return [*overrides, *_drivers_on(obj, writer.names[: writer.placed])]
 
 
 def measure_rig(
@@ -65,42 +67,42 @@ def measure_rig(
     scene: Scene,
     skeleton: Skeleton,
     roles: Roles,
-    wiring: Wiring,
+    constraints: Constraints,
     meshes: list[Object],
     travels: bool,
-) -> Measures:
+) -> RigModel:
     """If it `travels`, its root bone carries the journey, as a control rig's root always does."""
     skin = read_skin(obj, meshes, scene, skeleton, roles)
-    watched = read_evidence(obj, meshes, skeleton, wiring).deforming
+    watched = read_evidence(obj, meshes, skeleton, constraints).deforming
     watched = watched | np.isin(skeleton.names, bendy_handles(obj, watched))
     middles = at_middles(skeleton, roles, gather(obj.data.bones, "length"))
     binding = bind(skeleton, roles, skin.skinned)
 
-    def measured(rigging: Rigging) -> Measures:
-        rigging = share_twists(rigging, skeleton, roles, wiring)
-        ahead = quat.rotate(find_frame(skeleton, roles).rotation, FORWARD)
+    def measured(rigging: Rigging) -> RigModel:
+        rigging = share_twists(rigging, skeleton, roles, constraints)
+        ahead = quat.rotate(find_body_frame(skeleton, roles).rotation, FORWARD)
         fingers = find_fingers(
-            skeleton, roles, skin, ahead, partial(rigging.control_of, skeleton, wiring)
+            skeleton, roles, skin, ahead, partial(rigging.control_of, skeleton, constraints)
         )
         body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
-        fitting = plan_fitting(skeleton, rigging, binding, body, fingers)
-        return Measures(body, fit_gait(body), fitting)
+        retarget = build_retarget(skeleton, rigging, binding, body, fingers)
+        return RigModel(body, calibrate_gait(body), retarget)
 
-    def tried(measures: Measures, slack: float) -> tuple[list[int], list[int]]:
+    def tried(model: RigModel, slack: float) -> tuple[list[int], list[int]]:
         """The role bones that miss a trial pose in Blender, and the deform bones left behind."""
-        rehearsal, body = rehearse(measures.body, measures.gait, measures.fitting), measures.body
-        holds = measures.holds(obj, Layout(obj, measures.fitting))
-        posed = try_out(obj, scene, measures.fitting, holds, rehearsal.channels)
+        trial, body = make_trial_poses(model.body, model.gait, model.retarget), model.body
+        overrides = model.overrides(obj, PoseWriter(obj, model.retarget))
+        posed = evaluate_trial_poses(obj, scene, model.retarget, overrides, trial.channels)
         return (
-            missed_bones(rehearsal, body, skeleton, roles, posed, slack),
-            find_stragglers(skeleton, middles, roles, watched, body.frame.leg, posed),
+            missed_bones(trial, body, skeleton, roles, posed, slack),
+            find_left_behind(skeleton, middles, roles, watched, body.frame.leg, posed),
         )
 
-    if has_controls := bool(drive_bones(skeleton, roles, binding, wiring).muted):
+    if has_controls := bool(drive_bones(skeleton, roles, binding, constraints).muted):
         # The animator's own controls are better to bake and polish, if they do what is asked.
-        rigify = rigify_controls(skeleton, roles, wiring)
+        rigify = rigify_controls(skeleton, roles, constraints)
         with suppress(FootfallError):
-            traced = measured(rigify or trace_controls(skeleton, roles, binding, wiring))
+            traced = measured(rigify or trace_controls(skeleton, roles, binding, constraints))
             if not any(tried(traced, 1)):
                 return traced
     root, fixed = roles.get("root", -1), dict[int, int]()
@@ -109,13 +111,13 @@ def measure_rig(
     root = root if (is_control and root != binding.mover) or (travels and is_above) else -1
     # Without constraints a rig does as it is told, unless a joint is connected to the wrong bone.
     connected = (each for each in binding.holders.items() if skeleton.connected[each[0]])
-    is_plain = not wiring.links and all(up in skeleton.lineage(bone) for bone, up in connected)
-    for _ in range(MOST_TRIALS):
-        direct = measured(replace(drive_bones(skeleton, roles, binding, wiring), root=root))
+    is_plain = not constraints.links and all(up in skeleton.lineage(bone) for bone, up in connected)
+    for _ in range(MAX_TRIALS):
+        direct = measured(replace(drive_bones(skeleton, roles, binding, constraints), root=root))
         if is_plain:
             return direct
-        missed, stragglers = tried(direct, BROKEN)
-        if not (more := to_take_over(middles, binding, watched, missed + stragglers)):
+        missed, left_behind = tried(direct, BROKEN)
+        if not (more := to_take_over(middles, binding, watched, missed + left_behind)):
             break
         binding = bind(skeleton, roles, skin.skinned, fixed := fixed | more)
     if missed:
@@ -126,14 +128,14 @@ def measure_rig(
     return direct
 
 
-def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[Hold]:
+def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[RigOverride]:
     drivers, ours = driven_channels(obj), muted_by_us(obj, DRIVER)
     for name in names if drivers or ours else ():
         path = obj.pose.bones[name].path_from_id()
         for channel, size in SIZES.items():
             for index in range(size):
-                hold = Hold(DRIVER, name, f"{channel} {index}")
+                override = RigOverride(DRIVER, name, f"{channel} {index}")
                 if (f"{path}.{channel}", index) in drivers or (
-                    hold[1:] in ours and target_of(obj, hold)[0]
+                    override[1:] in ours and target_of(obj, override)[0]
                 ):
-                    yield hold
+                    yield override

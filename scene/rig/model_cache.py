@@ -14,39 +14,39 @@ from ...core.rig.skeleton import Skeleton
 from ..actions.metadata import plays_conversion
 from ..outfit.skin import body_meshes, skin_key
 from ..reading.armature import read_skeleton
-from .constraints import read_wiring
-from .model import Measures, measure_rig
+from .constraints import read_constraints
+from .model import RigModel, measure_rig
 
-MOST_KEPT = 256
+MAX_KEPT = 256
 
 
-_kept: OrderedDict[Any, Measures] = OrderedDict()
+_kept: OrderedDict[Any, RigModel] = OrderedDict()
 
 
 def forget() -> None:
     _kept.clear()
 
 
-def measure(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> Measures:
+def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> RigModel:
     """`names` maps roles to bones."""
     skeleton = read_skeleton(obj)
-    wiring = read_wiring(obj, skeleton)
+    constraints = read_constraints(obj, skeleton)
     parts = (getattr(skeleton, each.name) for each in fields(skeleton))
     shape = (each.tobytes() if isinstance(each, np.ndarray) else each for each in parts)
     meshes = body_meshes(obj, outfit, (names.get(role, "") for role in pair("foot")))
     travels = plays_conversion(obj)
     key = (
         *shape,
-        wiring.switched(dict.fromkeys(wiring.switches, 0)),
+        constraints.switched(dict.fromkeys(constraints.switches, 0)),
         travels,
         *sorted(names.items()),
         *(e for m in meshes for e in skin_key(m, obj)),
     )
     if key not in _kept:
         _kept[key] = measure_rig(
-            obj, scene, skeleton, _resolve(skeleton, names), wiring, meshes, travels
+            obj, scene, skeleton, _resolve(skeleton, names), constraints, meshes, travels
         )
-        if len(_kept) > MOST_KEPT:
+        if len(_kept) > MAX_KEPT:
             _kept.popitem(last=False)
     _kept.move_to_end(key)
     return _kept[key]

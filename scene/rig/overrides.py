@@ -10,7 +10,7 @@ from ..blender.stored import read_json, write_json
 STRETCH, CONSTRAINT, DRIVER = "STRETCH", "CONSTRAINT", "DRIVER"
 
 
-class Hold(NamedTuple):
+class RigOverride(NamedTuple):
     kind: str
     bone: str
     detail: str = ""  # a constraint's name, or a driven property and its index, as "scale 0"
@@ -20,22 +20,22 @@ def muted_by_us(obj: Object, kind: str = CONSTRAINT) -> set[tuple[str, str]]:
     return {(each.bone, each.detail) for each in _saved(obj) if each.kind == kind}
 
 
-def target_of(obj: Object, hold: Hold) -> tuple[Any, str, float]:
+def target_of(obj: Object, apply_overrides: RigOverride) -> tuple[Any, str, float]:
     """The struct, or None if it has gone, its property, and the value that it is held at."""
-    bone: Any = obj.pose.bones.get(hold.bone)
-    if not bone or hold.kind == STRETCH:
+    bone: Any = obj.pose.bones.get(apply_overrides.bone)
+    if not bone or apply_overrides.kind == STRETCH:
         return bone, "ik_stretch", 0.0
-    if hold.kind == CONSTRAINT:
-        return bone.constraints.get(hold.detail), "mute", True
-    name, index = hold.detail.split()
+    if apply_overrides.kind == CONSTRAINT:
+        return bone.constraints.get(apply_overrides.detail), "mute", True
+    name, index = apply_overrides.detail.split()
     drivers = obj.animation_data and obj.animation_data.drivers
     return drivers and drivers.find(bone.path_from_id(name), index=int(index)), "mute", True
 
 
-def hold(obj: Object, holds: Iterable[Hold]) -> None:
+def apply_overrides(obj: Object, overrides: Iterable[RigOverride]) -> None:
     """Hold these, and give back any others."""
     saved, found = _saved(obj), {}
-    for each in holds:
+    for each in overrides:
         struct, name, value = target_of(obj, each)
         found[each] = saved.get(each, getattr(struct, name))
         if getattr(struct, name) != value:
@@ -48,6 +48,6 @@ def hold(obj: Object, holds: Iterable[Hold]) -> None:
         write_json(obj, "holds", [[*each, value] for each, value in found.items()])
 
 
-def _saved(obj: Object) -> dict[Hold, Any]:
+def _saved(obj: Object) -> dict[RigOverride, Any]:
     """What each was before it was held."""
-    return {Hold(*each): value for *each, value in read_json(obj, "holds", [])}
+    return {RigOverride(*each): value for *each, value in read_json(obj, "holds", [])}

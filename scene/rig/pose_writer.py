@@ -11,8 +11,8 @@ from bpy.types import Object
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats, Ints
 from ...core.maths.signals import lerp
-from ...core.retarget.apply import Channels, Fitting
-from ...core.retarget.user_pose import raising
+from ...core.retarget.apply import Channels, Retarget
+from ...core.retarget.user_pose import raising_locations
 from ...core.rig.roles import Part
 from ..blender.arrays import frozen
 from ..blender.data_paths import SIZES, bone_path, set_path
@@ -39,17 +39,17 @@ class Packed:
 
 
 Table = Sequence[Floats | Packed]
-Shown = tuple[Table, int]  # and its row
+PoseRow = tuple[Table, int]  # and its row
 
 
-class Released(NamedTuple):
+class UserBones(NamedTuple):
     """What is left to the user."""
 
     parts: frozenset[Part] = frozenset()
     bones: frozenset[str] = frozenset()
 
 
-NOTHING = Released()
+NOTHING = UserBones()
 
 
 @dataclass(frozen=True)
@@ -81,19 +81,19 @@ def _channels_of(bones: tuple[str, ...], name: str) -> tuple[Channel, ...]:
     return tuple((path, index) for path in paths for index in range(SIZES[name]))
 
 
-class Layout:
+class PoseWriter:
     """Where the driven bones' channels lie in one armature's pose."""
 
-    def __init__(self, obj: Object, fitting: Fitting, released: Released = NOTHING) -> None:
-        bones, self.fitting, self.released = obj.pose.bones, fitting, released
-        sources = np.flatnonzero([name not in released.bones for name in fitting.names])
-        self.names = names = tuple(fitting.names[source] for source in sources)
-        self.placed = int(np.sum(sources < fitting.placed))  # the rest are only turned
+    def __init__(self, obj: Object, retarget: Retarget, user_bones: UserBones = NOTHING) -> None:
+        bones, self.retarget, self.user_bones = obj.pose.bones, retarget, user_bones
+        sources = np.flatnonzero([name not in user_bones.bones for name in retarget.names])
+        self.names = names = tuple(retarget.names[source] for source in sources)
+        self.placed = int(np.sum(sources < retarget.placed))  # the rest are only turned
         self.modes = [bones[name].rotation_mode for name in names]
-        self._parts = fitting.parts[fitting.bones]
+        self._parts = retarget.parts[retarget.bones]
         # A linked pose takes no writes in bulk.
         self._linked = bones[0].is_property_readonly("location")
-        self._shown: Shown | None = None
+        self._shown: PoseRow | None = None
         self._changes: list[_Change] | None = None  # of the table that was last written
         order = np.array([bones.find(name) for name in names])
         self.columns = []
@@ -141,7 +141,7 @@ class Layout:
             own = modes == mode if len(every) > 1 else slice(None)
             turn = ours[:, own]
             if below is not None:
-                turn = quat.blend(quat.from_channels(below[:, own], mode), turn, share[:, own, 0])
+                turn = quat.nlerp(quat.from_channels(below[:, own], mode), turn, share[:, own, 0])
             values[:, own] = quat.to_channels(turn, mode)
         return values
 
@@ -164,7 +164,7 @@ class Layout:
 
     @cached_property
     def _raising(self) -> Floats:
-        return raising(self.fitting)
+        return raising_locations(self.retarget)
 
     def by_bone(self, values: Table, row: int) -> dict[str, dict[str, tuple[float, ...]]]:
         pose: dict[str, dict[str, tuple[float, ...]]] = {name: {} for name in self.names}
@@ -244,7 +244,7 @@ def take_over(obj: Object, names: tuple[str, ...]) -> bool:
     return not saved.keys() <= found.keys()
 
 
-def carry_over(original: Any, evaluated: Object, paths: Iterable[str]) -> None:
+def copy_animated_values(original: Any, evaluated: Object, paths: Iterable[str]) -> None:
     """Copy animated values to the original, as the viewport does and a render does not.
 
     Writing a pose makes Blender copy the whole original again without replaying its keys, so a

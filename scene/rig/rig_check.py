@@ -5,15 +5,15 @@ from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...core.maths.arrays import Floats
-from ...core.retarget.apply import Channels, Fitting
+from ...core.retarget.apply import Channels, Retarget
 from ..blender.arrays import gather
 from ..blender.scratch import scratch_scene
-from .overrides import Hold, hold
-from .pose_writer import Layout
+from .overrides import RigOverride, apply_overrides
+from .pose_writer import PoseWriter
 
 
-def try_out(
-    obj: Object, scene: Scene, fitting: Fitting, holds: list[Hold], channels: Channels
+def evaluate_trial_poses(
+    obj: Object, scene: Scene, retarget: Retarget, overrides: list[RigOverride], channels: Channels
 ) -> Floats:
     """(poses, bones, 4, 4) in armature space and in the skeleton's order."""
     with scratch_scene(scene) as scratch:
@@ -21,16 +21,16 @@ def try_out(
         if copy.animation_data:
             copy.animation_data.use_tweak_mode = copy.animation_data.use_nla = False
             copy.animation_data.action = None
-        hold(copy, holds)
+        apply_overrides(copy, overrides)
         for bone in copy.pose.bones:
             bone.matrix_basis = Matrix()
-        if fitting.root_control:  # whatever moves it is the journey, not part of the rig
-            for constraint in copy.pose.bones[fitting.root_control].constraints:
+        if retarget.root_control:  # whatever moves it is the journey, not part of the rig
+            for constraint in copy.pose.bones[retarget.root_control].constraints:
                 constraint.enabled = False
-        layout = Layout(copy, fitting)
-        values, posed = layout.values(channels), []
+        writer = PoseWriter(copy, retarget)
+        values, posed = writer.values(channels), []
         for row in range(len(channels.rotations)):
-            layout.write(copy, values, row)
+            writer.write(copy, values, row)
             bones = copy.evaluated_get(scratch.evaluate(0)).pose.bones
             posed.append(gather(bones, "matrix", 4, 4))
         order = [copy.pose.bones.find(name) for name in obj.data.bones.keys()]  # noqa: SIM118

@@ -15,8 +15,8 @@ from ..blender.timeline import first_frame
 from ..outfit.members import outfit_of
 from ..outfit.skin import read_evidence, read_skin
 from ..reading.armature import read_skeleton
-from .constraints import read_wiring
-from .model_cache import measure
+from .constraints import read_constraints
+from .model_cache import model_of
 
 
 def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
@@ -39,7 +39,7 @@ def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
         found = {role.name: role.bone for role in own.roles if role.bone in obj.data.bones}
     taken = set(corrected.values())
     roles = {role: bone for role, bone in found.items() if bone not in taken} | corrected
-    measure(obj, {role: bone for role, bone in roles.items() if bone}, meshes, scene)
+    model_of(obj, {role: bone for role, bone in roles.items() if bone}, meshes, scene)
 
     if not own.format:
         own.format, own.start_frame = FORMAT, first_frame(scene)
@@ -59,7 +59,7 @@ def check_editable(obj: Object) -> None:
 
 def guess_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, str]:
     skeleton, matrix = read_skeleton(obj), np.array(obj.matrix_world, float)
-    evidence = read_evidence(obj, meshes, skeleton, read_wiring(obj, skeleton))
+    evidence = read_evidence(obj, meshes, skeleton, read_constraints(obj, skeleton))
     roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix), evidence)
     roles = true_sides(skeleton, roles, partial(read_skin, obj, meshes, scene, skeleton, roles))
     return {role: skeleton.names[bone] for role, bone in roles.items()}

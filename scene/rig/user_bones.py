@@ -5,49 +5,51 @@ from math import cos, radians
 
 from bpy.types import Object
 
-from ...core.retarget.apply import Fitting
+from ...core.retarget.apply import Retarget
 from ...core.rig.roles import Part
 from ...core.settings.control import LAYERS
 from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, driven_channels
 from ..blender.stored import read_json, stored, write_json
 from ..reading.presets import channel_of
-from .pose_writer import Layout, Released
+from .pose_writer import PoseWriter, UserBones
 
 AT_REST = cos(radians(3) / 2)  # a finger turned further than this has been posed
 
 
-def find_released(
-    obj: Object, fitting: Fitting, animated: Collection[Channel], layout: Layout | None
-) -> Released:
-    own, names = stored(obj), fitting.machine.skeleton.names
+def find_user_bones(
+    obj: Object, retarget: Retarget, animated: Collection[Channel], writer: PoseWriter | None
+) -> UserBones:
+    own, names = stored(obj), retarget.definition.skeleton.names
     parts = frozenset(
         part
         for part, layer in zip(Part, LAYERS, strict=True)
         if channel_of(layer) not in animated and not own.path_resolve(layer.path)
     )
     bones = (
-        {names[bone] for bone in fitting.bones if fitting.parts[bone] in parts} if parts else set()
+        {names[bone] for bone in retarget.bones if retarget.parts[bone] in parts}
+        if parts
+        else set()
     )
-    if fitting.rigging.spare:
+    if retarget.rigging.spare:
         driven = _owners(driven_channels(obj))
-        bones |= {names[b] for b in fitting.rigging.spare if bone_path(names[b]) in driven}
-    if fitting.fingers.joints:
-        bones |= _their_fingers(obj, fitting, _owners(animated), layout)
-    return Released(parts, frozenset(bones))
+        bones |= {names[b] for b in retarget.rigging.spare if bone_path(names[b]) in driven}
+    if retarget.fingers.joints:
+        bones |= _their_fingers(obj, retarget, _owners(animated), writer)
+    return UserBones(parts, frozenset(bones))
 
 
 def _their_fingers(
-    obj: Object, fitting: Fitting, keyed: set[str], layout: Layout | None
+    obj: Object, retarget: Retarget, keyed: set[str], writer: PoseWriter | None
 ) -> set[str]:
     """A finger with any joint keyed or posed is theirs whole."""
     names, bones, saved = (
-        fitting.machine.skeleton.names,
+        retarget.definition.skeleton.names,
         obj.pose.bones,
         read_json(obj, "found_pose", {}),
     )
-    fingers = {names[joint.control]: joint.finger for joint in fitting.fingers.joints}
-    touched = layout.turned_since(obj) if layout and obj.mode == "POSE" else set()
+    fingers = {names[joint.control]: joint.finger for joint in retarget.fingers.joints}
+    touched = writer.turned_since(obj) if writer and obj.mode == "POSE" else set()
     posed = {
         finger
         for name, finger in fingers.items()

@@ -23,7 +23,7 @@ _table = os.fdopen(os.dup(1), "w", encoding="utf-8")  # apart from Blender's own
 
 def main(*parts: Callable[[], None]) -> NoReturn:
     extension.enable()
-    with module("command.quiet").hushed():
+    with module("command.quiet").quiet_stdout():
         for part in parts:
             part()
     extension.leave(0)

@@ -52,11 +52,11 @@ def sliders() -> None:
 
 def in_bulk() -> None:
     frames = 4000
-    performance = module("scene.live.playback").performance_of(live(frames), bpy.context.scene)
+    pose_cache = module("scene.live.playback").pose_cache_of(live(frames), bpy.context.scene)
 
     def afresh() -> None:
-        performance.redo(module("core.settings.kinds").Stage.JOURNEY)
-        performance.pose_frames(1, frames)
+        pose_cache.redo(module("core.settings.kinds").Stage.JOURNEY)
+        pose_cache.pose_frames(1, frames)
 
     show_edit("Plan and pose a frame, among 4,000", timed(afresh, 9) / frames)
 

@@ -30,9 +30,9 @@ def most_used(work: Callable[[], object]) -> float:
     gc.collect()
     tracemalloc.start()
     work()
-    most = tracemalloc.get_traced_memory()[1] / 2**20
+    maximum = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
-    return most
+    return maximum
 
 
 def played(count: int, frames: int) -> float:

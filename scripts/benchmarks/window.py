@@ -77,7 +77,7 @@ def steps() -> Iterator[None]:
 
 def step(script: Iterator[None] = steps()) -> float:  # noqa: B008
     try:
-        with module("command.quiet").hushed():
+        with module("command.quiet").quiet_stdout():
             next(script)
     except StopIteration:
         extension.leave(0)

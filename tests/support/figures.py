@@ -6,16 +6,16 @@ from functools import cache
 import numpy as np
 from footfall.core.body.fingers import Fingers
 from footfall.core.body.measure import measure_body
-from footfall.core.gait.calibration import fit_gait
+from footfall.core.gait.calibration import calibrate_gait
 from footfall.core.journey.trace import LOOK_AHEAD
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.maths import quaternions as quat
 from footfall.core.maths.transforms import Placement
-from footfall.core.plan.shot import Course, plan_shot, pose_shot
-from footfall.core.retarget.apply import fit_pose
-from footfall.core.retarget.setup import plan_fitting
+from footfall.core.plan.shot import ShotInput, plan_shot, pose_shot
+from footfall.core.retarget.apply import retarget_pose
+from footfall.core.retarget.setup import build_retarget
 from footfall.core.rig.binding import bind
-from footfall.core.rig.controls.constraints import Wiring
+from footfall.core.rig.controls.constraints import Constraints
 from footfall.core.rig.controls.rigging import drive_bones
 from footfall.core.rig.mapping.search import find_roles
 from footfall.core.rig.skeleton import Skeleton, Skin
@@ -57,10 +57,10 @@ class Figure:
         self.roles = find_roles(skeleton, UP)
         binding = bind(skeleton, self.roles, skin.skinned)
         self.body = measure_body(skeleton, self.roles, binding, skin, {})
-        self.gait = fit_gait(self.body)
-        self.fitting = plan_fitting(
+        self.gait = calibrate_gait(self.body)
+        self.retarget = build_retarget(
             skeleton,
-            drive_bones(skeleton, self.roles, binding, Wiring()),
+            drive_bones(skeleton, self.roles, binding, Constraints()),
             binding,
             self.body,
             Fingers(),
@@ -98,7 +98,7 @@ def course(seconds, speed, turn=0.0, bearing=0.0, fps=FPS):
     place = np.cumsum(over_time(speed) * np.exp(1j * (yaw + np.radians(bearing)))) / 1200 / LEG
     times = np.arange(int(fine[-1] * fps)) / fps
     x, y, yaw = (np.interp(times, fine, each) for each in (place.real, place.imag, yaw))
-    return Placement(times / TICK, np.column_stack([x, y, 0 * x]), quat.about(quat.Z, yaw))
+    return Placement(times / TICK, np.column_stack([x, y, 0 * x]), quat.about_axis(quat.Z, yaw))
 
 
 def probe_of(height):
@@ -131,7 +131,7 @@ class Take:
         )
         posed = 0
         for bone in np.flatnonzero(weights.any(0)):
-            offsets = (points - figure.fitting.machine.skeleton.heads[bone]) * LEG
+            offsets = (points - figure.retarget.definition.skeleton.heads[bone]) * LEG
             moved = offsets @ quat.to_matrix(self.turns[bone]).swapaxes(1, 2)
             posed = posed + weights[:, bone, None] * (self.heads[bone][:, None] + moved)
         return posed
@@ -154,24 +154,24 @@ class Take:
 
 def walk(figure, placement, frames, settings=None, height=level, face_travel=False):
     """`frames` is a slice of the placement."""
-    body, gait, fitting, settings = (
+    body, gait, retarget, settings = (
         figure.body,
         figure.gait,
-        figure.fitting,
+        figure.retarget,
         settings if isinstance(settings, Settings) else Settings(settings or {}, tick=TICK),
     )
-    plan = plan_shot(body, gait, Course(placement, face_travel), probe_of(height), settings)
+    plan = plan_shot(body, gait, ShotInput(placement, face_travel), probe_of(height), settings)
     placed = placement[frames]
     pose = pose_shot(body, gait, plan, settings, placed.times)
-    channels = fit_pose(fitting, pose, placed, placed)
+    channels = retarget_pose(retarget, pose, placed, placed)
 
-    skeleton = fitting.machine.skeleton
+    skeleton = retarget.definition.skeleton
     heads, turns = {-1: placed.origin}, {-1: placed.rotation}
     for bone, parent in enumerate(skeleton.parents):
         axes, turn = skeleton.axes[bone], turns[parent]
         offset = skeleton.heads[bone] - (skeleton.heads[parent] if parent >= 0 else 0)
-        if bone in fitting.bones:
-            place = fitting.bones.index(bone)
+        if bone in retarget.bones:
+            place = retarget.bones.index(bone)
             offset = offset + quat.rotate(axes, channels.locations[:, place]) / body.frame.leg
             turn = quat.chain(turn, axes, channels.rotations[:, place], quat.inverse(axes))
         heads[bone], turns[bone] = heads[parent] + quat.rotate(turns[parent], offset), turn

@@ -7,10 +7,10 @@ import numpy as np
 from ...body.sole import Soles, look_up
 from ...gait import stride
 from ...ground.platforms import tilt_slope
-from ...ground.scaling import Growth
+from ...ground.scaling import ScaledSpace
 from ...maths import quaternions as quat
 from ...maths.arrays import FORWARD, Amount, Floats, Ints
-from ...maths.signals import clamp, lerp, read, smoothstep
+from ...maths.signals import clamp, lerp, sample_spline, smoothstep
 from .stances import Stances, lie_on
 
 BALL = 0.7  # of the way from the ankle to the tip of the sole
@@ -51,7 +51,7 @@ def place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) ->
     if flight := stances.flight:
         flying = smoothstep(times - stances.lift[step], 0, LEAVES_IN) * flight.flies[step]
         flying *= smoothstep(stances.land[following] - times, 0, ARRIVES_IN)
-        carried = np.tile(read(flight.hips, flight.times[0], times).T, (2, 1, 1))
+        carried = np.tile(sample_spline(flight.hips, flight.times[0], times).T, (2, 1, 1))
         carried[airborne] += curve[:, 4:]
         lowest = np.interp(times, flight.times, flight.floor)
         stiff, bent = (
@@ -73,25 +73,25 @@ def place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) ->
     slope = lerp(stances.slope[step], stances.slope[following], turned)
     flat = lie_on(slope, yaw)
     bend = look_up(soles.toe_bend, stances.side[step], pitch) * stride.toes_pressed(swing)
-    pitched = quat.multiply(flat, quat.about(quat.Y, -np.array([pitch, pitch + bend])))
+    pitched = quat.multiply(flat, quat.about_axis(quat.Y, -np.array([pitch, pitch + bend])))
     foot, toes = quat.multiply(pitched, soles.flatten[:, None])
     floor = lerp(stances.position[step, 2], stances.position[following, 2], over)
     feet = Feet(ankle, foot, toes, yaw, slope, step, swing, floor, flying)
-    return _go_with_decks(soles, feet, stances, times, turned) if stances.ride else feet
+    return _go_with_platforms(soles, feet, stances, times, turned) if stances.space else feet
 
 
-def _go_with_decks(
+def _go_with_platforms(
     soles: Soles, feet: Feet, stances: Stances, times: Floats, turned: Floats
 ) -> Feet:
-    assert stances.ride
+    assert stances.space
     steps = np.array([feet.step, stances.following[feet.step]])
     shifts, turns = np.empty((*steps.shape, 3)), np.empty((*steps.shape, 4))
     for step in np.unique(steps).tolist():
-        span, own = stances.decks[step][2:], steps == step
+        span, own = stances.platforms[step][2:], steps == step
         moments = clamp(np.broadcast_to(times, steps.shape)[own], *span)
         shifts[own], turns[own] = _drift(soles, stances, step, moments)
     ankle = lerp(*(quat.rotate(turns, feet.ankle) + shifts), turned[..., None])  # type: ignore[call-arg]
-    turn = quat.blend(turns[0], turns[1], turned)
+    turn = quat.nlerp(turns[0], turns[1], turned)
     x, y, _ = np.moveaxis(quat.rotate(turn, FORWARD), -1, 0)
     return replace(
         feet,
@@ -107,18 +107,20 @@ def _go_with_decks(
 
 def _drift(soles: Soles, stances: Stances, step: int, times: Floats) -> tuple[Floats, Floats]:
     """A foot that grows must do so about the part that bears it: the heel, and then the ball."""
-    ride, (deck, seen, *_), side = stances.ride, stances.decks[step], stances.side[step]
-    assert ride
-    if not isinstance(ride, Growth):
-        return ride.drift(deck, seen, times, stances.position[step])
+    space, (platform, seen, *_), side = stances.space, stances.platforms[step], stances.side[step]
+    assert space
+    if not isinstance(space, ScaledSpace):
+        return space.drift(platform, seen, times, stances.position[step])
     ahead = quat.rotate(stances.rotation[step], FORWARD)
     heel, ball = (
         stances.position[step] + e * ahead for e in (soles.heel[side], BALL * soles.tip[side])
     )
-    shift, turn = ride.drift(deck, seen, times, ball)
+    shift, turn = space.drift(platform, seen, times, ball)
     if stances.land_pitch[step] > 0:
         flat = stances.land[step] + stances.heel_time[step]
         both = np.append(np.minimum(times, flat), flat)
-        early = ride.drift(deck, seen, both, heel)[0] - ride.drift(deck, seen, both, ball)[0]
+        early = (
+            space.drift(platform, seen, both, heel)[0] - space.drift(platform, seen, both, ball)[0]
+        )
         shift = shift + early[:-1] - early[-1]
     return shift, turn

@@ -11,7 +11,7 @@ from ...body.sole import Soles, look_up
 from ...gait import human, stride
 from ...gait.calibration import Gait, rise_time
 from ...ground.floor import Ground
-from ...ground.platforms import Ride
+from ...ground.platforms import PlatformSpace
 from ...maths import quaternions as quat
 from ...maths.arrays import Bools, Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
@@ -22,14 +22,14 @@ from ...settings.steps import HEEL_STRIKE, TOE_OFF
 
 TOE_FIRST = np.radians(-32)  # the steepest landing of a foot that reaches backwards
 HEEL_LAST = np.radians(14)  # and the steepest that it then leaves at
-LEAST_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
+MIN_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
 HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
 STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
 UP_A_STAIR, DOWN_A_STAIR = np.radians([-5, -22])  # landing pitches
 OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for one
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
-ON_A_DECK = 0.03  # a sole this near a surface stands on it
+ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that overhangs it
 SPRINGS_IN, FLATTENS_IN = 0.4, 0.28  # ticks of a jump's heel rise, and of its heel's return
 
@@ -64,9 +64,9 @@ class Stances:
     rise_time: Floats  # ticks
     rise_power: Floats
     flight: Flight | None
-    ride: Ride | None
+    space: PlatformSpace | None
     # For each step: its deck, when that was read, and from when to when the foot follows it.
-    decks: list[tuple[int, float, float, float]]
+    platforms: list[tuple[int, float, float, float]]
 
     @cached_property
     def place(self) -> Floats:
@@ -96,17 +96,17 @@ def lie_on(slope: Floats, yaw: Floats) -> Floats:
     tilt = np.zeros((*yaw.shape, 4))
     tilt[..., 0] = 1 + np.hypot(1, np.abs(slope))
     tilt[..., 1], tilt[..., 2] = slope.imag, -slope.real
-    return quat.multiply(quat.unit(tilt), quat.about(quat.Z, yaw))
+    return quat.multiply(quat.unit(tilt), quat.about_axis(quat.Z, yaw))
 
 
 def rise_along(slope: Floats, offset: Floats) -> Floats:
     return (offset * slope.conj()).real
 
 
-def stand_feet(
+def find_stances(
     body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Stances:
-    steps, journey, clock = plan.steps, plan.journey, plan.clock
+    steps, journey, cadence = plan.steps, plan.journey, plan.cadence
     picked = []
     for own in (np.flatnonzero(steps.side == side) for side in (0, 1)):
         first, last = np.searchsorted(steps.land[own], (start, end))
@@ -120,11 +120,9 @@ def stand_feet(
 
     # Each end of a stance takes its own pace: the character may have stood for a while between.
     ends = np.array([land, lift])
-    mix = human.mix(journey.at(clock.stride, ends), journey.at(clock.running, ends))
+    mix = human.mix(journey.at(cadence.stride, ends), journey.at(cadence.running, ends))
     duty = mix @ human.table("duty")
-    usual = np.minimum(
-        duty / journey.at(clock.cadence, ends), np.minimum(lift - land, LONGEST_ROLL)
-    )
+    usual = np.minimum(duty / journey.at(cadence.rate, ends), np.minimum(lift - land, LONGEST_ROLL))
     sweep, bias = mix @ (human.table("stride") * human.table("duty")) / 2, mix @ gait.bias
     x, y = journey.at(journey.path[:2], ends)
     ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
@@ -136,8 +134,8 @@ def stand_feet(
     lift_pitch = _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST, size)
 
     # Skin that goes wholly with the shin would skid as a runner's weight left it for the toes.
-    on_toes = smoothstep(body.soles.heel_pull, *STIFF_HEEL) * journey.at(clock.running, land)
-    land_pitch = lerp(land_pitch, np.minimum(land_pitch, LEAST_ROLL / size), on_toes)
+    on_toes = smoothstep(body.soles.heel_pull, *STIFF_HEEL) * journey.at(cadence.running, land)
+    land_pitch = lerp(land_pitch, np.minimum(land_pitch, MIN_ROLL / size), on_toes)
 
     # What the other foot has last landed on, when this one lands and when it leaves.
     other = np.array(
@@ -154,11 +152,11 @@ def stand_feet(
     lift_pitch = lift_pitch * settings.at(TOE_OFF, lift)
     lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / size), stair[1])
 
-    sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, LEAST_ROLL / size))
+    sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
     heel_time, rises_in = usual[0] * sinks, usual[1] * rise_time(duty[1])
-    flight = _flight(plan, rows) if plan.air else None
+    flight = _flight(plan, rows) if plan.jump_arc else None
     if flight:
-        pushes, alights = steps.pushes[rows], steps.from_leap[rows]
+        pushes, alights = steps.pushes[rows], steps.from_flight[rows]
         land_pitch[alights], lift_pitch[pushes] = TOUCH_DOWN / size, TAKE_OFF / size
         heel_time[alights] = np.minimum(FLATTENS_IN, (lift - land)[alights] / 2)
         rises_in[pushes] = np.minimum(SPRINGS_IN, (lift - land)[pushes] / 2)
@@ -182,23 +180,23 @@ def stand_feet(
         rises_in,
         lerp(mix[1] @ gait.rise_power, 2.2, stair[1]),
         flight,
-        plan.ground.ride,
-        _decks(body.soles, plan, rows),
+        plan.ground.space,
+        _platforms(body.soles, plan, rows),
     )
 
 
 def _flight(plan: Plan, rows: Ints) -> Flight:
-    assert plan.air
-    leap, journey = plan.steps.leap[rows], plan.journey
-    middle = np.array([(each.start + each.end) / 2 for each in plan.ground.leaps])[leap]
-    hips = np.array([*journey.path[:2], plan.air.height])
-    return Flight(leap >= 0, middle, journey.times, hips, plan.air.floor)
+    assert plan.jump_arc
+    flight, journey = plan.steps.flight[rows], plan.journey
+    middle = np.array([(each.start + each.end) / 2 for each in plan.ground.flights])[flight]
+    hips = np.array([*journey.path[:2], plan.jump_arc.height])
+    return Flight(flight >= 0, middle, journey.times, hips, plan.jump_arc.floor)
 
 
-def deck_of(soles: Soles, plan: Plan, row: int) -> int:
+def platform_of(soles: Soles, plan: Plan, row: int) -> int:
     """The one that this step of the plan stands on."""
-    assert plan.ground.ride
-    if row not in plan.decks:
+    assert plan.ground.space
+    if row not in plan.platforms:
         steps = plan.steps
         along = 0.8 * np.linspace(soles.tip[0], soles.heel[0], 5) * np.exp(1j * steps.yaw[row])
         places, heights = (
@@ -206,21 +204,25 @@ def deck_of(soles: Soles, plan: Plan, row: int) -> int:
             steps.height[row] + rise_along(steps.slope[row], along),
         )
         points = np.column_stack([places.real, places.imag, heights])
-        plan.decks[row] = plan.ground.ride.deck_under(points, steps.seen[row], ON_A_DECK)
-    return plan.decks[row]
+        plan.platforms[row] = plan.ground.space.platform_under(
+            points, steps.seen[row], ON_A_PLATFORM
+        )
+    return plan.platforms[row]
 
 
-def _decks(soles: Soles, plan: Plan, rows: Ints) -> list[tuple[int, float, float, float]]:
-    if not (ride := plan.ground.ride):
+def _platforms(soles: Soles, plan: Plan, rows: Ints) -> list[tuple[int, float, float, float]]:
+    if not (space := plan.ground.space):
         return []
-    decks = ((deck_of(soles, plan, row), float(plan.steps.seen[row])) for row in rows.tolist())
-    return [(deck, seen, *ride.span(deck, seen)) for deck, seen in decks]
+    platforms = (
+        (platform_of(soles, plan, row), float(plan.steps.seen[row])) for row in rows.tolist()
+    )
+    return [(platform, seen, *space.span(platform, seen)) for platform, seen in platforms]
 
 
 def _roll_by(reached: Floats, forward: Floats, backward: float, size: float) -> Floats:
     """The pitch at one end of a stance, from how far the foot is on its usual side of the hips."""
     onward, back = clamp(reached, 0, 1), clamp(-reached, 0, 1)
-    return forward * onward + backward * back + LEAST_ROLL / size * (1 - onward - back) ** 2
+    return forward * onward + backward * back + MIN_ROLL / size * (1 - onward - back) ** 2
 
 
 def _relief(soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats) -> Floats:

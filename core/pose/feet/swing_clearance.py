@@ -13,10 +13,10 @@ from .stances import Stances, rise_along
 CHECKS = np.linspace(0.04, 0.96, 24)
 SPACING = 0.05  # between the probes under a swing
 FINE_SPACING = 0.015  # and where the ground has an edge
-MOST_PROBES = 400
+MAX_PROBES = 400
 EDGE = 0.02  # a kink this large between three probes
 GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stride is left alone
-MOST_RAISE, MOST_ASIDE = 0.7, 0.3
+MAX_RAISE, MAX_ASIDE = 0.7, 0.3
 FEET_GAP = 0.012
 PASSES = 8
 FLAT = 5e-4  # ground this near a plane is that plane
@@ -56,10 +56,10 @@ def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats) -> Bools:
     rows, swings = stances.rows.tolist(), stances.following != np.arange(len(stances.rows))
     new = [step for step in np.flatnonzero(swings).tolist() if rows[step] not in plan.open_ground]
     plan.open_ground.update((rows[step], True) for step in new)
-    walked = plan.steps.leap[stances.rows] < 0
+    walked = plan.steps.flight[stances.rows] < 0
     new = [step for step in new if walked[step] and not _is_unsteady(stances, step)]
     # Ground that moves is looked at as each foot leaves. All else is looked at in one go.
-    for steps in map(np.array, [[step] for step in new] if stances.ride else filter(None, [new])):
+    for steps in map(np.array, [[step] for step in new] if stances.space else filter(None, [new])):
         bare = _look_under(soles, plan, stances, steps, bow[steps])
         plan.open_ground.update(zip(stances.rows[steps].tolist(), bare.tolist(), strict=True))
     return np.array([plan.open_ground.get(row, True) for row in rows]) | ~swings
@@ -73,7 +73,7 @@ def _look_under(soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Fl
         stances.slope[steps],
         stances.lift[steps],
     )
-    counts = np.minimum((np.abs(chord) / SPACING).astype(int) + 2, MOST_PROBES)
+    counts = np.minimum((np.abs(chord) / SPACING).astype(int) + 2, MAX_PROBES)
     firsts, own = np.cumsum(counts) - counts, np.repeat(np.arange(len(steps)), counts)
     way = (np.arange(len(own)) - firsts[own]) / (counts - 1)[own]
     middle = soles.tip[0] / 2 * np.exp(1j * stances.yaw[steps])
@@ -88,15 +88,17 @@ def _look_under(soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Fl
 
 def _is_unsteady(stances: Stances, step: int) -> bool:
     """Whether the ground under a swing moves in the plan's space, so that one look will not do."""
-    if not stances.ride:
+    if not stances.space:
         return False
     ends = [step, stances.following[step]]
-    leaves, lands = (stances.ride.visit_to(*stances.decks[end][:2]) for end in ends)
+    leaves, lands = (stances.space.visit_to(*stances.platforms[end][:2]) for end in ends)
     if leaves and leaves is lands:
         return False
     during = np.array([stances.lift[step], stances.land[ends[1]]])
     for end in ends:
-        shift, turn = stances.ride.drift(*stances.decks[end][:2], during, stances.position[end])
+        shift, turn = stances.space.drift(
+            *stances.platforms[end][:2], during, stances.position[end]
+        )
         if (
             np.abs(quat.rotate(turn, stances.position[end]) + shift - stances.position[end]).max()
             > FLAT
@@ -128,7 +130,7 @@ def _raise_over_ground(
     for step in np.flatnonzero(cluttered).tolist():
         under[step] = _ground_under(soles, plan, stances, step, places[step])
     short = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
-    return _least_push(short, MOST_RAISE)
+    return _least_push(short, MAX_RAISE)
 
 
 def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Floats) -> Floats:
@@ -154,7 +156,7 @@ def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Float
     # Where the footsteps themselves are close, the swing cannot mend it at its very ends.
     short = np.minimum(short, 2 * np.minimum(CHECKS, 1 - CHECKS) ** 1.5)
     beside = standing & (steps.side[other] != stances.side)[:, None]
-    aside = _least_push(np.where(beside, short, -1), MOST_ASIDE) * 1j * frame * own
+    aside = _least_push(np.where(beside, short, -1), MAX_ASIDE) * 1j * frame * own
     moved = controls.copy()
     moved[:, :2, 2:-2] += np.stack([aside.real, aside.imag], 1)
     return moved
@@ -164,7 +166,7 @@ def _between(values: Floats, following: Floats) -> Floats:
     return lerp(values[:, None], values[following, None], _TURNED)
 
 
-def _least_push(short: Floats, most: float) -> Floats:
+def _least_push(short: Floats, maximum: float) -> Floats:
     """Mend the worst shortfall of each swing, again and again, then whatever is left at once."""
     push, rows = np.zeros((len(short), _FREE.shape[1])), np.arange(len(short))
     for _ in range(PASSES):
@@ -175,7 +177,7 @@ def _least_push(short: Floats, most: float) -> Floats:
         worst = (left * _FREE.sum(1)).argmax(1)
         push += np.maximum(left[rows, worst], 0)[:, None] * _LEVERS[worst]
     left = np.maximum(short - push @ _FREE.T, 0)
-    return clamp(push + (left[..., None] * _LEVERS).max(1), 0, most)
+    return clamp(push + (left[..., None] * _LEVERS).max(1), 0, maximum)
 
 
 def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places: Floats) -> Floats:
@@ -199,7 +201,7 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
     tilt = rise_along(slope, 1j * direction)
 
     def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats]:
-        count = min(int(np.ptp(along) / spacing) + 2, MOST_PROBES)
+        count = min(int(np.ptp(along) / spacing) + 2, MAX_PROBES)
         line = np.linspace(along.min(), along.max(), count)
         across = np.interp(line, along.mean(1)[order], beside[order]) + rails[:, None]
         near = lerp(start[2], end[2], clamp(line / span, 0, 1))

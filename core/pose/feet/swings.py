@@ -19,7 +19,7 @@ from .swing_clearance import keep_clear
 INSTANT = 1e-4  # ticks over which a stance's rate is read
 NATURAL_LIFT = 0.06  # what each unit of Step Height adds to the middle of a swing
 SHORT_STEP_LIFT = 0.04
-LEAST_LIFT = 0.016
+MIN_LIFT = 0.016
 SLOW_SWING, SLOW_LIFT = 1.7, 0.02  # ticks, and the lift for each one more, lest the foot skim
 HIGHEST_FOOT = 0.5  # the settings raise no swing beyond this, or the knee would fold shut
 STIFF_ROOM = 0.09  # how far a leg that will not bend swings round the side
@@ -44,7 +44,7 @@ FLYING_ARCH = np.array(
     [[0.05, 0.6, 1.2, 0.6, 0.08], [0.35, 1.1, 1.1, 0.5, 0.08], [0.15, 0.9, 1.25, 0.8, 0.3]]
 )
 TUCKS = 0.06  # how far the legs fold, for the square of the ticks in the air
-LEAST_TUCK, MOST_TUCK = np.array([0.05, 0.25, 0.25]), 0.36
+MIN_TUCK, MAX_TUCK = np.array([0.05, 0.25, 0.25]), 0.36
 SPLIT = np.array([0.08, 0.36, -0.18])  # how much further ahead each is in mid-air
 FLYING_PITCH = np.radians(-28)
 
@@ -70,7 +70,7 @@ def shape_swings(
 
     middle = land - duration / 2
     chord = stances.place[following] - stances.place
-    running = journey.at(plan.clock.running, middle)
+    running = journey.at(plan.cadence.running, middle)
     mix = human.mix(np.abs(chord), running)
     way, over, tilt = np.tensordot(mix, gait.swing, 1).swapaxes(0, 1)
 
@@ -133,17 +133,19 @@ def _fly(
         ankle[:, :3] - plan.journey.at(stances.flight.hips, time).T
         for ankle, time in ((lifted, stances.lift), (landed, land))
     )
-    pushes, alights = plan.steps.pushes[rows], plan.steps.from_leap[rows[stances.following]]
+    pushes, alights = plan.steps.pushes[rows], plan.steps.from_flight[rows[stances.following]]
     kind = np.where(pushes & alights, 0, np.where(pushes, 2, 1))
-    flights = np.array([leap.flight for leap in plan.ground.leaps])[plan.steps.leap[rows]]
-    fold = clamp(TUCKS * flights**2, LEAST_TUCK[kind], MOST_TUCK) * settings.at(TUCK, stances.lift)
+    durations = np.array([flight.duration for flight in plan.ground.flights])[
+        plan.steps.flight[rows]
+    ]
+    fold = clamp(TUCKS * durations**2, MIN_TUCK[kind], MAX_TUCK) * settings.at(TUCK, stances.lift)
     shapers = lerp(leaves[..., None], lands[..., None], FLYING_WAY[kind, None])
     ahead = np.array([np.cos(stances.yaw), np.sin(stances.yaw)]).T[..., None]
-    walking = 1 - plan.journey.at(plan.clock.running, stances.lift) / 2
+    walking = 1 - plan.journey.at(plan.cadence.running, stances.lift) / 2
     # On the way up to something, a foot that went ahead would kick it.
     walking *= 1 - smoothstep(landed[:, 2] - lifted[:, 2], 0.1, 0.5)
     shapers[:, :2] += ahead * (SPLIT[kind] * walking)[:, None, None] * _ARCH
-    shapers[:, 2] += clamp(fold, 0.04, 1.4 * MOST_TUCK)[:, None] * FLYING_ARCH[kind]
+    shapers[:, 2] += clamp(fold, 0.04, 1.4 * MAX_TUCK)[:, None] * FLYING_ARCH[kind]
     return stride.swing_controls(leaves, 0 * leaves, shapers, lands, 0 * lands)
 
 
@@ -160,7 +162,7 @@ def _stylise(
         LEG_STEP_HEIGHT, stances.side, middle
     )
     height = np.minimum(
-        height * lerp(1, settings.at(RUN_ENERGY, middle), running), STEP_HEIGHT.most
+        height * lerp(1, settings.at(RUN_ENERGY, middle), running), STEP_HEIGHT.maximum
     )
     bend = settings.at(SWING_BEND, middle) * settings.by_side(LEG_KNEE_BEND, stances.side, middle)
     stiff, amount = np.maximum(1 - bend, 0) * (1 - running / 2), height[:, None]
@@ -175,8 +177,8 @@ def _stylise(
     highest = HIGHEST_FOOT * (1 - 0.7 * np.reshape(settings.at(CROUCH, middle), (-1, 1)))
     over = np.minimum(over * (1 - 0.9 * stiff[:, None]), np.maximum(natural[1], highest))
     # A lower foot would skim the ground as it lands, which looks like a slide.
-    least = np.maximum(LEAST_LIFT, running[:, None] * natural[1] / 2)
-    over = np.maximum(over, np.minimum(natural[1], least))
+    minimum = np.maximum(MIN_LIFT, running[:, None] * natural[1] / 2)
+    over = np.maximum(over, np.minimum(natural[1], minimum))
     way = lerp(lerp(way, HIGH_WAY, high), SNAP_WAY, 0.7 * snap)
     level = np.maximum(np.maximum(high, snap), stiff[:, None])
     tilt = lerp(tilt, plain_tilt * (1 - _ARCH**2) + STAIRS_PITCH * high * _ARCH**2, level)
@@ -186,7 +188,10 @@ def _stylise(
 def _bow(plan: Plan, stances: Stances, chord: Floats, middle: Floats, room: Floats) -> Floats:
     """(steps,) how far the foot's lane lies from the straight line in mid-swing, as x + iy."""
     own = stances.side, np.arange(len(chord))
-    lane, yaw = (plan.journey.at(each, middle)[own] for each in (plan.lanes.place, plan.lanes.yaw))
+    lane, yaw = (
+        plan.journey.at(each, middle)[own]
+        for each in (plan.foot_targets.place, plan.foot_targets.yaw)
+    )
     lane += room * 1j * np.exp(1j * yaw) * (1 - 2 * stances.side)
-    across, most = 1j * np.exp(1j * np.angle(chord)), np.abs(chord) / 4
-    return across * clamp(((lane - stances.place) / across).real, -most, most)
+    across, maximum = 1j * np.exp(1j * np.angle(chord)), np.abs(chord) / 4
+    return across * clamp(((lane - stances.place) / across).real, -maximum, maximum)

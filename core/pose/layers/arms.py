@@ -4,12 +4,12 @@ import numpy as np
 
 from ...body.measure import Body
 from ...gait import human
-from ...gait.arm_spread import hold, turn_in
+from ...gait.arm_spread import hanging_rotation, turn_in
 from ...gait.calibration import Gait
 from ...maths import quaternions as quat
 from ...maths.arrays import SIDES, Floats
 from ...maths.signals import clamp, envelope, lerp
-from ...plan.jump_arc import Air
+from ...plan.jump_arc import JumpArc
 from ...rig.roles import both
 from ...settings import Settings
 from ...settings.body import (
@@ -31,15 +31,15 @@ from ...settings.body import (
     WRIST_BEND,
     WRIST_SWING,
 )
-from ..gait_phase import Rhythm
+from ..gait_phase import GaitPhase
 
 ELBOW_RANGE = np.radians([4, 140])
 CHECK_EVERY = 4  # samples of the grid
 MAKES_ROOM = 1.3  # ticks either way over which an arm moves out of the body's way
 WIDEST_SPREAD = np.radians(48)
-MOST_SWING = 4.5, 1.7  # times the natural amount, walking and running
+MAX_SWING = 4.5, 1.7  # times the natural amount, walking and running
 RUNNING_EVENS = 0.75  # of the difference between the arms' bends, since a runner pumps both
-MOST_LIFT, MOST_TURN = np.radians([140, 80])
+MAX_LIFT, MAX_TURN = np.radians([140, 80])
 SPREAD_ALOFT, ELBOW_ALOFT = np.radians([18, 45])
 FOLLOWS_CHEST = 0.5  # of its twist
 COLLAR_DROP = 0.11  # of the angle that the arm comes down from its rest pose
@@ -51,7 +51,7 @@ _ARM, _ELBOW = human.table("arm"), human.table("elbow")
 
 
 def swing_arms(
-    gait: Gait, times: Floats, rhythm: Rhythm, breath: Floats, settings: Settings
+    gait: Gait, times: Floats, rhythm: GaitPhase, breath: Floats, settings: Settings
 ) -> Floats:
     """(9, 2, G) the angles of each arm.
 
@@ -59,7 +59,7 @@ def swing_arms(
     far the collarbone is forward and up.
     """
     amount = settings.at(ARM_SWING, times) * settings.both(SIDE_SWING, times) * rhythm.energy
-    amount = np.minimum(amount, lerp(*MOST_SWING, rhythm.running)) * rhythm.onward
+    amount = np.minimum(amount, lerp(*MAX_SWING, rhythm.running)) * rhythm.onward
     swing, bend = (
         np.array([rhythm.swing(curves), rhythm.swing(human.other_side(curves))]) * amount
         for curves in (_ARM, _ELBOW)
@@ -74,9 +74,9 @@ def swing_arms(
     out = settings.at(ELBOWS_OUT, times) + settings.both(SIDE_ELBOW_OUT, times) * uneven
     swinging = SIDES * rhythm.onward
     angles = (
-        forward + np.minimum(lift, MOST_LIFT),
+        forward + np.minimum(lift, MAX_LIFT),
         spread,
-        turn_in(forward, spread, rhythm.running) + clamp(out, -MOST_TURN, MOST_TURN),
+        turn_in(forward, spread, rhythm.running) + clamp(out, -MAX_TURN, MAX_TURN),
         _soft_clamp(elbow + settings.both(SIDE_ELBOW_BEND, times) * uneven, *ELBOW_RANGE),
         settings.at(WRIST_BEND, times),
         swinging * rhythm.wave(1, TRAILS_AT) * settings.at(WRIST_SWING, times),
@@ -91,11 +91,11 @@ def swing_arms(
     return arms
 
 
-def throw_arms(arms: Floats, air: Air, rows: slice) -> None:
+def throw_arms(arms: Floats, jump_arc: JumpArc, rows: slice) -> None:
     """Back, up and out for balance, through each jump."""
-    arms[0] += air.throw[:, rows]
-    arms[1] += SPREAD_ALOFT * np.maximum(air.aloft[rows], air.bend[rows] / 2)
-    arms[3] = np.maximum(arms[3], lerp(arms[3], ELBOW_ALOFT, air.share[rows]))
+    arms[0] += jump_arc.throw[:, rows]
+    arms[1] += SPREAD_ALOFT * np.maximum(jump_arc.aloft[rows], jump_arc.bend[rows] / 2)
+    arms[3] = np.maximum(arms[3], lerp(arms[3], ELBOW_ALOFT, jump_arc.share[rows]))
 
 
 def make_room(angles: Floats, short_by: Floats) -> Floats:
@@ -111,8 +111,8 @@ def pose_limbs(angles: Floats, heading: Floats, chest: Floats) -> Floats:
     """
     forward, spread, turn, elbow = angles[:4]
     swung = quat.from_angles(lerp(heading, chest[0], FOLLOWS_CHEST), chest[1], -forward)
-    upper = quat.multiply(swung, hold(SIDES * spread, SIDES * turn))
-    return np.array([upper, quat.multiply(upper, quat.about(quat.Y, -elbow))])
+    upper = quat.multiply(swung, hanging_rotation(SIDES * spread, SIDES * turn))
+    return np.array([upper, quat.multiply(upper, quat.about_axis(quat.Y, -elbow))])
 
 
 def pose_arms(body: Body, angles: Floats, limbs: Floats, chest: Floats) -> Floats:

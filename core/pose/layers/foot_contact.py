@@ -8,7 +8,7 @@ from ...body import leg_ik
 from ...body.measure import Body
 from ...maths import quaternions as quat
 from ...maths.arrays import Floats
-from ...maths.signals import GRID, lerp, read
+from ...maths.signals import GRID, lerp, sample_spline
 from ..feet.goals import Feet, place_feet
 from ..feet.skin_contact import STRONG, SkinContact
 from ..feet.stances import Stances
@@ -30,7 +30,7 @@ class Shifts:
 
     def at(self, times: Floats) -> Floats:
         """(2, T, 3)"""
-        return np.swapaxes(read(self.values, self.start, times, self.spacing), 1, 2)
+        return np.swapaxes(sample_spline(self.values, self.start, times, self.spacing), 1, 2)
 
 
 def settle(
@@ -56,7 +56,7 @@ def settle(
         fine = times[0] + np.arange((len(times) - 1) * FINER) * spacing
         feet = place_feet(body.soles, stances, swings, fine)
         tracks = pelvis.centre, pelvis.angles, knees, np.swapaxes(shift, 1, 2)
-        centre, angles, knees, shift = (read(track, times[0], fine) for track in tracks)
+        centre, angles, knees, shift = (sample_spline(track, times[0], fine) for track in tracks)
         contact, shift = SkinContact(body, stances, _unmoved(feet), fine), np.swapaxes(shift, 1, 2)
         shift = _pull(body, contact, feet, Pelvis(centre, angles), knees, shift, 6)
     elif pull > SLIGHT:

@@ -44,11 +44,11 @@ def look(
     shares = np.vstack([shares[0] / 2, shares]) * settings.at(LOOK_WEIGHT, times)
     # As the head comes to the target, it lets go of the walk's own turning and nodding.
     own = (trunk[3, ::2] - (facing, 0 * facing)) * seen
-    most = np.array([settings.at(each, times) + 0 * times for each in (TURN_LIMIT, TILT_LIMIT)])
+    maximum = np.array([settings.at(each, times) + 0 * times for each in (TURN_LIMIT, TILT_LIMIT)])
     turned = trunk
     for _ in range(2):  # since turning moves the eyes
         parallax = (steady_eyes - _eyes(body, pelvis, turned)) * nearness
-        aim = clamp(_angles(direction * np.cos(pitch) + parallax, facing), -most, most)
+        aim = clamp(_angles(direction * np.cos(pitch) + parallax, facing), -maximum, maximum)
         turned = trunk.copy()
         turned[:, ::2] += shares[:, None] * aim
         turned[2:, ::2] -= shares[-1] * own * np.array([0.5, 1])[:, None, None]

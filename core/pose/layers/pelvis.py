@@ -10,7 +10,7 @@ from ...gait import human
 from ...gait.calibration import Gait
 from ...maths import quaternions as quat
 from ...maths.arrays import Amount, Floats
-from ...maths.signals import clamp, envelope, lerp, rate, smooth
+from ...maths.signals import clamp, derivative, envelope, lerp, smooth
 from ...plan.footsteps import Plan
 from ...settings import Settings
 from ...settings.body import BOB, HUNCH, PELVIS_ROLL, PELVIS_TILT, PELVIS_TWIST, SURGE, SWAY
@@ -19,7 +19,7 @@ from ...settings.movement import SHIFT_RATE, WEIGHT_SHIFT
 from ...settings.steps import HIP_TILT, LEG_LURCH, STANCE_BEND
 from ..feet.goals import Feet
 from ..feet.stances import rise_along
-from ..gait_phase import Rhythm
+from ..gait_phase import GaitPhase
 
 STANDING_KNEE = np.radians(8)
 STRAIGHTEST_KNEE = np.radians(4)
@@ -62,7 +62,7 @@ def carry_pelvis(
     gait: Gait,
     plan: Plan,
     rows: slice,
-    rhythm: Rhythm,
+    rhythm: GaitPhase,
     feet: Feet,
     lean: Floats,
     settings: Settings,
@@ -72,7 +72,7 @@ def carry_pelvis(
     times, heading = journey.times[rows], journey.heading[rows]
     full = rhythm.striding**2  # the hips drop as the square of the stride
     leaning = np.tanh(IDLE_SNAP * settings.waves("shift", IDLE_PERIODS, times, SHIFT_RATE))
-    walking = 1 - plan.air.share[rows] if plan.air else 1
+    walking = 1 - plan.jump_arc.share[rows] if plan.jump_arc else 1
     crouch = settings.at(CROUCH, times) * lerp(1, RUNNING_CROUCH, rhythm.running)
     shift = walking * IDLE_SWAY * settings.at(WEIGHT_SHIFT, times) * leaning * (1 - rhythm.stepping)
     lurch = settings.both(LEG_LURCH, times) * rhythm.load
@@ -81,8 +81,8 @@ def carry_pelvis(
     surge -= HUNCH_BALANCE * settings.at(HUNCH, times) + SITS_BACK * crouch * (
         1 - rhythm.striding / 2
     )
-    if plan.air:
-        surge = surge * walking - SITS_BACK * plan.air.bend[rows] * (1 - rhythm.striding)
+    if plan.jump_arc:
+        surge = surge * walking - SITS_BACK * plan.jump_arc.bend[rows] * (1 - rhythm.striding)
     sway += LURCH_SHIFT * (lurch[0] - lurch[1])
     offset = (surge + 1j * sway) * np.exp(1j * heading)
 
@@ -98,34 +98,34 @@ def carry_pelvis(
     angles = np.array([heading - twist * rhythm.energy, roll + tilt, pitch])
 
     standing = np.min(
-        leg_ik.reach(body, STANDING_KNEE)[:, 0] + body.soles.ankle_height - body.hips[:, 2]
+        leg_ik.leg_span(body, STANDING_KNEE)[:, 0] + body.soles.ankle_height - body.hips[:, 2]
     )
-    amount = np.minimum(settings.at(BOB, times) * rhythm.energy, BOB.most)
+    amount = np.minimum(settings.at(BOB, times) * rhythm.energy, BOB.maximum)
     # More bob or less, the hips only ever go lower: the legs have no reach to spare.
     bob = amount * rhythm.swing(gait.bob) - abs(amount - 1) * (rhythm.mix @ quat.length(gait.bob))
     height = lerp(standing - STEPPING_DIP * rhythm.stepping, rhythm.mix @ gait.height + bob, full)
     bend = settings.at(STANCE_BEND, times) * lerp(1, RUNNING_CROUCH, rhythm.running)
-    bent = leg_ik.reach(body, STANDING_KNEE + bend)
-    height += (bent - leg_ik.reach(body, STANDING_KNEE)).mean(0) - LURCH_SAG * lurch.sum(0)
+    bent = leg_ik.leg_span(body, STANDING_KNEE + bend)
+    height += (bent - leg_ik.leg_span(body, STANDING_KNEE)).mean(0) - LURCH_SAG * lurch.sum(0)
     height = lerp(np.maximum(height, LOWEST * standing), LOWEST * standing + full * bob / 2, crouch)
     height += smooth(feet.floor.mean(0), FLOOR_EASE)
-    if plan.air:
-        height = lerp(plan.air.height[rows], height, walking)
+    if plan.jump_arc:
+        height = lerp(plan.jump_arc.height[rows], height, walking)
         angles[1] *= walking
     x, y = journey.path[:2, rows]
     return Pelvis(np.array([x + offset.real, y + offset.imag, height]), angles, walking)
 
 
 def _tilt_with_ground(
-    body: Body, plan: Plan, rows: slice, rhythm: Rhythm, feet: Feet, settings: Settings
+    body: Body, plan: Plan, rows: slice, rhythm: GaitPhase, feet: Feet, settings: Settings
 ) -> Floats:
     """Standing, the feet's heights tilt the hips. Stepping, only a slope across the path does."""
-    across = 2j * plan.lanes.width[rows] * np.exp(1j * plan.journey.heading[rows])
+    across = 2j * plan.foot_targets.width[rows] * np.exp(1j * plan.journey.heading[rows])
     higher = lerp(
         feet.floor[0] - feet.floor[1], rise_along(feet.slope.mean(0), across), rhythm.stepping
     )
-    most = settings.at(HIP_TILT, plan.journey.times[rows])
-    return smooth(clamp(TILTS * higher / (2 * body.hip_half_width), -most, most), FLOOR_EASE)
+    maximum = settings.at(HIP_TILT, plan.journey.times[rows])
+    return smooth(clamp(TILTS * higher / (2 * body.hip_half_width), -maximum, maximum), FLOOR_EASE)
 
 
 def keep_in_reach(
@@ -134,13 +134,13 @@ def keep_in_reach(
     """Lower the pelvis, smoothly and ahead of time, wherever a knee would snap straight."""
     span = leg_ik.hip_joints(body, pelvis.centre.T, quat.from_angles(*pelvis.angles)) - ankles
     # A knee bent by k turns a braking b of the leg's length into an acceleration of 4 b / k.
-    braking = -rate(rate(quat.length(span)))
-    gentle, hard = (np.minimum(4 * braking / limit, most) for limit, most in GUARDS)
+    braking = -derivative(derivative(quat.length(span)))
+    gentle, hard = (np.minimum(4 * braking / limit, maximum) for limit, maximum in GUARDS)
     knee = np.maximum(
         np.maximum(gentle * (1 - running), hard) * pelvis.walking**2, STRAIGHTEST_KNEE
     )
     x, y, z = np.moveaxis(span, -1, 0)
-    highest = np.sqrt(np.maximum(leg_ik.reach(body, knee) ** 2 - x * x - y * y, 0))
+    highest = np.sqrt(np.maximum(leg_ik.leg_span(body, knee) ** 2 - x * x - y * y, 0))
     # Sinking further would gain a far foot next to no reach, and fold the near leg shut.
     deepest = clamp(z.max(0) - SQUAT, 0, DEEPEST_DIP)
     dip = envelope(clamp(np.where(flying, 0, z - highest).max(0), 0, deepest), DIP_EASE)

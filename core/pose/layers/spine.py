@@ -6,7 +6,7 @@ from ...body.measure import Body
 from ...gait import human
 from ...maths import quaternions as quat
 from ...maths.arrays import Floats
-from ...maths.signals import clamp, lerp, rate
+from ...maths.signals import clamp, derivative, lerp
 from ...plan.footsteps import Plan
 from ...rig.roles import CHEST, PELVIS, both
 from ...settings import Settings
@@ -28,46 +28,48 @@ from ...settings.body import (
 )
 from ...settings.movement import BREATH_RATE, BREATHING, RUN_LEAN
 from ...settings.steps import LEG_LURCH, SLOPE_LEAN
-from ..gait_phase import MID_STANCE, Rhythm
+from ..gait_phase import MID_STANCE, GaitPhase
 from .pelvis import LEANS_WITH_TRUNK, Pelvis
 
 BANKS = 0.7  # of the angle that would balance a curve
 LEANS_INTO_SPEED = 0.45  # and of the angle that would balance speeding up or slowing down
 LEANS_UPHILL = np.radians(14)  # at a grade of 1
 DOUBLES_OVER, LEANS_ALOFT = np.radians([46, 5])  # at the bottom of a deep jump, and in the air
-MOST_BALANCE = np.radians(18)
+MAX_BALANCE = np.radians(18)
 STRAIGHTENS = 0.4  # of the backward lean that many rest poses have, once walking
-MOST_STRAIGHTENING = np.radians(4)
+MAX_STRAIGHTENING = np.radians(4)
 FOLLOWS_HIPS = 0.3  # of their turn towards a diagonal
 COUNTER_ROLL = -0.25  # of the pelvis's roll
 BREATH, BREATH_PERIOD = np.radians(0.5), np.array([13.5])  # ticks
 LOOKS_AHEAD = 0.9  # ticks: the head turns this much before the body
-MOST_LOOK = np.radians(35)
+MAX_LOOK = np.radians(35)
 LURCH_FORWARD = 0.6  # of the sideways lurch
 WAIST_HUNCH, NECK_HUNCH = -0.2, 0.55  # so that the curve is high in the back and the head juts
 NODS_AT = 0.12  # the phase at which a landing has brought the head down
-MOST_LAG = 1.5  # ticks
+MAX_LAG = 1.5  # ticks
 SPINE_TURNS = 0.7  # of the way from one segment to the next, for the spine between them
 
 _LEAN, _TWIST = human.table("lean"), human.table("chest_twist")
 
 
-def lean_trunk(body: Body, plan: Plan, rows: slice, rhythm: Rhythm, settings: Settings) -> Floats:
+def lean_trunk(
+    body: Body, plan: Plan, rows: slice, rhythm: GaitPhase, settings: Settings
+) -> Floats:
     """(2, G) roll and pitch, before any stride is added."""
     journey, times = plan.journey, plan.journey.times[rows]
-    ahead, left = MOST_BALANCE * np.tanh(journey.acceleration[:, rows] / MOST_BALANCE)
+    ahead, left = MAX_BALANCE * np.tanh(journey.acceleration[:, rows] / MAX_BALANCE)
     x, _, z = body.joints[CHEST] - body.joints[PELVIS]
-    straighten = clamp(np.arctan2(-x, z) * STRAIGHTENS, 0, MOST_STRAIGHTENING)
+    straighten = clamp(np.arctan2(-x, z) * STRAIGHTENS, 0, MAX_STRAIGHTENING)
     pitch = rhythm.mean(_LEAN) + straighten + rhythm.running * settings.at(RUN_LEAN, times)
     pitch = pitch * np.maximum(rhythm.onward, 0) + LEANS_INTO_SPEED * ahead
     uphill = LEANS_UPHILL * settings.at(SLOPE_LEAN, times)
-    pitch += uphill * clamp(plan.clock.grade[rows], 0, 1) * rhythm.stepping
-    if plan.air:
-        pitch += DOUBLES_OVER * plan.air.bend[rows] + LEANS_ALOFT * plan.air.aloft[rows]
+    pitch += uphill * clamp(plan.cadence.grade[rows], 0, 1) * rhythm.stepping
+    if plan.jump_arc:
+        pitch += DOUBLES_OVER * plan.jump_arc.bend[rows] + LEANS_ALOFT * plan.jump_arc.aloft[rows]
     return np.array([-BANKS * left, pitch + settings.at(LEAN, times)])
 
 
-def breathe(rhythm: Rhythm, settings: Settings, times: Floats) -> Floats:
+def breathe(rhythm: GaitPhase, settings: Settings, times: Floats) -> Floats:
     """(G,) how far the chest has sunk forward."""
     depth = BREATH * settings.at(BREATHING, times) * (1 - rhythm.striding)
     return depth * settings.waves("breath", BREATH_PERIOD, times, BREATH_RATE)
@@ -76,7 +78,7 @@ def breathe(rhythm: Rhythm, settings: Settings, times: Floats) -> Floats:
 def turn_trunk(
     plan: Plan,
     rows: slice,
-    rhythm: Rhythm,
+    rhythm: GaitPhase,
     pelvis: Pelvis,
     lean: Floats,
     breath: Floats,
@@ -85,7 +87,7 @@ def turn_trunk(
     """(4, 3, G) the yaw, roll and pitch of the waist, chest, neck and head, in world space."""
     journey = plan.journey
     times, facing = journey.times[rows], journey.facing[rows]
-    look = clamp(rate(facing) * LOOKS_AHEAD, -MOST_LOOK, MOST_LOOK)
+    look = clamp(derivative(facing) * LOOKS_AHEAD, -MAX_LOOK, MAX_LOOK)
     turning = rhythm.wave(1, 0) * rhythm.onward
     rocking = -rhythm.wave(1, MID_STANCE) * rhythm.stepping
     twist = rhythm.swing(_TWIST) * rhythm.onward * rhythm.energy * settings.at(TORSO_TWIST, times)
@@ -118,7 +120,7 @@ def turn_trunk(
     head[2] += rhythm.wave(2, NODS_AT) * rhythm.stepping * settings.at(HEAD_BOB, times)
     head[2] += settings.at(HEAD_PITCH, times)
     if settings.uses(HEAD_LAG):
-        lag = np.minimum(settings.at(HEAD_LAG, times) / (2 * plan.clock.cadence[rows]), MOST_LAG)
+        lag = np.minimum(settings.at(HEAD_LAG, times) / (2 * plan.cadence.rate[rows]), MAX_LAG)
         head = np.array([np.interp(times - lag, times, angle) for angle in head])
     neck = (chest + head) / 2
     neck[2] += NECK_HUNCH * hunch
@@ -127,7 +129,7 @@ def turn_trunk(
 
 def between_shoulders(body: Body, pelvis: Floats, waist: Floats, chest: Floats) -> Floats:
     """(T, 3) from the point between the hips, given rotations. Each rig differs a little."""
-    halves = quat.blend(np.array([pelvis, waist]), np.array([waist, chest]), SPINE_TURNS)
+    halves = quat.nlerp(np.array([pelvis, waist]), np.array([waist, chest]), SPINE_TURNS)
     return quat.rotate(halves, (body.joints[CHEST] - body.joints[PELVIS]) / 2).sum(0)
 
 

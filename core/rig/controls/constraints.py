@@ -8,7 +8,7 @@ from functools import cached_property
 from ...maths.arrays import Amount
 
 
-class Kind(Enum):
+class ConstraintKind(Enum):
     TRANSFORMS = auto()
     ROTATION = auto()
     LOCATION = auto()
@@ -19,10 +19,10 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Link:
+class BoneConstraint:
     name: str
     bone: int
-    kind: Kind
+    kind: ConstraintKind
     target: int  # -1 for none, or for something outside the armature
     influence: Amount = 1
     local: bool = False
@@ -35,12 +35,12 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Wiring:
-    links: tuple[Link, ...] = ()
+class Constraints:
+    links: tuple[BoneConstraint, ...] = ()
 
     @cached_property
-    def _by_bone(self) -> dict[int, list[Link]]:
-        by_bone: dict[int, list[Link]] = {}
+    def _by_bone(self) -> dict[int, list[BoneConstraint]]:
+        by_bone: dict[int, list[BoneConstraint]] = {}
         for link in self.links:
             by_bone.setdefault(link.bone, []).append(link)
         return by_bone
@@ -48,23 +48,29 @@ class Wiring:
     @cached_property
     def switches(self) -> tuple[str, ...]:
         return tuple(
-            link.switch for link in self.links if link.switch and link.kind is not Kind.OTHER
+            link.switch
+            for link in self.links
+            if link.switch and link.kind is not ConstraintKind.OTHER
         )
 
-    def switched(self, influences: Mapping[str, Amount]) -> "Wiring":
+    def switched(self, influences: Mapping[str, Amount]) -> "Constraints":
         """With these influences, by switch."""
         links = (
             replace(e, influence=influences[e.switch]) if e.switch in influences else e
             for e in self.links
         )
-        return Wiring(tuple(links))
+        return Constraints(tuple(links))
 
-    def on(self, bone: int) -> list[Link]:
+    def on(self, bone: int) -> list[BoneConstraint]:
         return self._by_bone.get(bone, [])
 
-    def ik_on(self, bone: int) -> Link | None:
+    def ik_on(self, bone: int) -> BoneConstraint | None:
         """Its IK, if that bends just it and its parent towards a bone."""
-        found = (e for e in self.on(bone) if e.kind is Kind.IK and e.chain == 2 and e.target >= 0)
+        found = (
+            e
+            for e in self.on(bone)
+            if e.kind is ConstraintKind.IK and e.chain == 2 and e.target >= 0
+        )
         return next(found, None)
 
     def source(self, bone: int) -> int:
@@ -72,7 +78,7 @@ class Wiring:
         seen = set()
         while bone not in seen:
             seen.add(bone)
-            copies = (Kind.TRANSFORMS, Kind.ROTATION)
+            copies = (ConstraintKind.TRANSFORMS, ConstraintKind.ROTATION)
             bone = next(
                 (e.target for e in self.on(bone)[::-1] if e.kind in copies and e.influence == 1),
                 bone,

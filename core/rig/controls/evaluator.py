@@ -10,19 +10,19 @@ from ...maths.arrays import Amount, Floats
 from ...maths.signals import lerp
 from ...maths.transforms import Placement
 from ..skeleton import Skeleton
-from .constraints import Kind, Link, Wiring
+from .constraints import BoneConstraint, ConstraintKind, Constraints
 from .rigging import Anchor
 
 
 @dataclass(frozen=True)
-class Machine:
+class RigDefinition:
     skeleton: Skeleton  # in body space
-    wiring: Wiring
+    constraints: Constraints
     anchors: dict[int, Anchor]  # likewise
     root: int
 
 
-class Mechanism:
+class RigEvaluator:
     """Turns are world rotations from the rest pose, (T, 4), and heads are in the world, (T, 3).
 
     A control has the turn that it is given. Any other bone is at rest but for its constraints.
@@ -30,7 +30,7 @@ class Mechanism:
 
     def __init__(
         self,
-        machine: Machine,
+        definition: RigDefinition,
         turns: dict[int, Floats],
         armature: Placement,
         root: Placement,
@@ -42,16 +42,16 @@ class Mechanism:
         A bone in `local_turns` is turned so from what it inherits, even if it is a control.
         """
         self.sizes = sizes
-        self._machine, self._skeleton = machine, machine.skeleton
-        self._controls = turns.keys() | {machine.root}
+        self._machine, self._skeleton = definition, definition.skeleton
+        self._controls = turns.keys() | {definition.root}
         self._armature = armature
         self._local = local_turns or {}
         self._turns = {bone: turn for bone, turn in turns.items() if bone not in self._local}
-        self._turns |= {machine.root: root.rotation, -1: armature.rotation}
+        self._turns |= {definition.root: root.rotation, -1: armature.rotation}
         self._fixed = {-1: armature.origin}
-        if machine.root >= 0:
-            self._fixed[machine.root] = root.origin + quat.rotate(
-                root.rotation, self._rest(machine.root)
+        if definition.root >= 0:
+            self._fixed[definition.root] = root.origin + quat.rotate(
+                root.rotation, self._rest(definition.root)
             )
         self._heads = dict(self._fixed)
         self.visited: set[int] = set()
@@ -71,7 +71,7 @@ class Mechanism:
             self._turns[bone] = self.inherited(bone)
             if bone in self._local:
                 self._turns[bone] = quat.multiply(self._turns[bone], self._local[bone])
-            for link in self._machine.wiring.on(bone):
+            for link in self._machine.constraints.on(bone):
                 if (turn := self._linked_turn(link)) is not None:
                     self._turns[bone] = quat.slerp(self._turns[bone], turn, link.influence)
         return self._turns[bone]
@@ -95,7 +95,7 @@ class Mechanism:
             self._heads[bone] = (
                 self._anchored(bone) if bone in self._machine.anchors else self.unmoved(bone)
             )
-            for link in () if bone in self._controls else self._machine.wiring.on(bone):
+            for link in () if bone in self._controls else self._machine.constraints.on(bone):
                 if (head := self._linked_head(link)) is not None:
                     self._heads[bone] = lerp(
                         self._heads[bone], head, np.reshape(link.influence, (-1, 1))
@@ -122,18 +122,19 @@ class Mechanism:
             return (point + self.head(anchor.towards)) / 2
         return point + quat.rotate(self.turn(bone), self._rest(bone) - anchor.point)
 
-    def _linked_turn(self, link: Link) -> Floats | None:
+    def _linked_turn(self, link: BoneConstraint) -> Floats | None:
         bone, target, axes = link.bone, link.target, self._skeleton.axes
-        if link.kind is Kind.PARENT:
+        if link.kind is ConstraintKind.PARENT:
             return quat.chain(
                 self.turn(target), quat.inverse(self._armature.rotation), self._turns[bone]
             )
-        if link.kind is Kind.TRACK:
+        if link.kind is ConstraintKind.TRACK:
             pointing = quat.rotate(quat.multiply(self._turns[bone], axes[bone]), np.eye(3)[1])
             return quat.multiply(
-                quat.arc(pointing, self.head(target) - self.head(bone)), self._turns[bone]
+                quat.rotation_between(pointing, self.head(target) - self.head(bone)),
+                self._turns[bone],
             )
-        if link.kind not in (Kind.TRANSFORMS, Kind.ROTATION):
+        if link.kind not in (ConstraintKind.TRANSFORMS, ConstraintKind.ROTATION):
             return None
         matched = quat.multiply(axes[target], quat.inverse(axes[bone]))
         if not link.local:
@@ -141,8 +142,10 @@ class Mechanism:
         own = quat.multiply(quat.inverse(self.inherited(target)), self.turn(target))
         return quat.chain(self.inherited(bone), quat.inverse(matched), own, matched)
 
-    def _linked_head(self, link: Link) -> Floats | None:
-        if link.kind is Kind.PARENT:
+    def _linked_head(self, link: BoneConstraint) -> Floats | None:
+        if link.kind is ConstraintKind.PARENT:
             return self.carried(link.target, self._rest(link.bone))
-        copies = link.kind in (Kind.TRANSFORMS, Kind.LOCATION) and not link.local
+        copies = (
+            link.kind in (ConstraintKind.TRANSFORMS, ConstraintKind.LOCATION) and not link.local
+        )
         return self.head(link.target) if copies else None

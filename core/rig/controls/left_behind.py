@@ -29,7 +29,7 @@ def at_middles(skeleton: Skeleton, roles: Roles, lengths: Floats) -> Skeleton:
     return replace(skeleton, heads=skeleton.heads + along * halves[:, None])
 
 
-def find_stragglers(
+def find_left_behind(
     skeleton: Skeleton,
     middles: Skeleton,
     roles: Roles,
@@ -58,7 +58,7 @@ def find_stragglers(
 
 
 def to_take_over(
-    skeleton: Skeleton, binding: Binding, deforming: Bools, stragglers: list[int]
+    skeleton: Skeleton, binding: Binding, deforming: Bools, left_behind: list[int]
 ) -> dict[int, int]:
     """Bones to drive, each with the one that it is to stay fixed to.
 
@@ -67,12 +67,12 @@ def to_take_over(
     """
     taken, parts = binding.holders, [Counter[int]() for _ in skeleton.names]
     body = [bone for bone in taken if bone not in binding.strays]
-    for bone in {*np.flatnonzero(deforming).tolist(), *stragglers}:
+    for bone in {*np.flatnonzero(deforming).tolist(), *left_behind}:
         part = bone if bone in body else nearest_driven(skeleton, bone, body, taken)
         for above in skeleton.lineage(bone):
             parts[above][part] += 1
     fixed, chosen = set(skeleton.lineage(binding.mover)), {}
-    for bone in stragglers:
+    for bone in left_behind:
         ((part, _),) = parts[bone].most_common(1)
         top = bone, part
         for above in list(skeleton.lineage(bone))[1:]:

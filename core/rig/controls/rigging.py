@@ -7,7 +7,7 @@ from ...maths.arrays import Floats
 from ..binding import Binding, Follow
 from ..roles import ROOT, SEGMENTS, Roles
 from ..skeleton import Skeleton
-from .constraints import Kind, Link, Wiring
+from .constraints import BoneConstraint, ConstraintKind, Constraints
 
 POLE_DISTANCE = 1.6  # times the length of the limb's upper bone
 
@@ -50,8 +50,8 @@ class Rigging:
     controls: dict[int, Control]
     mover: int  # the control whose location carries the hips
     thighs: tuple[int, int]  # bones that stand at the hip joints
-    wiring: Wiring = field(default_factory=Wiring)  # what stays at work
-    muted: tuple[Link, ...] = ()
+    constraints: Constraints = field(default_factory=Constraints)  # what stays at work
+    muted: tuple[BoneConstraint, ...] = ()
     root: int = -1  # the control that the user moves; it is part of the journey and never written
     mechanical: frozenset[int] = frozenset()  # not for animators, so never keyed
     hinges: dict[str, Floats] = field(default_factory=dict)  # role -> its one axis, armature space
@@ -59,15 +59,17 @@ class Rigging:
     # What a deform bone's name has more than its control's, if constraints do not lead there.
     prefix: str = ""
 
-    def control_of(self, skeleton: Skeleton, wiring: Wiring, bone: int) -> int:
-        """The free bone that turns this one, or -1. `wiring` is all that the rig has."""
+    def control_of(self, skeleton: Skeleton, constraints: Constraints, bone: int) -> int:
+        """The free bone that turns this one, or -1. `constraints` is all that the rig has."""
         named = skeleton.index.get(skeleton.names[bone].removeprefix(self.prefix), bone)
-        control = named if named != bone else self.wiring.source(bone)
-        held = any(link not in self.muted for link in wiring.on(control))
+        control = named if named != bone else self.constraints.source(bone)
+        held = any(link not in self.muted for link in constraints.on(control))
         return -1 if held or control in self.controls else control
 
 
-def drive_bones(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiring) -> Rigging:
+def drive_bones(
+    skeleton: Skeleton, roles: Roles, binding: Binding, constraints: Constraints
+) -> Rigging:
     """Drive the role bones themselves, and mute whatever would pull them or the skin elsewhere."""
 
     def anchor(bone: int, holder: int) -> Anchor | None:
@@ -84,17 +86,17 @@ def drive_bones(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiri
     driven = {above for bone in controls for above in skeleton.lineage(bone)}
     riding = [follow.lower != ROOT for follow in binding.follows]
 
-    def in_the_way(link: Link) -> bool:
+    def in_the_way(link: BoneConstraint) -> bool:
         line = list(skeleton.lineage(link.bone))
         reaches = (
             line[: abs(link.chain) + 1 if link.chain else None]
-            if link.kind is Kind.IK
+            if link.kind is ConstraintKind.IK
             else line[:1]
         )
         left_behind = link.target >= 0 and not link.local and not riding[link.target]
         return not driven.isdisjoint(reaches) or (riding[link.bone] and left_behind)
 
-    muted = tuple(filter(in_the_way, wiring.links))
+    muted = tuple(filter(in_the_way, constraints.links))
     method = "its bones, with their constraints muted" if muted else "its bones"
     thighs = roles["upper_leg.L"], roles["upper_leg.R"]
     return Rigging(method, controls, binding.mover, thighs, muted=muted)
@@ -104,14 +106,14 @@ def segment(role: str) -> Follow:
     return Follow.only(SEGMENTS.index(role))
 
 
-def pole_control(skeleton: Skeleton, ik: Link, upper: int, end: int) -> Control:
+def pole_control(skeleton: Skeleton, ik: BoneConstraint, upper: int, end: int) -> Control:
     """Blender turns the limb until this axis of its upper bone points at the pole."""
-    angle = quat.about(quat.Y, -ik.pole_angle)
+    angle = quat.about_axis(quat.Y, -ik.pole_angle)
     axis = quat.to_matrix(quat.multiply(skeleton.axes[upper], angle))[:, 0]
     size = quat.length(skeleton.heads[ik.bone] - skeleton.heads[upper])
     point = skeleton.heads[upper] + 2 * POLE_DISTANCE * size * axis
     return Control(Follow.only(ROOT), Anchor(upper, point, towards=end))
 
 
-def hinge_of(skeleton: Skeleton, ik: Link, role: str) -> dict[str, Floats]:
+def hinge_of(skeleton: Skeleton, ik: BoneConstraint, role: str) -> dict[str, Floats]:
     return {role: quat.to_matrix(skeleton.axes[ik.bone])[:, ik.hinge]} if ik.hinge >= 0 else {}

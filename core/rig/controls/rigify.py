@@ -7,7 +7,7 @@ from ...maths.arrays import Floats
 from ..binding import Follow
 from ..roles import ARM, CHEST, HEAD, LEG, NECK, PELVIS, WAIST, Roles
 from ..skeleton import Skeleton
-from .constraints import Wiring
+from .constraints import Constraints
 from .rigging import Anchor, Control, Rigging, hinge_of, pole_control, segment
 
 TRUNK = {
@@ -21,7 +21,7 @@ MECHANICAL = ("MCH-", "ORG-", "DEF-", "VIS_")
 _NAME = re.compile(r"DEF-(.*?)([._-][LR])?(\.\d+)?")
 
 
-def rigify_controls(skeleton: Skeleton, roles: Roles, wiring: Wiring) -> Rigging | None:
+def rigify_controls(skeleton: Skeleton, roles: Roles, constraints: Constraints) -> Rigging | None:
     index = skeleton.index
 
     def find(role: str, suffix: str = "", prefix: str = "") -> int:
@@ -45,7 +45,7 @@ def rigify_controls(skeleton: Skeleton, roles: Roles, wiring: Wiring) -> Rigging
             }
         for limb in (LEG[:3], ARM[1:]):
             upper, lower, end = (f"{each}.{side}" for each in limb)
-            if not (ik := wiring.ik_on(find(lower, "_ik", "MCH-"))):
+            if not (ik := constraints.ik_on(find(lower, "_ik", "MCH-"))):
                 continue
             controls[ik.bone] = Control(segment(lower), written=False)
             hinges |= hinge_of(skeleton, ik, lower)
@@ -66,7 +66,7 @@ def rigify_controls(skeleton: Skeleton, roles: Roles, wiring: Wiring) -> Rigging
         controls,
         index["torso"],
         thighs,
-        wiring,
+        constraints,
         root=index.get("root", -1),
         mechanical=frozenset(
             b for b, name in enumerate(skeleton.names) if name.startswith(MECHANICAL)

@@ -6,12 +6,14 @@ from ...maths.arrays import Floats
 from ..binding import Binding, Follow
 from ..roles import ARM, LEG, PELVIS, WAIST, Roles, bones_of, pair
 from ..skeleton import Skeleton
-from .constraints import Wiring
+from .constraints import Constraints
 from .rigging import Anchor, Control, Rigging, hinge_of, pole_control, segment
 
 
-def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: Wiring) -> Rigging:
-    source = wiring.source
+def trace_controls(
+    skeleton: Skeleton, roles: Roles, binding: Binding, constraints: Constraints
+) -> Rigging:
+    source = constraints.source
     controls = {
         source(bone): Control(
             binding.follows[bone],
@@ -35,7 +37,7 @@ def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: W
         (ik, upper, lower, end)
         for limb in (LEG[:3], ARM[1:])
         for upper, lower, end in zip(*map(pair, limb), strict=True)
-        if (ik := wiring.ik_on(source(roles[lower])))
+        if (ik := constraints.ik_on(source(roles[lower])))
     ]
     for ik, upper, lower, end in iks:
         # The animator's handle is the highest bone that moves this limb's target and no other's.
@@ -51,9 +53,11 @@ def trace_controls(skeleton: Skeleton, roles: Roles, binding: Binding, wiring: W
 
     # Likewise the hips' handle is the highest bone above them that is not the root.
     mover = source(binding.mover)
-    above = [bone for bone in skeleton.lineage(mover) if bone != root and not wiring.on(bone)]
+    above = [bone for bone in skeleton.lineage(mover) if bone != root and not constraints.on(bone)]
     if root >= 0 and len(above) > 1:
         mover = above[-1]
         controls[mover] = Control(Follow.only(PELVIS))
     left, right = map(source, bones_of(roles, "upper_leg"))
-    return Rigging("its controls", controls, mover, (left, right), wiring, root=root, hinges=hinges)
+    return Rigging(
+        "its controls", controls, mover, (left, right), constraints, root=root, hinges=hinges
+    )

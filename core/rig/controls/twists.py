@@ -8,7 +8,7 @@ import numpy as np
 from ...maths import quaternions as quat
 from ..roles import ARM, LEG, PELVIS, SEGMENTS, Roles
 from ..skeleton import Skeleton
-from .constraints import Wiring
+from .constraints import Constraints
 from .rigging import Anchor, Control, Rigging, Twist, segment
 
 OFF_AXIS = 0.2  # of its limb's length: a bone further from the line than this is something else
@@ -17,7 +17,9 @@ _TWIST = re.compile(r"twist|roll|捩", re.IGNORECASE)
 _LOWER = re.compile(r"fore|lower|calf|shin|手", re.IGNORECASE)
 
 
-def share_twists(rigging: Rigging, skeleton: Skeleton, roles: Roles, wiring: Wiring) -> Rigging:
+def share_twists(
+    rigging: Rigging, skeleton: Skeleton, roles: Roles, constraints: Constraints
+) -> Rigging:
     limbs = [
         (f"{before}.{side}", f"{limb}.{side}", f"{after}.{side}")
         for chain in (ARM, ("hips", *LEG[:3]))
@@ -29,7 +31,7 @@ def share_twists(rigging: Rigging, skeleton: Skeleton, roles: Roles, wiring: Wir
     lengths, axes = quat.length(end - start), quat.unit(end - start)
     controls, spare = dict(rigging.controls), set()
     for bone, name in enumerate(skeleton.names):
-        taken = bone in roles.values() or bone in rigging.mechanical or wiring.on(bone)
+        taken = bone in roles.values() or bone in rigging.mechanical or constraints.on(bone)
         if taken or not (_TWIST.search(name) and skeleton.deforms[bone]):
             continue
         line = list(skeleton.lineage(bone))
@@ -58,7 +60,7 @@ def share_twists(rigging: Rigging, skeleton: Skeleton, roles: Roles, wiring: Wir
             anchor = Anchor(roles[limb], skeleton.heads[bone])
             controls[bone] = Control(segment(limb), anchor, twist=twist)
             spare.add(bone)
-        elif not rigging.wiring.links:
+        elif not rigging.constraints.links:
             controls[bone] = Control(segment(limb))
             twisted = bone if lower[k] else roles[limb]
             controls[twisted] = replace(controls[twisted], twist=twist)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...maths.arrays import Bools
-from ..controls.constraints import Kind, Wiring
+from ..controls.constraints import ConstraintKind, Constraints
 from ..skeleton import Skeleton
 from .conventions import NOT_JOINTS
 from .words import words_of
@@ -23,15 +23,15 @@ class Evidence:
 
 
 def weigh_bones(
-    skeleton: Skeleton, skinned: Bools | None = None, wiring: Wiring | None = None
+    skeleton: Skeleton, skinned: Bools | None = None, constraints: Constraints | None = None
 ) -> Evidence:
     """`skinned` are those that a mesh has a vertex group for, or hangs from."""
-    links = wiring.links if wiring else ()
+    links = constraints.links if constraints else ()
     deforming = skeleton.deforms if skinned is None or skinned.sum() < FEW else skinned
     deforming = deforming if deforming.sum() >= FEW else np.ones(len(deforming), bool)
     leaders = [[parent] for parent in skeleton.parents]
     for link in links:
-        if link.kind in (Kind.TRANSFORMS, Kind.ROTATION, Kind.PARENT):
+        if link.kind in (ConstraintKind.TRANSFORMS, ConstraintKind.ROTATION, ConstraintKind.PARENT):
             leaders[link.bone].append(link.target)
     moving, pending = deforming.copy(), np.flatnonzero(deforming).tolist()
     while pending:

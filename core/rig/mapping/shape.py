@@ -13,7 +13,7 @@ from .evidence import Evidence
 
 STEEP = 0.75  # the least share of a leg bone's length that goes straight down
 HAS_TOES = 1.06  # most legs go on past the ankle
-MOST_ENDS = 24  # chains that are tried against each other
+MAX_ENDS = 24  # chains that are tried against each other
 
 
 def find_limbs(skeleton: Skeleton, up: Floats, evidence: Evidence) -> dict[str, int]:
@@ -64,7 +64,7 @@ class _Shape:
         """The longest two alike that hang side by side."""
         best = 0.0
         found: list[list[int]] = []
-        for ends in combinations(sorted(self.ends, key=self.height.__getitem__)[:MOST_ENDS], 2):
+        for ends in combinations(sorted(self.ends, key=self.height.__getitem__)[:MAX_ENDS], 2):
             a, b = (self._leg(chain) for chain in self._chains(*ends))
             if a and b:
                 low, high = self.height[[a[2], b[2]]], self.height[[a[0], b[0]]]
@@ -119,7 +119,7 @@ class _Shape:
         ends = [end for end in self.ends if in_legs.isdisjoint(self.skeleton.lineage(end))]
         ends.sort(key=out.__getitem__)
         best, found = 0.0, []
-        for left in (end for end in ends[-MOST_ENDS:] if out[end] > 0):
+        for left in (end for end in ends[-MAX_ENDS:] if out[end] > 0):
             mirror = self.heads[left] - 2 * out[left] * quat.unit(hips[0] - hips[1])
             right = min(ends, key=lambda end: float(quat.length(self.heads[end] - mirror)))
             chains = self._chains(left, right)

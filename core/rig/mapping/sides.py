@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...maths.arrays import Floats
-from ..frame import find_frame
+from ..frame import find_body_frame
 from ..roles import ARM, LEG, Roles, bones_of, pair
 from ..skeleton import Skeleton, Skin
 from .conventions import TOES
@@ -20,7 +20,7 @@ def true_sides(skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]) 
     """The map with each limb on the side that it is really on, and no toes behind an ankle."""
     across = [np.subtract(*skeleton.heads[bones_of(roles, limb)]) for limb in (LEG[0], ARM[1])]
     roles = _exchanged(roles, ARM if across[0] @ across[1] < 0 else ())
-    frame = find_frame(skeleton, roles)
+    frame = find_body_frame(skeleton, roles)
     ahead = frame.to_body(skeleton.heads)[:, 0]
     hip, knee, ankle = (ahead[bones_of(roles, limb)].mean() for limb in LEG[:3])
     sides = [side_of(words_of(skeleton.names[bone])) for bone in bones_of(roles, LEG[0])]

@@ -9,7 +9,7 @@ from footfall.core.clips import reduction, root_children, root_motion, route
 from footfall.core.clips.contacts import find_contacts
 from footfall.core.clips.engines import ENGINES, clip_paths
 from footfall.core.clips.game_skeleton import own_transforms
-from footfall.core.clips.generator import Studio
+from footfall.core.clips.generator import ClipGenerator
 from footfall.core.clips.loops import gait_loops
 from footfall.core.clips.requests import Cycle
 from footfall.core.maths import quaternions as quat
@@ -89,13 +89,15 @@ def test_a_games_joints_are_in_place_even_under_a_stretched_bone(seed):
 def test_any_loop_closes_on_the_left_foot_at_its_speed(speed, direction, rate, variation, seed):
     figure, values = mannequin(), {each: each.default for each in SETTINGS}
     values |= {DRIFT: variation, JITTER: variation, SEED: seed}
-    studio = Studio(figure.body, figure.gait, figure.fitting, Units(0.85, 0.85, rate, 1), values)
-    piece = gait_loops(studio, [Cycle(speed, radians(direction))])[0].piece
-    turns = piece.channels.rotations
+    generator = ClipGenerator(
+        figure.body, figure.gait, figure.retarget, Units(0.85, 0.85, rate, 1), values
+    )
+    clip = gait_loops(generator, [Cycle(speed, radians(direction))])[0].clip
+    turns = clip.channels.rotations
     assert np.abs(quat.dot(turns[0], turns[-1])) == pytest.approx(1)
-    assert piece.channels.locations[0] == pytest.approx(piece.channels.locations[-1])
-    assert quat.length(piece.track.place[-1]) * 0.85 * rate / piece.frames == pytest.approx(speed)
-    assert [each.land for each in piece.contacts if each.side == 0 and each.land > -1] == [0]
+    assert clip.channels.locations[0] == pytest.approx(clip.channels.locations[-1])
+    assert quat.length(clip.root_path.place[-1]) * 0.85 * rate / clip.frames == pytest.approx(speed)
+    assert [each.land for each in clip.contacts if each.side == 0 and each.land > -1] == [0]
 
 
 @pytest.mark.parametrize("belt", [0, 1.4])

@@ -38,7 +38,7 @@ def styles(style, name="a"):
 @given(st.sampled_from([0, 1, 0.3]), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_a_preset_gives_back_what_the_sliders_held_even_at_their_ends(share, encoding):
     values = {
-        each: float(np.float32(each.least + (each.most - each.least) * share))
+        each: float(np.float32(each.minimum + (each.maximum - each.minimum) * share))
         for each in IN_PRESETS
     }
     values = {each: round(v) if each.unit is Unit.SWITCH else v for each, v in values.items()}

@@ -1,5 +1,5 @@
 import numpy as np
-from footfall.core.ground.foliage import find_pieces
+from footfall.core.ground.foliage import find_islands
 from footfall.core.ground.mesh_index import Shape, Solids
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,7 +16,9 @@ def test_pieces_are_the_triangles_that_edges_join(seed, count):
     for _ in range(7):
         joined = joined @ joined
     # Each triangle has corners of its own, as a file for a game has them.
-    piece = find_pieces(points[triangles].reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)).piece
+    piece = find_islands(
+        points[triangles].reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)
+    ).piece
     assert np.array_equal(piece[:, None] == piece, joined)
 
 

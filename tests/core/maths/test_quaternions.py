@@ -17,7 +17,9 @@ def same(a, b):
 
 
 def test_a_quarter_turn_about_z_takes_forward_to_left():
-    assert np.allclose(quat.rotate(quat.about(quat.Z, np.pi / 2), np.array([1.0, 0, 0])), (0, 1, 0))
+    assert np.allclose(
+        quat.rotate(quat.about_axis(quat.Z, np.pi / 2), np.array([1.0, 0, 0])), (0, 1, 0)
+    )
 
 
 @given(seeds)
@@ -35,6 +37,6 @@ def test_every_rotation_mode_gives_the_rotation_back(seed, mode):
 
 @given(st.sampled_from(range(3)), st.sampled_from(MODES[:1] + MODES[2:]))
 def test_channels_do_not_jump_through_three_whole_turns(axis, mode):
-    q = quat.about(axis, np.linspace(0, 6 * np.pi, 400))
+    q = quat.about_axis(axis, np.linspace(0, 6 * np.pi, 400))
     q *= np.copysign(1, q[:, :1])
     assert np.abs(np.diff(quat.to_channels(q, mode), axis=0)).max() < 0.1

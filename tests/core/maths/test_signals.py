@@ -1,5 +1,5 @@
 import numpy as np
-from footfall.core.maths.signals import GRID, envelope, read, smooth, widen
+from footfall.core.maths.signals import GRID, envelope, running_max, sample_spline, smooth
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -17,7 +17,7 @@ def test_an_envelope_is_never_below_its_signal(signal, radius):
 def test_widening_takes_the_greatest_value_in_reach(signal, radius):
     reach = round(radius / GRID)
     expected = [signal[max(k - reach, 0) : k + reach + 1].max() for k in range(len(signal))]
-    assert np.array_equal(widen(signal, radius), expected)
+    assert np.array_equal(running_max(signal, radius), expected)
 
 
 @given(signals, radii)
@@ -28,4 +28,4 @@ def test_smoothing_sees_no_further_than_its_radius(signal, radius):
 
 def test_a_straight_line_is_read_exactly_between_samples():
     times = np.linspace(2.2, 4, 17)
-    assert np.allclose(read(3 * (2 + np.arange(50) * GRID), 2, times), 3 * times)
+    assert np.allclose(sample_spline(3 * (2 + np.arange(50) * GRID), 2, times), 3 * times)

@@ -86,7 +86,7 @@ def test_a_standing_jump_winds_up_and_lands_deeper_from_higher():
 def test_jumps_in_quick_succession_are_each_made_whole_or_not_at_all(speed, later):
     take = directed(speed, jumps=(jump(2, 0.25), jump(2 + later, 0.25)))
     assert_planted(take)
-    assert len(take.plan.ground.leaps) == 2 or later < 0.9
+    assert len(take.plan.ground.flights) == 2 or later < 0.9
     assert peak_acceleration(take.centre) < 80
 
 
@@ -95,7 +95,7 @@ def test_auto_jump_takes_a_gap_with_no_foot_in_it(shape, speed, width, second, d
     height = ledges(speed * second, speed * second + width, drop)
     take = directed(speed, {AUTO_JUMP: 1}, height, shape)
     assert_planted(take, height)
-    assert len(take.plan.ground.leaps) == 1
+    assert len(take.plan.ground.flights) == 1
     assert not take.plan.steps.missed.any()
 
 
@@ -111,9 +111,9 @@ def test_nothing_is_jumped_unless_asked_nor_a_gap_that_a_step_spans_nor_a_wall()
     def wall(x, _y):
         return np.where(np.abs(x - 3) < 0.4, 0.9, 0)
 
-    assert not directed(1.2, height=ledges(3, 4)).plan.ground.leaps
-    assert not directed(1.2, {AUTO_JUMP: 1}, ledges(3, 3.25)).plan.ground.leaps
-    assert not directed(1.2, {AUTO_JUMP: 1}, wall).plan.ground.leaps
+    assert not directed(1.2, height=ledges(3, 4)).plan.ground.flights
+    assert not directed(1.2, {AUTO_JUMP: 1}, ledges(3, 3.25)).plan.ground.flights
+    assert not directed(1.2, {AUTO_JUMP: 1}, wall).plan.ground.flights
 
 
 def test_a_jump_lands_on_a_box_too_high_to_step_on():

@@ -146,7 +146,7 @@ def test_a_speed_that_hovers_round_a_threshold_does_not_flicker():
     def hovering(middle):
         return [(0.25 * k, middle * (1 + 0.03 * (-1) ** k)) for k in range(60)]
 
-    assert np.ptp(go(SHAPES[0], hovering(2.03)).plan.clock.running) < 1e-9
+    assert np.ptp(go(SHAPES[0], hovering(2.03)).plan.cadence.running) < 1e-9
     assert steps(go(SHAPES[0], hovering(0.03)).sole("L")) <= 3
 
 

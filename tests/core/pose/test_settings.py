@@ -49,14 +49,14 @@ def test_every_setting_has_a_tooltip_and_a_default_within_its_limits():
     for each in SETTINGS:
         assert len(each.tooltip) > 20
         assert not each.tooltip.endswith(".")
-        assert each.least <= each.default <= each.most
+        assert each.minimum <= each.default <= each.maximum
 
 
 @pytest.mark.parametrize("setting", OF_THE_BODY, ids=lambda setting: setting.path)
 def test_each_end_of_a_slider_keeps_the_feet_planted(setting):
     by_hand = named(movement__cadence_from_speed=setting.name != "cadence")
     placement = course(3, 3.5 if setting.group == "run" else 1.3)
-    for value in {setting.least, setting.most} - {setting.default}:
+    for value in {setting.minimum, setting.maximum} - {setting.default}:
         take = walk(mannequin(), placement, slice(3 * FPS), by_hand | {setting: value})
         assert_planted(take)
         assert max(peak_acceleration(take.knee(side)) for side in "LR") < 900
@@ -66,7 +66,9 @@ def test_each_end_of_a_slider_keeps_the_feet_planted(setting):
 def test_any_mixture_of_settings_keeps_the_feet_planted(shape, seed, speed, turn):
     random = np.random.default_rng(seed)
     values = {
-        each: random.choice([each.least, each.most, random.uniform(each.least, each.most)])
+        each: random.choice(
+            [each.minimum, each.maximum, random.uniform(each.minimum, each.maximum)]
+        )
         for each in OF_THE_BODY
         if random.random() < 0.6
     }
@@ -121,7 +123,7 @@ def test_a_stepped_key_from_end_to_end_neither_pops_nor_slides(setting):
         movement__cadence_from_speed=setting.name != "cadence",
         variation__drift=setting.name == "seed",
     )
-    values[setting] = np.where(placement.times < 2 / TICK, setting.least, setting.most)
+    values[setting] = np.where(placement.times < 2 / TICK, setting.minimum, setting.maximum)
     take = walk(mannequin(), placement, slice(4 * FPS), keyed(placement, values))
     assert_planted(take)
     # A jump of 5 cm within one frame would be an acceleration of 180.

@@ -179,7 +179,7 @@ def test_dense_ground_gives_the_same_walk_as_sparse_even_when_little_of_it_is_ke
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.ops.mesh.primitive_grid_add(x_subdivisions=cuts, y_subdivisions=cuts, size=30)
         bpy.context.object.rotation_euler = -0.1, 0.05, 0.3
-        monkeypatch.setattr(f"{extension.MODULE}.scene.ground.tiles.MOST_TRIANGLES", 1000)
+        monkeypatch.setattr(f"{extension.MODULE}.scene.ground.tiles.MAX_TRIANGLES", 1000)
         takes.append(record(walker(), range(1, 120, 7)))
     assert np.ptp(takes[0][:, 0, 2]) > 0.4
     assert apart(*takes) < 1e-4

@@ -97,7 +97,7 @@ def test_every_declared_setting_changes_the_motion(traveller):
     idle = []
     for setting in SETTINGS:
         undo, ends = situate(obj, setting), []
-        for value in (setting.least, (setting.least + 2 * setting.most) / 3):
+        for value in (setting.minimum, (setting.minimum + 2 * setting.maximum) / 3):
             assign(obj, setting.path, value)
             ends.append(matrices(obj))
         if apart(*ends) < 0.004:
@@ -118,7 +118,7 @@ def test_every_setting_can_be_keyed_overridden_and_hovered_over():
         assert declared.description.startswith(setting.tooltip)
         if setting.unit is not Unit.SWITCH:
             assert (declared.hard_min, declared.hard_max) == pytest.approx(
-                (setting.least, setting.most)
+                (setting.minimum, setting.maximum)
             )
 
 
@@ -126,7 +126,7 @@ def test_every_setting_can_be_keyed_overridden_and_hovered_over():
 def test_a_key_or_a_driver_on_every_setting_gives_the_pose_of_the_same_values(driven):
     still, animated = walker(), walker()
     for setting in SETTINGS:
-        value = setting.default + (setting.most - setting.default) * 0.1
+        value = setting.default + (setting.maximum - setting.default) * 0.1
         value = {Unit.SWITCH: 0, Unit.SEED: 3}.get(setting.unit, value)
         assign(still, setting.path, value)
         if driven:

@@ -110,11 +110,11 @@ class TestRigify:
         own, names = set_up(rig).footfall, ["DEF-hand.L", "DEF-f_middle.03.L"]
         own.targets.left_hand = target = bpy.data.objects.new("Target", None)
         bpy.context.scene.collection.objects.link(target)
-        for own.reach.bone_stretch, target.location, most in (
+        for own.reach.bone_stretch, target.location, maximum in (
             (0, (0.2, -0.35, 1.4), 0.002),
             (0.3, (0.2, -0.6, 1.5), 0.012),
         ):
-            assert apart(record(rig, FRAMES, names)[:, 0], target.location) < most
+            assert apart(record(rig, FRAMES, names)[:, 0], target.location) < maximum
         lengths = []
         for own.hands.finger_curl in (0, 3):
             lengths.append(np.linalg.norm(np.diff(record(rig, [5], names)[0], axis=0)))
