@@ -2,7 +2,7 @@
 
 import os
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 PARTS = ("goals", "memory", "baking", "editing", "scenery", "window")
 

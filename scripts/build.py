@@ -1,6 +1,6 @@
 """Builds and validates build/footfall.zip, which Blender installs with Install from Disk."""
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 if __name__ == "__main__":
     archive = ROOT / "build" / "footfall.zip"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 if __name__ == "__main__":
     arguments = parser(__doc__)

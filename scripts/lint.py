@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 if __name__ == "__main__":
     python = with_bpy(parser(__doc__).parse_args().python)

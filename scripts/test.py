@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from environment import (
+from tooling.environment import (
     NEWEST_PYTHON,
     ROOT,
     install_test_tools,

@@ -1,10 +1,10 @@
 import importlib.util
 import sys
 
-import extension
 import pytest
-from environment import ROOT
 from hypothesis import HealthCheck, settings
+from tooling import extension
+from tooling.environment import ROOT
 
 extension.isolate()
 settings.register_profile(

@@ -1,10 +1,9 @@
 import zipfile
 
 import bpy
-import environment
-import extension
 import pytest
 from stage import add_mannequin, apart, channels, record, set_up
+from tooling import environment, extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 

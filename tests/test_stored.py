@@ -4,9 +4,9 @@ import json
 
 import bpy
 import pytest
-from environment import ROOT
 from footfall.core.settings import BY_PATH
 from stage import apart, curves, record, select, walker
+from tooling.environment import ROOT
 
 pytestmark = pytest.mark.usefixtures("blender")
 STORED = ROOT / "tests" / "stored"

@@ -56,7 +56,8 @@ def number(value: Any, name: str, minimum: float, maximum: float) -> float:
     ):
         quotes = ", with no quotes" * isinstance(value, str)
         raise FootfallError(
-            f'gives {shown(value)} for "{name}". Give a number from {minimum:g} to {maximum:g}{quotes}.'
+            f'gives {shown(value)} for "{name}". '
+            f"Give a number from {minimum:g} to {maximum:g}{quotes}."
         )
     return float(value)
 

@@ -1,5 +1,5 @@
 """The timings themselves. Each module is run in a process of its own that has bpy."""
 
-import extension
+from tooling import extension
 
 extension.isolate()

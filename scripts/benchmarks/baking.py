@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
-from environment import ROOT
 from footfall.scripts.benchmarks.bench import (
     FINGERED,
     RIGIFY,
@@ -21,6 +20,7 @@ from footfall.scripts.benchmarks.bench import (
     walker,
 )
 from footfall.scripts.benchmarks.goals import cold_bake
+from tooling.environment import ROOT
 
 BLENDER_ALONE = """
 import bpy, os, sys

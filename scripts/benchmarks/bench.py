@@ -10,8 +10,8 @@ from tempfile import gettempdir
 from typing import Any, NoReturn
 
 import bpy
-import extension
 from mathutils import Vector
+from tooling import extension
 
 ops: Any = bpy.ops
 FPS = 30

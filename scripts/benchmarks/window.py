@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-import extension
+from tooling import extension
 
 from benchmarks.bench import crowd_of, live, module, show, timed
 

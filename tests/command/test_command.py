@@ -5,13 +5,13 @@ import sys
 from importlib import import_module
 
 import bpy
-import extension
 import numpy as np
 import pytest
 from baking import matrices, on_a_circle, ops, without_root
-from environment import ROOT
 from exported import Glb, reimport
 from stage import add_mannequin, apart, record, set_up
+from tooling import extension
+from tooling.environment import ROOT
 
 pytestmark = pytest.mark.usefixtures("blender")
 

@@ -1,8 +1,8 @@
 import ast
 
-import settings_page
-from environment import ROOT
 from footfall.core.settings import GROUPS
+from tooling import settings_page
+from tooling.environment import ROOT
 
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils"}
 MAY_USE = {

@@ -1,5 +1,4 @@
 import bpy
-import extension
 import pytest
 from stage import (
     add_mannequin,
@@ -14,6 +13,7 @@ from stage import (
     set_up,
     walker,
 )
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = range(1, 300, 11)

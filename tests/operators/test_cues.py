@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 import pytest
 from contact import slide
-from extension import MODULE
 from stage import (
     add_floor,
     add_mannequin,
@@ -21,6 +20,7 @@ from stage import (
     soles,
     walker,
 )
+from tooling.extension import MODULE
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = np.arange(20, 100, 0.5)

@@ -1,7 +1,6 @@
 import sys
 
 import bpy
-import extension
 import numpy as np
 import pytest
 from baking import JOURNEYS, but_for_data, matrices, ops, state, travelling
@@ -17,6 +16,7 @@ from stage import (
     send_ahead,
     set_up,
 )
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = range(1, 61, 3)

@@ -2,10 +2,10 @@ import json
 
 import bpy
 import pytest
-from environment import ROOT
-from extension import MODULE
 from footfall.core.settings import SETTINGS
 from stage import add_mannequin, apart, curves, key, record, select, walker
+from tooling.environment import ROOT
+from tooling.extension import MODULE
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = [3, 20, 41]

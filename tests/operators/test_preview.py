@@ -5,7 +5,6 @@ from importlib import import_module
 import bpy
 import numpy as np
 import pytest
-from extension import MODULE
 from stage import (
     add_floor,
     add_mannequin,
@@ -19,6 +18,7 @@ from stage import (
     soles,
     walker,
 )
+from tooling.extension import MODULE
 
 pytestmark = pytest.mark.usefixtures("blender")
 

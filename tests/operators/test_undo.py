@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from baking import ops, state, without_root
-from environment import ROOT
 from routes import DOG_LEG, add_curve, show_skin
 from stage import add_mannequin, record, select, send_ahead, set_up
+from tooling.environment import ROOT
 
 pytestmark = pytest.mark.usefixtures("blender")
 STORED = ROOT / "tests" / "stored"

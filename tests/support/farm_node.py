@@ -1,7 +1,7 @@
 """Renders the shot of `render_scenes`, and notes the poses that the engine is given."""
 
 import bpy
-from render_scenes import NAMES
+from checks.render_scenes import NAMES
 from stage import joints
 
 BONES = ("head", "hand.L", "fingers.L", "foot.L", "foot.R")

@@ -3,8 +3,8 @@
 import importlib
 
 import bpy
-import extension
 import numpy as np
+from tooling import extension
 
 JOINTS = ("hips", "head", "hand.L", "hand.R", "shin.L", "shin.R", "foot.L", "foot.R", "toe.L")
 

@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from environment import ROOT
 from footfall.core.errors import FootfallError
 from footfall.core.files.presets import read_preset, write_preset
 from footfall.core.files.styles import read_styles, write_styles
@@ -10,6 +9,7 @@ from footfall.core.settings import BY_PATH, IN_PRESETS
 from footfall.core.settings.kinds import Unit
 from hypothesis import given
 from hypothesis import strategies as st
+from tooling.environment import ROOT
 
 MOODS = (ROOT / "presets" / "styles" / "Moods.json").read_bytes()
 anything = st.recursive(

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from contact import peak_acceleration, slide, steps
-from environment import ROOT
 from figures import FPS, LEG, SHAPES, TICK, course, mannequin, walk
 from footfall.core.analysis.stats import count_strides
 from footfall.core.files.presets import read_preset
@@ -14,6 +13,7 @@ from footfall.core.settings import BY_PATH, IN_PRESETS, SETTINGS, Settings
 from footfall.core.settings.kinds import Stage
 from hypothesis import given
 from hypothesis import strategies as st
+from tooling.environment import ROOT
 
 SECONDS = 6
 FRAMES = slice(SECONDS * FPS)

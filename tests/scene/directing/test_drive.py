@@ -3,12 +3,12 @@
 from importlib import import_module
 
 import bpy
-import extension
 import numpy as np
 import pytest
 from baking import by_driver, by_nla, by_parent
 from routes import DOG_LEG, add_curve, course, on_path, show_skin, speeds, worst_slide
 from stage import add_mannequin, apart, curves, joints, key, record, seek, set_up, walker
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 LAP = {10: {"FORWARD"}, 60: {"FORWARD", "LEFT"}, 90: {"FORWARD", "RUN"}, 150: set()}

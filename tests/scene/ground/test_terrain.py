@@ -1,9 +1,9 @@
 import bpy
-import extension
 import numpy as np
 import pytest
 from scenery import add_box, lowest
 from stage import add_floor, add_mannequin, apart, key, record, send_ahead, set_up, soles, walker
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 

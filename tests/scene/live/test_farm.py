@@ -7,10 +7,10 @@ import sys
 
 import bpy
 import pytest
-from environment import ROOT
+from checks.render_scenes import build_edit, build_shot
 from farm_node import poses, render
-from render_scenes import build_edit, build_shot
 from stage import apart, curves, reopen, seek
+from tooling.environment import ROOT
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = (233, 60, 61)

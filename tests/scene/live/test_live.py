@@ -2,7 +2,6 @@ import random
 import sys
 
 import bpy
-import extension
 import numpy as np
 import pytest
 from contact import slide, steps
@@ -25,6 +24,7 @@ from stage import (
     status,
     walker,
 )
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = range(1, 90, 7)

@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 
 import bpy
-import extension
 import numpy as np
 import pytest
 from baking import ops, state
@@ -27,6 +26,7 @@ from stage import (
     status,
     walker,
 )
+from tooling import extension
 
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = (20, 45, 70)

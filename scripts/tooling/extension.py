@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from environment import ROOT
+from tooling.environment import ROOT
 
 REPOSITORY = "footfall_checkout"
 MODULE = f"bl_ext.{REPOSITORY}.footfall"

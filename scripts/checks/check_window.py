@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from environment import ROOT
+from tooling.environment import ROOT
 
 INSIDE = "--python-exit-code", 1, "--python", ROOT / "scripts" / "window_checks.py", "--"
 BAD_SIGNS = "Traceback", "internal state bug", "Segmentation fault"

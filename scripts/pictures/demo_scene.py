@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import extension
 import numpy as np
+from tooling import extension
 
 extension.isolate()
 

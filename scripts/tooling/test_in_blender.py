@@ -8,7 +8,7 @@ from pathlib import Path
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from environment import ROOT, RUNNING, test_tools
+    from tooling.environment import ROOT, RUNNING, test_tools
 
     tools = test_tools(RUNNING)
     if not tools.exists():

@@ -5,8 +5,9 @@ from importlib import import_module
 from math import radians
 from typing import Any
 
-import extension
-from demo_scene import use_nodes
+from tooling import extension
+
+from pictures.demo_scene import use_nodes
 
 import bpy  # isort: skip
 from mathutils import Matrix  # isort: skip

@@ -5,8 +5,8 @@ from importlib import import_module
 from math import radians, sin
 from typing import Any
 
-import extension
-from environment import ROOT
+from tooling import extension
+from tooling.environment import ROOT
 
 extension.isolate()
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
-from render_scenes import FRAMES, NAMES, build_edit, build_shot, select
+from checks.render_scenes import FRAMES, NAMES, build_edit, build_shot, select
 
 STUCK = 120  # seconds with no frame rendered
 CANCEL_AT, SHORT = 20, range(100, 131)

@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 if __name__ == "__main__":
     folder, python = ROOT / "build" / "gltf", with_bpy(parser(__doc__).parse_args().python)

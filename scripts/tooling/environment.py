@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 HOME = ROOT / ".environments"
 LOCK = ROOT / "scripts" / "requirements.txt"
 UV = "uv==0.14.0"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from environment import ROOT
+from tooling.environment import ROOT
 
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """# Settings

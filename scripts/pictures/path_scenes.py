@@ -6,9 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import extension
 import numpy as np
-from demo_scene import add_block, add_camera_and_light, use_nodes
+from tooling import extension
+
+from pictures.demo_scene import add_block, add_camera_and_light, use_nodes
 
 import bpy  # isort: skip
 

@@ -6,7 +6,7 @@ from math import radians
 from pathlib import Path
 from typing import Any
 
-import extension
+from tooling import extension
 
 extension.isolate()
 

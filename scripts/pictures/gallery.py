@@ -1,6 +1,6 @@
 """Renders the manual's pictures of the presets, pins, jumps, moving ground, paths and crowds."""
 
-from environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, parser, run, with_bpy
 
 if __name__ == "__main__":
     python = with_bpy(parser(__doc__).parse_args().python)

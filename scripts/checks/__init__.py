@@ -1,0 +1,1 @@
+"""Checks that need another program: Blender with a window, or Node.js."""

@@ -1,0 +1,1 @@
+"""Scenes for the demo and for the pictures in the manual."""

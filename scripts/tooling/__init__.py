@@ -1,0 +1,1 @@
+"""What the commands and the tests share: environments, and loading the extension."""
