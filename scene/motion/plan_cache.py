@@ -307,7 +307,7 @@ class PlanCache:
             for pin in self.pins.values()
             if pin.time <= last and (pin.time >= first or not first)
         )
-        in_order = sorted(pins if not shot.virtual_travel else (), key=lambda pin: pin.time)
+        in_order = sorted(pins if not shot.in_place else (), key=lambda pin: pin.time)
         return Cues(tuple(in_order), tuple(jump for jump in jumps if first <= jump.time <= last))
 
     @property
