@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tooling.environment import ROOT, parser, run, with_bpy
+from tooling.environment import ROOT, SCRIPTS, parser, run, with_bpy
 
 if __name__ == "__main__":
     python = with_bpy(parser(__doc__).parse_args().python)
@@ -15,5 +15,5 @@ if __name__ == "__main__":
         package = Path(folder, "footfall")
         others = shutil.ignore_patterns(".*", "build", "docs", "scripts", "tests")
         shutil.copytree(ROOT, package, ignore=others)
-        shutil.copytree(ROOT / "scripts", folder, dirs_exist_ok=True)
+        shutil.copytree(SCRIPTS, folder, dirs_exist_ok=True)
         run(python, "-m", "mypy", folder)

@@ -1,4 +1,4 @@
-"""The timings themselves. Each module is run in a process of its own that has bpy."""
+"""The parts of benchmark.py. Each is run in a process of its own that has bpy."""
 
 from tooling import extension
 

@@ -1,4 +1,4 @@
-"""Root motion, clip sets, export and the command line."""
+"""Times root motion, clip sets, export and the command line."""
 
 import logging
 import subprocess
@@ -8,7 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
-from footfall.scripts.benchmarks.bench import (
+from tooling.environment import ROOT
+
+from benchmarks.bench import (
     FINGERED,
     RIGIFY,
     bake_action,
@@ -19,8 +21,7 @@ from footfall.scripts.benchmarks.bench import (
     timed,
     walker,
 )
-from footfall.scripts.benchmarks.goals import cold_bake
-from tooling.environment import ROOT
+from benchmarks.goals import cold_bake
 
 BLENDER_ALONE = """
 import bpy, os, sys

@@ -1,4 +1,4 @@
-"""The stopwatch, and the scenes that it is used on."""
+"""Times work, prints the rows of a table, and builds the scenes that the benchmarks share."""
 
 import os
 import time
@@ -38,7 +38,7 @@ def module(name: str) -> Any:
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
-    """The best, in milliseconds."""
+    """Time the work, and give its fastest run in milliseconds."""
     costs = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -58,13 +58,13 @@ def show(work: str, cost: float, baseline: str, theirs: float, faster: bool = Fa
 
 
 def show_edit(work: str, cost: float, rig: str = FINGERED) -> None:
-    """It clears the scene, unless Bake Action has already been timed on this rig."""
+    """Print a cost beside a frame of Bake Action. The first call for a rig clears the scene."""
     show(work, cost, "A frame of Bake Action", bake_action(rig))
 
 
 @cache
 def bake_action(rig: str) -> float:
-    """What a frame of it costs, on a baked walk with no skin."""
+    """Time one frame of Blender's Bake Action, on a baked walk with no skin."""
     frames = 200 if rig == RIGIFY else 1000
     live(frames, rig)
     ops.footfall.bake()
@@ -73,7 +73,7 @@ def bake_action(rig: str) -> float:
 
 
 def walker(frames: int, rig: str = FINGERED) -> Any:
-    """A character, not yet set up, that is keyed to cross a floor."""
+    """Start a scene with a character that is keyed to cross a floor, but is not yet set up."""
     if rig == RIGIFY:
         ops.wm.open_mainfile(filepath=_rigify_file())
     else:
@@ -94,7 +94,7 @@ def walker(frames: int, rig: str = FINGERED) -> Any:
 
 
 def live(frames: int, rig: str = FINGERED) -> Any:
-    """Set up, and then with no skin, which costs the same with Footfall as without."""
+    """Start a scene with a live walker, less its skin, whose cost is not Footfall's."""
     obj = walker(frames, rig)
     bpy.data.batch_remove(obj.children)
     ops.footfall.setup()
@@ -102,7 +102,7 @@ def live(frames: int, rig: str = FINGERED) -> Any:
 
 
 def crowd_of(count: int, frames: int, rig: str = FINGERED) -> list[Any]:
-    """Each has an action and a speed of its own."""
+    """Start a scene with live walkers, each with an action and a speed of its own."""
     crowd = [live(frames, rig)]
     for index in range(1, count):
         crowd.append(copy := crowd[0].copy())
@@ -120,7 +120,7 @@ def play(first: int, last: int) -> None:
 
 
 def drag(holder: Any, name: str, repeats: int = 9) -> float:
-    """From a small change of this property to the new pose."""
+    """Time how long a small change of this property takes to give the new pose."""
 
     def nudge() -> None:
         value = getattr(holder, name)

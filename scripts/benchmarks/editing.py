@@ -1,10 +1,11 @@
-"""Set Up, and the edits that an animator makes afterwards."""
+"""Times Set Up, and the edits that an animator makes afterwards."""
 
 from functools import partial
 from typing import Any
 
 import bpy
-from footfall.scripts.benchmarks.bench import (
+
+from benchmarks.bench import (
     FINGERED,
     RIGIFY,
     active,

@@ -1,11 +1,12 @@
-"""The figures that Footfall has set itself."""
+"""Times what Footfall has speed goals for: baking, sliders, planning and playback."""
 
 from functools import partial
 from typing import Any
 
 import bpy
 import numpy as np
-from footfall.scripts.benchmarks.bench import (
+
+from benchmarks.bench import (
     FINGERED,
     PLAIN,
     RIGIFY,
@@ -27,7 +28,7 @@ CROWD = 150
 
 
 def cold_bake(frames: int, rig: str, **options: object) -> float:
-    """After an edit to the journey, so that nothing is cached but the measurements."""
+    """Time a bake after an edit to the journey, so that only the measurements are cached."""
     costs = []
     for _ in range(3):
         curves(live(frames, rig))[1].keyframe_points[0].co.y += 0.001
@@ -62,7 +63,7 @@ def in_bulk() -> None:
 
 
 def play_crowd(count: int, rig: str) -> dict[str, float]:
-    """A frame on first play, played again, and with a handler that only writes a ready pose.
+    """Time a frame on first play, played again, and with a handler that writes a ready pose.
 
     Such a handler tags the armature's data as a rule. Footfall tags the object, which is cheaper.
     """

@@ -1,4 +1,4 @@
-"""What the caches hold."""
+"""Measures the memory that the caches hold."""
 
 import gc
 import resource
@@ -6,11 +6,11 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from footfall.scripts.benchmarks.bench import crowd_of, live, main, module, ops, play, row
+from benchmarks.bench import crowd_of, live, main, module, ops, play, row
 
 
 def in_all() -> None:
-    """By the size of the process, so that Blender's own allocations count."""
+    """Measure a crowd by the size of the process, so that Blender's own allocations count."""
     crowd = crowd_of(150, 1000)
     for each in crowd:
         each.footfall.enabled = False
@@ -26,7 +26,7 @@ def in_all() -> None:
 
 
 def most_used(work: Callable[[], object]) -> float:
-    """Megabytes, of Python's and NumPy's."""
+    """Give the peak of what Python and NumPy allocate during the work, in megabytes."""
     gc.collect()
     tracemalloc.start()
     work()

@@ -1,11 +1,13 @@
-"""Large ground, and large scenes."""
+"""Times walking on large ground and in large scenes."""
 
 from functools import partial
 from typing import Any
 
 import bpy
 import numpy as np
-from footfall.scripts.benchmarks.bench import (
+from mathutils.bvhtree import BVHTree
+
+from benchmarks.bench import (
     FINGERED,
     active,
     bake_action,
@@ -21,11 +23,10 @@ from footfall.scripts.benchmarks.bench import (
     show_edit,
     timed,
 )
-from mathutils.bvhtree import BVHTree
 
 
 def walk_over(obj: Any, name: str, ground: Any, baseline: str, theirs: float) -> None:
-    """`ground` is in the scene, and has not been seen by a live character."""
+    """Time a character on `ground`, which is in the scene but new to any live character."""
     scene, obj.footfall.enabled = bpy.context.scene, True
     select(obj)
     show(f"Go live on {name}", timed(partial(scene.frame_set, 125)), baseline, theirs)
@@ -72,7 +73,7 @@ def rocks() -> None:
 
 
 def grass() -> None:
-    """Four hundred thousand loose blades in one mesh, as when a scatter has been applied."""
+    """Time a walk through 400,000 loose blades in one mesh, as an applied scatter leaves them."""
     obj, mesh, count = resting(), bpy.data.meshes.new("Grass"), 400_000
     rng = np.random.default_rng(0)
     way = np.exp(1j * rng.uniform(0, 6.3, (count, 1)))

@@ -1,15 +1,11 @@
-"""Drawing the panels and the overlay, in a Blender that has a window."""
+"""Times drawing the panels and the overlay, in a Blender that has a window."""
 
-import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import bpy
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from tooling import extension
 
 from benchmarks.bench import crowd_of, live, module, show, timed

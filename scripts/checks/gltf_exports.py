@@ -1,4 +1,4 @@
-"""Exports the files that check_gltf.py plays, with where Blender has the feet."""
+"""Exports the files that gltf/play.js plays, and notes where Blender has the feet in each."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""A shot with a character for each kind of journey, and an edit that shows it as a scene strip."""
+"""Builds a shot with a character for each kind of journey, and an edit with it as a strip."""
 
 from math import pi
 from typing import Any
@@ -11,7 +11,7 @@ NAMES = ("Keys", "Follow Path", "Walk Path", "Platform", "Target")
 
 
 def build_shot() -> Scene:
-    """In the current scene, which is empty."""
+    """Build the shot in the current scene, which must be empty."""
     scene: Any = bpy.context.scene
     scene.name, scene.frame_end, scene.render.fps = "Shot", FRAMES, 30
     footfall: Any = bpy.ops.footfall  # type: ignore[attr-defined]

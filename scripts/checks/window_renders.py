@@ -1,4 +1,7 @@
-"""What check_window.py runs inside Blender: `-- window FOLDER` or `-- compare FOLDER`."""
+"""Renders from a window, or compares the pictures, inside the Blender that window_check.py starts.
+
+Its arguments are `window FOLDER` or `compare FOLDER`.
+"""
 
 import faulthandler
 import os
@@ -12,7 +15,6 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-sys.path.insert(0, str(Path(__file__).resolve().parent))
 from checks.render_scenes import FRAMES, NAMES, build_edit, build_shot, select
 
 STUCK = 120  # seconds with no frame rendered
@@ -31,7 +33,7 @@ MATCHES = {
 
 
 def in_a_window(folder: Path) -> Iterator[None]:
-    """Each yield lets Blender handle events and redraw."""
+    """Render the shot in each way that a window can. A yield lets Blender handle events."""
     bpy.ops.wm.read_homefile(use_empty=True)
     yield
     edit = build_edit(build_shot())
@@ -86,7 +88,7 @@ def _window() -> Any:
 
 
 def _show_sidebar() -> Iterator[None]:
-    """With every overlay on, so that the main thread has all that it can to draw."""
+    """Open the Footfall tab and every overlay, so that the main thread draws all that it can."""
     yield
     area = next(each for each in _window().screen.areas if each.type == "VIEW_3D")
     area.spaces.active.show_region_ui = True
@@ -135,7 +137,7 @@ def _step(steps: Iterator[None]) -> float:
 
 
 def _still_going(*_: Any) -> None:
-    """A deadlock ends the run, and shows where each thread was."""
+    """Restart the timer that ends a deadlocked run and shows where each thread was."""
     faulthandler.dump_traceback_later(STUCK, exit=True)
 
 

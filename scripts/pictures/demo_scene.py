@@ -1,17 +1,14 @@
-"""The demo itself, for a Python that has bpy. It uses Footfall as any script would."""
+"""Builds, bakes, exports and renders the demo. It uses Footfall as any script would."""
 
 import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
+from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
 from tooling import extension
-
-extension.isolate()
-
-import bpy  # noqa: E402
-from bpy_extras.node_shader_utils import PrincipledBSDFWrapper  # noqa: E402
 
 FPS = 30
 # Second, and metres a second: start, walk, slow for the stairs, run and stop.
@@ -26,7 +23,7 @@ STAIRS_AT, TREAD, RISE, STEPS = -3.0, 0.3, 0.17, 5
 
 
 def use_nodes(owner: Any) -> None:
-    """Blender 5 gives every world and material its nodes, and warns if it is asked to."""
+    """Give a world or a material its nodes. Blender 5 has done so, and warns if it is asked to."""
     if not owner.node_tree:
         owner.use_nodes = True
 
@@ -49,7 +46,7 @@ def add_ground() -> None:
 
 
 def add_walker() -> Any:
-    """Only the object's place is keyed, on a flat path; Footfall does the rest."""
+    """Add a mannequin with only its location keyed, on a flat path. Footfall does the rest."""
     ops: Any = bpy.ops
     ops.footfall.add_mannequin()
     walker: Any = bpy.context.object

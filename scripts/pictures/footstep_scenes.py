@@ -1,17 +1,15 @@
-"""Renders the pictures of docs/footsteps.md, for a Python that has bpy."""
+"""Renders the pictures of a pin, a jump, a crouch and a rocking deck, for docs/footsteps.md."""
 
+import sys
 from collections.abc import Iterable
 from importlib import import_module
 from math import radians, sin
+from pathlib import Path
 from typing import Any
 
+import bpy
+from mathutils import Matrix
 from tooling import extension
-from tooling.environment import ROOT
-
-extension.isolate()
-
-import bpy  # noqa: E402
-from mathutils import Matrix  # noqa: E402
 
 ops: Any = bpy.ops
 FPS, WIDTH = 30, 1100
@@ -29,7 +27,7 @@ def add_block(west: float, east: float, top: float, depth: float = 1.6, thick: f
 
 
 def add_walker(places: dict[int, float], height: float = 0) -> Any:
-    """`places` maps frames to how far east it is."""
+    """Start a scene with a live mannequin. `places` maps frames to how far east it is."""
     ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = FPS
     ops.footfall.add_mannequin()
@@ -45,8 +43,12 @@ def add_walker(places: dict[int, float], height: float = 0) -> Any:
     return walker
 
 
-def render(name: str, moving: list[Any], stills: Iterable[tuple[float, float]], view: Any) -> None:
-    """`stills` are frames, each moved east by so much. `view`: middle, width, height, tilt."""
+def render(path: Path, moving: list[Any], stills: Iterable[tuple[float, float]], view: Any) -> None:
+    """Render still copies of the moving objects side by side.
+
+    Each of `stills` is a frame, and how far east to move its copy. `view` is the picture's middle,
+    width and height in metres, and the camera's tilt in degrees.
+    """
     scene: Any = bpy.context.scene
     copies = []
     for frame, east in stills:
@@ -70,11 +72,11 @@ def render(name: str, moving: list[Any], stills: Iterable[tuple[float, float]], 
     scene.render.engine, scene.display.shading.studio_light = "BLENDER_WORKBENCH", "paint.sl"
     scene.render.resolution_x, scene.render.resolution_y = WIDTH, round(WIDTH * height / width)
     scene.render.image_settings.file_format = "JPEG"
-    scene.render.filepath = str(ROOT / "docs" / f"{name}.jpg")
+    scene.render.filepath = str(path)
     ops.render.render(write_still=True)
 
 
-def pin() -> None:
+def pin(folder: Path) -> None:
     walker = add_walker({1: -2, 301: 10})
     add_block(-1, 7, 0, 2.2, 0.1)
     ops.object.select_all(action="DESELECT")
@@ -97,10 +99,10 @@ def pin() -> None:
         mark.footfall.not_ground = True
         bpy.context.scene.collection.objects.link(mark)
     stills = (60, 0), (handle.footfall.pin.frame - 3, 0), (195, 0)
-    render("pin", walker.children, stills, ((3, 0, 0.6), 7.5, 2.6, 38))
+    render(folder / "pin.jpg", walker.children, stills, ((3, 0, 0.6), 7.5, 2.6, 38))
 
 
-def jump() -> None:
+def jump(folder: Path) -> None:
     walker = add_walker({70: 0, 85: 0.9, 205: 15}, 0.9)
     for block in ((-5, 3.6, 0.9), (5.6, 9, 0.9), (9, 20, 0)):
         add_block(*block)
@@ -113,20 +115,23 @@ def jump() -> None:
         (52, -1.1),
         *((f, 0) for f in (102, 110, 117, 126, 148, 160, 170, 178)),
     ]
-    render("jump", walker.children, stills, ((4.4, 0, 1.6), 17, 3.7, 0))
+    render(folder / "jump.jpg", walker.children, stills, ((4.4, 0, 1.6), 17, 3.7, 0))
 
 
-def crouch() -> None:
+def crouch(folder: Path) -> None:
     walker = add_walker({1: 0, 301: 10})
     add_block(-5, 20, 0)
     for frame, walker.footfall.movement.crouch in ((40, 0), (90, 1), (150, 1), (200, 0)):
         walker.keyframe_insert("footfall.movement.crouch", frame=frame)
     render(
-        "crouch", walker.children, ((f, 0) for f in range(30, 220, 30)), ((4, 0, 0.9), 7.5, 2.1, 0)
+        folder / "crouch.jpg",
+        walker.children,
+        ((f, 0) for f in range(30, 220, 30)),
+        ((4, 0, 0.9), 7.5, 2.1, 0),
     )
 
 
-def deck() -> None:
+def deck(folder: Path) -> None:
     walker, boat = add_walker({1: 0}), add_block(-0.8, 0.8, 0, thick=0.2)
     for frame in range(0, 130, 4):
         boat.rotation_euler.y, boat.location.z = 0.22 * sin(frame / 16), 0.15 * sin(frame / 11)
@@ -135,11 +140,11 @@ def deck() -> None:
     walker.parent = boat
     walker.rotation_euler.z = 0
     stills = ((frame, 1.9 * place) for place, frame in enumerate((25, 45, 62, 76)))
-    render("deck", [boat, *walker.children], stills, ((2.85, 0, 0.8), 7.8, 2.6, 5))
+    render(folder / "deck.jpg", [boat, *walker.children], stills, ((2.85, 0, 0.8), 7.8, 2.6, 5))
 
 
 if __name__ == "__main__":
     extension.enable()
     for picture in (pin, jump, crouch, deck):
-        picture()
+        picture(Path(sys.argv[1]))
     extension.leave(0)

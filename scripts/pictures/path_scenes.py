@@ -1,4 +1,4 @@
-"""The pictures of a path, a take and a crowd, for a Python that has bpy."""
+"""Renders the manual's pictures of a path, a take and a crowd."""
 
 import sys
 from collections.abc import Iterable
@@ -6,12 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 from tooling import extension
 
 from pictures.demo_scene import add_block, add_camera_and_light, use_nodes
-
-import bpy  # isort: skip
 
 ops: Any = bpy.ops
 INK = 0.9, 0.3, 0.03, 1
@@ -47,7 +46,7 @@ def add_line(points: Iterable[Any], kind: str = "POLY") -> Any:
 
 
 def render(path: Path, walker: Any, frames: Iterable[int] = ()) -> None:
-    """With a still of the walker at each of these frames."""
+    """Render the scene with a still copy of the walker at each of these frames."""
     scene, stills = bpy.context.scene, []
     for frame in frames:
         scene.frame_set(frame)

@@ -1,16 +1,16 @@
-"""The gallery itself, for a Python that has bpy."""
+"""Renders the picture of every preset, for docs/presets.md."""
 
 import sys
 from importlib import import_module
 from math import radians
+from pathlib import Path
 from typing import Any
 
+import bpy
+from mathutils import Matrix
 from tooling import extension
 
 from pictures.demo_scene import use_nodes
-
-import bpy  # isort: skip
-from mathutils import Matrix  # isort: skip
 
 COLUMNS, WIDTH, HEIGHT = 3, 3.7, 2.35  # metres for each preset
 POSES = (0.02, 75), (0.33, 75), (0.72, 25)  # the phase, and degrees from facing the camera
@@ -81,5 +81,5 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(str(Path(sys.argv[1], "presets.jpg")))
     extension.leave(0)

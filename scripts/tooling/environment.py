@@ -1,14 +1,16 @@
-"""Makes the Python environments that the other scripts run in. It needs only Python itself."""
+"""Makes the Python environments, and starts scripts in them. It needs only Python itself."""
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HOME = ROOT / ".environments"
-LOCK = ROOT / "scripts" / "requirements.txt"
+SCRIPTS = ROOT / "scripts"
+LOCK = SCRIPTS / "tooling" / "requirements.txt"
 UV = "uv==0.14.0"
 BLENDERS = {"3.11": "4.5", "3.13": "5.3"}  # the bpy that each Python gets
 NEWEST_PYTHON = "3.15"  # which has no bpy, and so runs only the core
@@ -19,7 +21,8 @@ LIBRARIES = (
 
 
 def parser(description: str, *other_pythons: str) -> argparse.ArgumentParser:
-    options = argparse.ArgumentParser(description=description)
+    """Start a command's options with `--python`, which they all share."""
+    options = argparse.ArgumentParser(description=description, allow_abbrev=False)
     meanings = ", ".join(f"{python} runs Blender {bpy}" for python, bpy in BLENDERS.items())
     options.add_argument(
         "--python",
@@ -30,15 +33,41 @@ def parser(description: str, *other_pythons: str) -> argparse.ArgumentParser:
     return options
 
 
+def executable(name: str) -> str:
+    """Find the full path of a program that was named on the command line."""
+    if not (found := shutil.which(name)):
+        raise argparse.ArgumentTypeError(f'"{name}" is not a program that can be run')
+    return str(Path(found).absolute())
+
+
 def run(*command: object, cure: str = "", env: dict[str, str] | None = None) -> None:
-    """Stop with the command's own exit code if it fails."""
+    """Run a command from the root. If it fails, print `cure` and exit with its code."""
     if code := subprocess.run(list(map(str, command)), cwd=ROOT, env=env, check=False).returncode:
         print(cure, file=sys.stderr, end="\n" if cure else "")
         sys.exit(code)
 
 
+def python_script(module: str, *arguments: object) -> tuple[object, ...]:
+    """Give the arguments with which Python runs a module of scripts/."""
+    # -P keeps the root, whose folders have names such as `core`, off the module path.
+    return "-P", "-c", _launcher(module), *arguments
+
+
+def blender_script(module: str, *arguments: object) -> tuple[object, ...]:
+    """Give the last arguments with which a Blender executable runs a module of scripts/."""
+    return "--python-exit-code", 1, "--python-expr", _launcher(module), "--", *arguments
+
+
+def _launcher(module: str) -> str:
+    """Write the line of Python that does what `-m` would. Blender has no `-m` or PYTHONPATH."""
+    return (
+        f"import runpy, sys; sys.path.insert(0, {str(SCRIPTS)!r}); "
+        f"runpy.run_module({module!r}, run_name='__main__')"
+    )
+
+
 def with_packages(version: str) -> Path:
-    """The interpreter of an environment of this Python that has the locked packages."""
+    """Set up an environment of this Python with the locked packages, and give its interpreter."""
     folder = HOME / version
     python, installed = _program(folder, "python"), folder / LOCK.name
     if not installed.exists() or installed.read_bytes() != LOCK.read_bytes():
@@ -53,7 +82,7 @@ def with_packages(version: str) -> Path:
 
 
 def search_path(version: str) -> str:
-    """PATH, and then where version managers keep this Python while another one is selected.
+    """Extend PATH to where version managers keep this Python while another one is selected.
 
     uv looks along it before it downloads a Python.
     """
@@ -70,7 +99,7 @@ def search_path(version: str) -> str:
 
 
 def with_bpy(version: str) -> Path:
-    """The interpreter of an environment that has the locked packages and can load Blender."""
+    """Give the interpreter that has the locked packages, or exit if it cannot load Blender."""
     python = with_packages(version)
     trial = subprocess.run(
         [python, "-c", "import bpy"], capture_output=True, text=True, check=False
@@ -81,7 +110,7 @@ def with_bpy(version: str) -> Path:
 
 
 def explain(failure: str) -> str:
-    """Why `import bpy` failed, and what to do."""
+    """Say why `import bpy` failed with this traceback, and what to do."""
     last = failure.strip().rpartition("\n")[2]
     if "cannot open shared object file" not in last:
         return f"Blender did not load:\n{failure}\nDelete {HOME} and run this again."
@@ -103,7 +132,7 @@ def install_test_tools(version: str) -> None:
 
 
 def _uv() -> Path:
-    """It finds or fetches the Python that bpy needs, whichever one is running this."""
+    """Give the path of uv, installing it if need be. uv fetches the Python that bpy needs."""
     uv = _program(HOME / "uv", "uv")
     if not uv.exists():
         run(sys.executable, "-m", "venv", HOME / "uv",

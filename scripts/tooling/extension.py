@@ -17,7 +17,7 @@ _folders: list[Path] = []
 
 
 def isolate() -> None:
-    """Call before importing bpy, to keep it away from the user's preferences and extensions."""
+    """Keep bpy away from the user's preferences and extensions. Call it before importing bpy."""
     os.environ["BLENDER_USER_RESOURCES"] = str(_temporary_folder())
 
 

@@ -7,7 +7,7 @@ from tooling.environment import ROOT
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """# Settings
 
-<!-- Written by scripts/settings_page.py from core/settings/. -->
+<!-- Written by `python scripts/build.py --settings-page` from core/settings/. -->
 
 Each can be keyed, driven and overridden on a linked rig. In a script it is `obj.footfall.` and then
 its path, with angles in radians. Presets hold all but those marked †. The options that cannot be

@@ -1,4 +1,9 @@
-"""Runs the tests inside Blender: blender -b --python scripts/test_in_blender.py [-- options]"""
+"""Runs the tests inside a Blender executable, for `test.py --blender`.
+
+After that has run once, this works too:
+
+    blender -b --python scripts/tooling/test_in_blender.py [-- options for pytest]
+"""
 
 import os
 import sys
@@ -7,7 +12,7 @@ from pathlib import Path
 
 
 def main() -> int:
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # for when it is run directly
     from tooling.environment import ROOT, RUNNING, test_tools
 
     tools = test_tools(RUNNING)

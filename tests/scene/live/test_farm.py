@@ -15,7 +15,8 @@ from tooling.environment import ROOT
 pytestmark = pytest.mark.usefixtures("blender")
 FRAMES = (233, 60, 61)
 NODE = """
-import json, sys, extension
+import json, sys
+from tooling import extension
 extension.isolate()
 import bpy, farm_node
 extension.enable()
@@ -37,7 +38,7 @@ def played():
     return [poses(seek(frame)) for frame in FRAMES]
 
 
-@pytest.mark.skipif(bool(bpy.app.binary_path), reason="scripts/check_window.py does it in Blender")
+@pytest.mark.skipif(bool(bpy.app.binary_path), reason="`test.py --window` does it in Blender")
 def test_another_process_renders_the_pose_that_played(shot, tmp_path):
     for frame in range(1, 234, 15):
         seek(frame)
