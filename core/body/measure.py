@@ -44,6 +44,10 @@ class Body:
     def hip_half_width(self) -> float:
         return float(self.hips[0, 1])
 
+    @property
+    def hip_height(self) -> float:
+        return float(self.joints[PELVIS, 2])
+
     @cached_property
     def arm_lengths(self) -> Floats:
         """(2, 2) the upper arms, then the forearms."""

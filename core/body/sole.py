@@ -89,6 +89,11 @@ class Soles:
         return self.pull * bool((leaning.min(1) > level.min(1) - 0.002).all())
 
     @property
+    def leverage(self) -> float:
+        """How many times less than an ordinary foot this one pitches to raise its ankle as far."""
+        return self.size**1.5
+
+    @property
     def ankle_height(self) -> Floats:
         return self.height[:, FLAT]
 

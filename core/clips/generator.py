@@ -19,7 +19,8 @@ from ..maths.signals import GRID, lerp, smoothstep
 from ..maths.transforms import Placement
 from ..plan.cadence import GOLDEN, Cadence, find_cadence
 from ..plan.footsteps import Plan
-from ..plan.shot import ShotInput, plan_shot, pose_shot
+from ..plan.shot import ShotInput, plan_shot
+from ..pose.solve import pose_shot
 from ..retarget.apply import Channels, Retarget, retarget_pose
 from ..settings import Setting, Settings
 from ..settings.control import SEED
@@ -95,7 +96,7 @@ class ClipGenerator:
         """With the times that it is read at."""
         journey = _shot_input(path, length).journey
         return journey.times, find_cadence(
-            journey, 0 * journey.times, self.body.hip_half_width, settings
+            self.gait.curves, journey, 0 * journey.times, self.body.hip_half_width, settings
         )
 
     def plan(self, path: Trajectory, length: float, settings: Settings) -> Plan:

@@ -155,7 +155,7 @@ def _stand(
             row = np.flatnonzero(steps.side == side)[end]
             places[row] = place + standing.place[side] * np.exp(1j * yaw)
             yaws[row] = yaw + standing.yaw[side]
-    return replace(plan, steps=replace(steps, place=places, yaw=yaws), open_ground={})
+    return replace(plan, steps=replace(steps, place=places, yaw=yaws))
 
 
 def _join(

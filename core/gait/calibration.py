@@ -1,4 +1,4 @@
-"""Fits the human curves to one body.
+"""Fits a gait's curves to one body.
 
 No body can follow the mean curves exactly with its feet planted: they come from many people, and
 its feet are its own. A nearly straight knee turns a millimetre of that misfit into degrees. So
@@ -14,8 +14,9 @@ from ..body.measure import Body
 from ..body.sole import look_up
 from ..maths.arrays import Floats
 from ..maths.signals import lerp
-from . import human, stride
+from . import stride
 from .arm_spread import clearing_spreads
+from .curves import GaitCurves, harmonics
 
 SAMPLES = 60
 PASSES = 12
@@ -39,8 +40,9 @@ TWICE_AND_FOUR_TIMES = [4, 5, 8, 9]  # the terms of a curve that repeat with eac
 
 @dataclass(frozen=True)
 class Gait:
-    """One row for each of `human.PACES`."""
+    """Curves, with what one body needs in order to follow them. Each array has a row a pace."""
 
+    curves: GaitCurves
     width: Floats  # from the midline to each foot
     bias: Floats  # how far ahead of the journey a foot stands, half way through its stance
     land_pitch: Floats
@@ -56,10 +58,11 @@ class Gait:
     arm_spread: Floats  # (2, paces + 1), the last for standing
 
 
-def calibrate_gait(body: Body) -> Gait:
-    inset = (1 - human.table("width")) * min(body.hip_half_width, WIDEST_HIPS)
+def calibrate_gait(body: Body, curves: GaitCurves) -> Gait:
+    """Find the foot roll, swing and hip height with which this body best follows the curves."""
+    inset = (1 - curves.by_pace.width) * min(body.hip_half_width, WIDEST_HIPS)
     width = np.maximum(body.hip_half_width - inset, body.soles.half_width.mean() + FEET_GAP / 2)
-    cycle = _Cycle(body, width)
+    cycle = _Cycle(body, curves, width)
     x, scale = cycle.first_guess()
     identity = np.eye(x.shape[1])
     nudges = np.vstack([np.zeros(len(identity)), identity]) * scale * NUDGE
@@ -72,16 +75,17 @@ def calibrate_gait(body: Body) -> Gait:
         tried[..., HEEL_TIME] = tried[..., HEEL_TIME].clip(0.15, 0.45)
         tried[..., RISE_POWER] = tried[..., RISE_POWER].clip(2, 6)
         x = tried[np.arange(len(x)), np.sum(cycle.misfit(tried) ** 2, -1).argmin(1)]
-    bob, surge = np.zeros((2, *human.table("bob").shape))
+    bob, surge = np.zeros((2, *curves.by_pace.bob.shape))
     bob[:, TWICE_AND_FOUR_TIMES], surge[:, TWICE_AND_FOUR_TIMES] = x[:, BOB], x[:, SURGE]
     swing = x[:, SWING].reshape(len(x), 3, -1)
     return Gait(
+        curves,
         width,
         *x[:, : HEIGHT + 1].T,
         bob=bob,
         surge=surge,
         swing=swing,
-        arm_spread=clearing_spreads(body),
+        arm_spread=clearing_spreads(body, curves),
     )  # type: ignore[misc]
 
 
@@ -93,16 +97,16 @@ def rise_time(duty: Floats) -> Floats:
 class _Cycle:
     """The left leg through one stride at each pace. Arrays are (paces, trials, samples)."""
 
-    def __init__(self, body: Body, width: Floats) -> None:
-        self.soles = body.soles
+    def __init__(self, body: Body, curves: GaitCurves, width: Floats) -> None:
+        self.soles, self.paces = body.soles, curves.by_pace
         self.thigh, self.shin = float(body.thigh.mean()), float(body.shin.mean())
         self.stride, self.duty, landing = (
-            human.table(name)[:, None, None] for name in ("stride", "duty", "landing")
+            each[:, None, None] for each in (self.paces.stride, self.paces.duty, self.paces.landing)
         )
         self.since = np.arange(SAMPLES) / SAMPLES  # the share of the cycle since landing
         self.progress = np.maximum(self.since - self.duty, 0) / (1 - self.duty)
         self.basis = np.swapaxes(stride.swing_basis(self.progress[:, 0]), 1, 2)
-        self.terms = np.swapaxes(human.harmonics(landing[:, 0] + self.since), 1, 2)
+        self.terms = np.swapaxes(harmonics(landing[:, 0] + self.since), 1, 2)
         self.step_terms = self.terms[:, TWICE_AND_FOUR_TIMES]
         self.slack = np.where(self.duty < 0.5, 2, 1)
 
@@ -120,7 +124,7 @@ class _Cycle:
         self.rate_at_start = centred * bell / np.sum(centred**2 * bell, -1, keepdims=True)
 
     def _curve(self, name: str) -> Floats:
-        return human.table(name)[:, None] @ self.terms
+        return getattr(self.paces, name)[:, None] @ self.terms
 
     def first_guess(self) -> tuple[Floats, Floats]:
         """The unknowns, and the size of a fair change in each."""
@@ -135,7 +139,7 @@ class _Cycle:
             x[row, LIFT_PITCH] = np.interp(duty, self.since, foot[row])
             x[row, HEIGHT] = ankle_under_hips[row, self.since < duty].mean() - 0.01
         x[:, BIAS], x[:, HEEL_TIME], x[:, RISE_POWER] = -0.08, 0.22, 3
-        x[:, LAND_PITCH], x[:, BOB] = foot[:, 0], human.table("bob")[:, TWICE_AND_FOUR_TIMES]
+        x[:, LAND_PITCH], x[:, BOB] = foot[:, 0], self.paces.bob[:, TWICE_AND_FOUR_TIMES]
         swing = np.repeat([0.02, 0.02, 0.1], len(stride.SHAPERS))
         return x, np.concatenate([[0.02, 0.05, 0.1, 0.03, 0.4, 0.01], np.full(8, 0.005), swing])
 

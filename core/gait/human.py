@@ -1,64 +1,16 @@
-"""How people move: the mean joint curves of one stride, at seven paces.
+"""The natural gait: how people walk and run. docs/gait.md names the measurements behind it."""
 
-A curve is a mean and a few harmonics over the cycle, which starts when the left ankle is furthest
-ahead. Limb curves are of the left side. docs/gait.md names the measurements they summarise.
-"""
-
-from dataclasses import dataclass, fields, replace
-from functools import cache
+from dataclasses import fields, replace
 
 import numpy as np
 
-from ..maths.arrays import Amount, Floats
-from ..maths.signals import clamp
+from ..maths.arrays import Floats
+from .curves import HARMONICS, GaitCurves, Pace, StrideLaw
 
-HARMONICS = 6
 DEGREES = np.pi / 180
 PERCENT = 0.01  # of a leg
 
-RESTING_ARM, RESTING_ELBOW = -3 * DEGREES, 16 * DEGREES
-WALK_STRIDE = 2.37  # times the square root of the speed
-RUN_STRIDE = 2.46  # times the speed to the power below
-RUN_POWER = 0.66
-
-
-@dataclass(frozen=True)
-class Pace:
-    stride: float
-    duty: float  # the share of the cycle that a foot is down
-    landing: float  # the phase at which the left foot lands
-    width: float  # from the midline to each foot, as a share of that to the hip joint
-    thigh: Floats  # from vertical, + knee ahead
-    knee: Floats
-    foot: Floats  # + toes up
-    bob: Floats
-    sway: Floats  # + left
-    pelvis_twist: Floats  # + left hip ahead
-    pelvis_roll: Floats  # + left hip up
-    chest_twist: Floats  # + left shoulder ahead
-    lean: Floats
-    arm: Floats  # from vertical, + elbow ahead
-    elbow: Floats
-
-
-def harmonics(phase: Floats) -> Floats:
-    """(..., terms) the values that a curve's coefficients multiply."""
-    turns = np.empty((*phase.shape, HARMONICS + 1), complex)
-    turns[..., 0], turns[..., 1:] = 1, np.exp(2j * np.pi * phase)[..., None]
-    return np.cumprod(turns, -1).view(float)
-
-
-def walking_stride(speed: Amount) -> Floats:
-    return np.multiply(WALK_STRIDE, np.sqrt(speed))
-
-
-def running_stride(speed: Amount) -> Floats:
-    return RUN_STRIDE * np.power(speed, RUN_POWER)
-
-
-def other_side(curves: Floats) -> Floats:
-    """The same curves half a cycle on."""
-    return curves * np.repeat((-1.0) ** np.arange(HARMONICS + 1), 2)
+WALKING_STRIDE, RUNNING_STRIDE = StrideLaw(2.37, 0.5), StrideLaw(2.46, 0.66)
 
 
 def _curve(unit: float, mean: float, *waves: tuple[int, float, float]) -> Floats:
@@ -78,7 +30,7 @@ def _shift(*waves: tuple[int, float, float]) -> Floats:
     return _curve(PERCENT, 0, *waves)
 
 
-def _beyond(near: Pace, far: Pace, share: float) -> Pace:
+def _beyond(near: Pace[float], far: Pace[float], share: float) -> Pace[float]:
     pairs = ((getattr(near, each.name), getattr(far, each.name)) for each in fields(Pace))
     return Pace(*(b + (b - a) * share for a, b in pairs))
 
@@ -89,7 +41,7 @@ def _scaled(curve: Floats, swing: float, shift: float = 0) -> Floats:
 
 # fmt: off
 SLOW = Pace(
-    stride=float(walking_stride(0.12**0.5)), duty=0.605, landing=0.05, width=0.7,
+    stride=float(WALKING_STRIDE.at(0.12**0.5)), duty=0.605, landing=0.05, width=0.7,
     thigh=_angle(6.7, (1, 17.7, 0.990), (2, 3.4, 0.326), (3, 1.5, 0.106)),
     knee=_angle(20.0, (1, 18.5, 0.745), (2, 13.0, 0.242), (3, 4.6, 0.104)),
     foot=_angle(-10.1, (1, 26.5, 0.161), (2, 19.3, 0.474), (3, 5.7, 0.249), (4, 2.2, 0.045),
@@ -104,7 +56,7 @@ SLOW = Pace(
     elbow=_angle(28.7, (1, 6.0, 0.529), (2, 1.8, 0.458)),
 )
 NORMAL = Pace(
-    stride=float(walking_stride(0.21**0.5)), duty=0.585, landing=0.05, width=0.65,
+    stride=float(WALKING_STRIDE.at(0.21**0.5)), duty=0.585, landing=0.05, width=0.65,
     thigh=_angle(6.1, (1, 18.9, 0.995), (2, 3.5, 0.303), (3, 1.7, 0.120)),
     knee=_angle(22.7, (1, 20.4, 0.756), (2, 16.5, 0.242), (3, 4.9, 0.122), (4, 1.1, 0.131)),
     foot=_angle(-13.4, (1, 31.5, 0.165), (2, 21.7, 0.466), (3, 5.1, 0.237), (4, 3.7, 0.027),
@@ -119,7 +71,7 @@ NORMAL = Pace(
     elbow=_angle(25.5, (1, 13.0, 0.572), (2, 2.5, 0.031)),
 )
 FAST = Pace(
-    stride=float(walking_stride(0.34**0.5)), duty=0.57, landing=0.05, width=0.62,
+    stride=float(WALKING_STRIDE.at(0.34**0.5)), duty=0.57, landing=0.05, width=0.62,
     thigh=_angle(6.7, (1, 24.3, 0.997), (2, 4.0, 0.266), (3, 1.7, 0.106)),
     knee=_angle(24.0, (1, 19.0, 0.767), (2, 16.7, 0.224), (3, 4.3, 0.113), (4, 1.2, 0.127)),
     foot=_angle(-14.2, (1, 34.9, 0.144), (2, 22.8, 0.452), (3, 4.1, 0.217), (4, 4.6, 0.016),
@@ -134,7 +86,7 @@ FAST = Pace(
     elbow=_angle(30.5, (1, 17.5, 0.574), (2, 3.2, 0.045)),
 )
 RUN = Pace(
-    stride=float(running_stride(1.2)), duty=0.295, landing=0.065, width=0.5,
+    stride=float(RUNNING_STRIDE.at(1.2)), duty=0.295, landing=0.065, width=0.5,
     thigh=_angle(11.4, (1, 32.0, 0.943), (2, 7.5, 0.234), (3, 1.1, 0.161)),
     knee=_angle(55.3, (1, 29.2, 0.752), (2, 23.1, 0.213), (3, 1.7, 0.185), (4, 1.3, 0.076)),
     foot=_angle(-38.3, (1, 52.8, 0.084), (2, 7.7, 0.399), (3, 4.5, 0.251), (4, 2.3, 0.008)),
@@ -180,26 +132,21 @@ SPRINT = replace(
     elbow=_scaled(RUN.elbow, 1.3, -6),
 )
 
-WALKS = (SLOW, NORMAL, FAST, STRIDING)
-RUNS = (JOG, RUN, SPRINT)
-PACES = (*WALKS, *RUNS)
+HUMAN = GaitCurves(
+    walks=(SLOW, NORMAL, FAST, STRIDING),
+    runs=(JOG, RUN, SPRINT),
+    walking_stride=WALKING_STRIDE,
+    running_stride=RUNNING_STRIDE,
+    resting_arm=-3 * DEGREES,
+    resting_elbow=16 * DEGREES,
+)
 
 
-@cache
-def table(name: str) -> Floats:
-    """One field of every pace."""
-    return np.array([getattr(pace, name) for pace in PACES])
-
-
-def mix(stride: Floats, running: Floats) -> Floats:
-    """(..., paces) how much of each pace makes up a stride of this length."""
-    # Each pace's share rises from the pace before it, and falls to the one after.
-    risen = clamp((stride[..., None] - _STRIDES[:-1]) * _PER_STRIDE, 0, 1)
-    shares = risen @ _RISES_TO_SHARES + _SLOWEST
-    return shares * (running[..., None] * (2 * _RUNS - 1) + (1 - _RUNS))
-
-
-_STRIDES, _RUNS = table("stride"), np.arange(len(PACES)) >= len(WALKS)
-_SLOWEST = np.isin(np.arange(len(PACES)), (0, len(WALKS)))
-_PER_STRIDE = ~_SLOWEST[1:] / np.diff(_STRIDES)
-_RISES_TO_SHARES = np.diff(np.eye(len(PACES)), axis=0)
+HUMAN = GaitCurves(
+    walks=(SLOW, NORMAL, FAST, STRIDING),
+    runs=(JOG, RUN, SPRINT),
+    walking_stride=WALKING_STRIDE,
+    running_stride=RUNNING_STRIDE,
+    resting_arm=-3 * DEGREES,
+    resting_elbow=16 * DEGREES,
+)

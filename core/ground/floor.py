@@ -6,6 +6,7 @@ from math import isnan
 
 import numpy as np
 
+from ..journey.cues import Jump
 from ..journey.trace import Journey
 from ..maths.arrays import Amount, Floats
 from ..settings import Settings
@@ -36,7 +37,12 @@ class Ground:
 
 
 def find_ground(
-    journey: Journey, probe: Probe, settings: Settings, in_place: bool, space: PlatformSpace | None
+    journey: Journey,
+    probe: Probe,
+    settings: Settings,
+    in_place: bool = False,
+    space: PlatformSpace | None = None,
+    jumps: tuple[Jump, ...] = (),
 ) -> Ground:
     """Follow the surface that continues from the start, so that a roof is never climbed."""
     times, start = journey.times, journey.start
@@ -51,8 +57,8 @@ def find_ground(
     if in_place:  # so the scene's hills and walls are not on it
         probe = no_ground
     course = np.vstack([journey.path, max_step, times])
-    finder = JumpFinder(course[:, start:], probe_at, settings)
-    if in_place and not settings.cues.jumps:
+    finder = JumpFinder(course[:, start:], probe_at, settings, jumps)
+    if in_place and not jumps:
         return Ground(probe, np.full(len(times), first), max_step)
     before = _follow(course[:, start::-1], probe_at, first, None)
     after = _follow(course[:, start:], probe_at, first, finder)

@@ -7,6 +7,7 @@ from math import isnan, sqrt
 
 import numpy as np
 
+from ..journey.cues import Jump
 from ..journey.trace import Journey
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, derivative, smooth
@@ -54,7 +55,11 @@ class JumpFinder:
     """`course` is (5, samples): x, y, z, the highest step, and time."""
 
     def __init__(
-        self, course: Floats, probe_at: Callable[[float], Probe], settings: Settings
+        self,
+        course: Floats,
+        probe_at: Callable[[float], Probe],
+        settings: Settings,
+        jumps: tuple[Jump, ...],
     ) -> None:
         self._course, self._times, self._probe_at = course, course[4], probe_at
         self._settings = settings
@@ -62,7 +67,7 @@ class JumpFinder:
         first, last = self._times[[0, -1]]
         self.asked = {
             round((jump.time - first) / GRID): jump
-            for jump in settings.cues.jumps
+            for jump in jumps
             if first <= jump.time < last - LONGEST_FLIGHT - 1
         }
 

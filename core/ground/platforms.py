@@ -242,12 +242,6 @@ def _levelled(rotations: Floats, frame: int) -> Floats:
     return quat.multiply(quat.rotation_between(tilted, UP), rotations)
 
 
-def tilt_slope(slope: Floats, rotation: Floats) -> Floats:
-    """The slope, as rise along X plus i times that along Y, of ground that is turned."""
-    normal = quat.rotate(rotation, UP - np.stack([slope.real, slope.imag, 0 * slope.real], -1))
-    return -(normal[..., 0] + 1j * normal[..., 1]) / normal[..., 2]
-
-
 def _supports(
     placement: Placement, still: Probe, platforms: Sequence[MovingPlatform], settings: Settings
 ) -> tuple[Ints, Floats]:

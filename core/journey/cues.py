@@ -1,6 +1,14 @@
-"""What the animator has asked for at chosen moments. World space."""
+"""What the animator asks for besides the journey: cues at chosen moments, and targets.
 
+All are in the space and units of the plan.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
+
+from ..maths.arrays import Floats
+
+TargetPath = Callable[[Floats], Floats]  # from (T,) times to (T, 3) places
 
 
 class Pin(NamedTuple):
@@ -18,7 +26,22 @@ class Jump(NamedTuple):
 
 
 class Cues(NamedTuple):
-    """Each kind is in order of time."""
+    """The one-off events of a shot, which change its plan. Each kind is in order of time."""
 
     pins: tuple[Pin, ...] = ()
     jumps: tuple[Jump, ...] = ()
+
+
+class Targets(NamedTuple):
+    """What the character looks at and reaches for. They change its pose, and never its plan."""
+
+    look_at: TargetPath | None = None
+    left_hand: TargetPath | None = None
+    right_hand: TargetPath | None = None
+
+    @property
+    def hands(self) -> tuple[TargetPath | None, TargetPath | None]:
+        return self.left_hand, self.right_hand
+
+
+NO_CUES, NO_TARGETS = Cues(), Targets()

@@ -79,7 +79,7 @@ def find_floor(polyline: Polyline, probe: Probe, settings: Settings) -> Floats:
     times = np.append(polyline.distances / WALKING, polyline.length / WALKING + np.array([1, 2, 3]))
     places = polyline.at(polyline.points, times * WALKING).T
     journey = trace_journey(Placement(times, places, np.tile(quat.IDENTITY, (len(times), 1))), True)
-    floor = journey.at(find_ground(journey, probe, settings, False, None).floor, times[:-3])
+    floor = journey.at(find_ground(journey, probe, settings).floor, times[:-3])
     floor = smooth(floor, FLIGHT)
     return floor - polyline.closed * np.linspace(
         0, floor[-1] - floor[0], len(floor)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..gait import human
+from ..gait.curves import GaitCurves
 from ..journey.trace import Journey
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, clamp, derivative, envelope, hysteresis, lerp, smooth, smoothstep
@@ -37,8 +37,7 @@ SHORTER_ON_SLOPES = 1.7  # stairs, at a grade of 0.6, take a stride of 0.7 of th
 STEEPEST_GRADE = 0.7
 GRADE_EASE = 2.0  # ticks either way
 TURN_A_STRIDE = np.radians(80)
-LONGEST_CONTACT = human.SPRINT.stride * human.SPRINT.duty  # of travel over one planted foot
-LONGEST_ASKED = 1.3, 1.0  # the same, when a Duty Factor asks for more: walking, running
+LONGEST_ASKED = 1.3, 1.0  # travel over a planted foot that a Duty Factor may ask: walk, run
 GOLDEN = (5**0.5 - 1) / 2  # strides from one seed to the next, which spreads any few evenly
 
 
@@ -61,7 +60,9 @@ class Cadence:
         return np.interp(self.stride, (1.7, 2.5), (1, 0.3))
 
 
-def find_cadence(journey: Journey, floor: Floats, half_width: float, settings: Settings) -> Cadence:
+def find_cadence(
+    curves: GaitCurves, journey: Journey, floor: Floats, half_width: float, settings: Settings
+) -> Cadence:
     speed = np.maximum(journey.speed, 1e-9)
     times = journey.times
     hurried = speed / settings.at(RUN_THRESHOLD, times)
@@ -69,12 +70,12 @@ def find_cadence(journey: Journey, floor: Floats, half_width: float, settings: S
 
     # On a curve the outer leg has further to go, and it sets the pace.
     brisk = envelope(speed + half_width * np.abs(journey.turning), KEEP_CADENCE)
-    natural = lerp(human.walking_stride(brisk), human.running_stride(brisk), running)
+    natural = lerp(curves.walking_stride.at(brisk), curves.running_stride.at(brisk), running)
     natural *= lerp(1, BACKWARD_STRIDE, smoothstep(-journey.velocity[0] / speed))
     grade = derivative(smooth(floor, GRADE_EASE)) / np.maximum(brisk, 0.05)
     shorter = SHORTER_ON_SLOPES * settings.at(SLOPE_SHORTENING, times)
     natural /= np.hypot(1, shorter * np.minimum(np.abs(grade), STEEPEST_GRADE))
-    rate = _cadence(brisk, natural, running, settings, times)
+    rate = _rate(curves, brisk, natural, running, settings, times)
     forward, sideways = np.abs(journey.velocity)
     # With enough forward in a diagonal, one foot passes the other and neither has to close up.
     passes = smoothstep(forward / (sideways + 1e-9), *PASSES_BETWEEN) * smoothstep(
@@ -98,14 +99,19 @@ def find_cadence(journey: Journey, floor: Floats, half_width: float, settings: S
         rate,
         stride,
         running,
-        _duty(stride, running, settings, times),
+        _duty(curves, stride, running, settings, times),
         grade,
         closing / rate,
     )
 
 
-def _cadence(
-    speed: Floats, natural: Floats, running: Floats, settings: Settings, times: Floats
+def _rate(
+    curves: GaitCurves,
+    speed: Floats,
+    natural: Floats,
+    running: Floats,
+    settings: Settings,
+    times: Floats,
 ) -> Floats:
     """As the settings ask, but never so slow that the legs could not span the stride."""
     length = settings.at(STEP_LENGTH, times) * settings.both(LEG_STEP_LENGTH, times).mean(0)
@@ -115,16 +121,19 @@ def _cadence(
     longest = np.maximum(natural * STEP_LENGTH.maximum, LONGEST_STRIDES[0])
     longest = lerp(
         np.minimum(longest, LONGEST_STRIDES[1]),
-        np.minimum(longest, np.maximum(natural, human.SPRINT.stride)),
+        np.minimum(longest, np.maximum(natural, curves.fastest.stride)),
         running,
     )
     asked = lerp(by_hand, suited, settings.at(CADENCE_FROM_SPEED, times))
     return np.maximum(asked, speed / longest)
 
 
-def _duty(stride: Floats, running: Floats, settings: Settings, times: Floats) -> Floats:
+def _duty(
+    curves: GaitCurves, stride: Floats, running: Floats, settings: Settings, times: Floats
+) -> Floats:
+    longest_contact = curves.fastest.stride * curves.fastest.duty  # of travel over a planted foot
     duty = np.minimum(
-        human.mix(stride, running) @ human.table("duty"), LONGEST_CONTACT / stride + 1 - running
+        curves.mix(stride, running) @ curves.by_pace.duty, longest_contact / stride + 1 - running
     )
     if not settings.uses(DUTY_FACTOR, RUN_DUTY_FACTOR):
         return duty

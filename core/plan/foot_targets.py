@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..body.measure import Body
-from ..gait import human
 from ..gait.calibration import Gait
 from ..journey.trace import Journey
 from ..maths.arrays import SIDES, Floats
@@ -37,9 +36,9 @@ class FootTargets:
 def find_foot_targets(
     body: Body, gait: Gait, journey: Journey, cadence: Cadence, settings: Settings
 ) -> FootTargets:
-    mix = human.mix(cadence.stride, cadence.running)
+    mix = gait.curves.mix(cadence.stride, cadence.running)
     forward, sideways = journey.velocity / cadence.rate
-    striding = np.minimum(np.abs(forward) / human.SLOW.stride, 1)
+    striding = np.minimum(np.abs(forward) / gait.curves.slowest.stride, 1)
     standing = max(body.hip_half_width, gait.width[0])
     width = lerp(standing, mix @ gait.width, smoothstep(striding))
     width *= settings.at(STEP_WIDTH, journey.times)

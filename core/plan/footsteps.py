@@ -56,6 +56,8 @@ class Footsteps:
 
 @dataclass(frozen=True)
 class Plan:
+    """All that is decided about a shot before it is posed. Posing only reads it."""
+
     journey: Journey
     ground: Ground
     cadence: Cadence
@@ -63,9 +65,6 @@ class Plan:
     steps: Footsteps
     jump_arc: JumpArc | None = None
     pinned: dict[Pin, int] = field(default_factory=dict)  # those that are obeyed, and their steps
-    # By step, once it has been looked at: whether its foot then swings over one bare plane.
-    open_ground: dict[int, bool] = field(default_factory=dict)
-    platforms: dict[int, int] = field(default_factory=dict)  # likewise, the one that it stands on
 
     @cached_property
     def beats(self) -> tuple[Floats, Floats]:
@@ -82,8 +81,14 @@ class Plan:
 
 
 def plan_footsteps(
-    body: Body, gait: Gait, journey: Journey, ground: Ground, settings: Settings
+    body: Body,
+    gait: Gait,
+    journey: Journey,
+    ground: Ground,
+    settings: Settings,
+    pins: tuple[Pin, ...],
 ) -> Plan:
+    """Take every step of the journey: find the cadence, the footholds, and the arcs of jumps."""
     walked = ground.floor
     if ground.flights:
         journey, floor, flights = retime_for_flights(journey, ground.floor, ground.flights)
@@ -94,16 +99,16 @@ def plan_footsteps(
         for flight in flights:
             rises[(journey.times > flight.start) & (journey.times < flight.end)] = 0
         walked = np.cumsum(rises)
-    cadence = find_cadence(journey, walked, body.hip_half_width, settings)
+    cadence = find_cadence(gait.curves, journey, walked, body.hip_half_width, settings)
     foot_targets = find_foot_targets(body, gait, journey, cadence, settings)
     finder = FootholdFinder(body.soles, ground, journey.times)
     taken, pinned = (
         StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings).walk(),
         {},
     )
-    if settings.cues.pins:
+    if pins:
         pinning = _obey(
-            settings.cues.pins,
+            pins,
             taken,
             journey,
             cadence,

@@ -134,7 +134,7 @@ def _braked(since: Floats, speed: float, lasts: float) -> Floats:
 def _highest(body: Body, journey: Journey, feet: JumpFeet, time: float, pitch: float) -> float:
     """The hips' height as these feet, up on their toes, just touch the ground."""
     x, y, heading = journey.at(np.array([*journey.path[:2], journey.heading]), np.array(time))
-    pitches = np.full(len(feet.side), pitch / body.soles.size**1.5)
+    pitches = np.full(len(feet.side), pitch / body.soles.leverage)
     ahead, up = (
         look_up(table, feet.side, pitches) for table in (body.soles.ahead, body.soles.height)
     )

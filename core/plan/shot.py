@@ -8,10 +8,9 @@ from ..gait.calibration import Gait
 from ..ground.floor import find_ground
 from ..ground.platforms import PlatformSpace
 from ..ground.raycast import Probe
+from ..journey.cues import NO_CUES, Cues
 from ..journey.trace import Journey, trace_journey
-from ..maths.arrays import Floats
 from ..maths.transforms import Placement
-from ..pose.solve import Pose, pose_body, prepare_passage
 from ..settings import Settings
 from .footsteps import Plan, plan_footsteps
 
@@ -31,12 +30,9 @@ class ShotInput:
         return trace_journey(self.placement, self.face_travel, self.cut_short)
 
 
-def plan_shot(body: Body, gait: Gait, shot: ShotInput, probe: Probe, settings: Settings) -> Plan:
-    ground = find_ground(shot.journey, probe, settings, shot.in_place, shot.space)
-    return plan_footsteps(body, gait, shot.journey, ground, settings)
-
-
-def pose_shot(body: Body, gait: Gait, plan: Plan, settings: Settings, times: Floats) -> Pose:
-    return pose_body(
-        body, prepare_passage(body, gait, plan, settings, times[0], times[-1]), settings, times
-    )
+def plan_shot(
+    body: Body, gait: Gait, shot: ShotInput, probe: Probe, settings: Settings, cues: Cues = NO_CUES
+) -> Plan:
+    """Find the ground along the shot's journey with `probe`, and every footstep on it."""
+    ground = find_ground(shot.journey, probe, settings, shot.in_place, shot.space, cues.jumps)
+    return plan_footsteps(body, gait, shot.journey, ground, settings, cues.pins)

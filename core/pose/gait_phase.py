@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..gait import human
+from ..gait.curves import GaitCurves, harmonics
 from ..maths.arrays import SIDES, Amount, Floats
 from ..maths.quaternions import dot
 from ..maths.signals import clamp, lerp, smooth, stutter
@@ -13,7 +13,7 @@ from ..plan.footsteps import Plan
 from ..settings import Settings
 from ..settings.movement import RUN_ENERGY, SETTLE_TIME
 
-EASE = 0.7  # ticks either way
+PHASE_EASE = 0.7  # ticks either way
 MID_STANCE = 0.27  # the phase at which the left foot bears the most
 RUNNING_SNAP = 0.3  # of that in a walk, since the arms move fast enough already
 
@@ -22,7 +22,7 @@ RUNNING_SNAP = 0.3  # of that in a walk, since the arms move fast enough already
 class GaitPhase:
     """On a stretch of the grid."""
 
-    phase: Floats  # (G,) of the human curves
+    cycle: Floats  # (G,) strides so far, as the gait's curves count them
     terms: Floats  # (G, terms) of the phase
     mix: Floats  # (G, paces)
     stepping: Floats  # (G,) 0 at rest, 1 while steps follow one another
@@ -35,12 +35,12 @@ class GaitPhase:
         """Holding the two extremes of the stride, and jerking from one to the other."""
         if not np.any(amount):
             return self
-        phase = stutter(self.phase, amount * lerp(1, RUNNING_SNAP, self.running))
-        return replace(self, phase=phase, terms=human.harmonics(phase))
+        phase = stutter(self.cycle, amount * lerp(1, RUNNING_SNAP, self.running))
+        return replace(self, cycle=phase, terms=harmonics(phase))
 
     def wave(self, peaks: int, first: float) -> Floats:
         """From -1 to 1, with so many peaks a stride, the first at this phase."""
-        return np.cos(2 * np.pi * peaks * (self.phase - first))
+        return np.cos(2 * np.pi * peaks * (self.cycle - first))
 
     @property
     def load(self) -> Floats:
@@ -55,7 +55,8 @@ class GaitPhase:
         return dot(self.mix, self.terms[:, 1:] @ curves[:, 1:].T)
 
 
-def find_gait_phase(plan: Plan, rows: slice, settings: Settings) -> GaitPhase:
+def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Settings) -> GaitPhase:
+    """Where in the stride the body is on these rows of the grid, from the times of its landings."""
     journey, cadence = plan.journey, plan.cadence
     times, stride, running = journey.times[rows], cadence.stride[rows], cadence.running[rows]
     first, last = np.searchsorted(plan.beats[0], times[[0, -1]])
@@ -79,13 +80,15 @@ def find_gait_phase(plan: Plan, rows: slice, settings: Settings) -> GaitPhase:
         1,
     )
     knots = knots[:, np.argsort(knots[0])]
-    phase, stepping = smooth(np.array([np.interp(times, knots[0], row) for row in knots[1:]]), EASE)
-
-    mix = human.mix(stride, running)
-    amounts = np.array([stride, journey.velocity[0, rows] / cadence.rate[rows]]) / human.SLOW.stride
-    striding, onward = smooth(clamp(amounts, -1, 1), EASE) * stepping
-    phase += mix @ human.table("landing")
-    energy = lerp(1, settings.at(RUN_ENERGY, times), running)
-    return GaitPhase(
-        phase, human.harmonics(phase), mix, stepping, striding, onward, running, energy
+    phase, stepping = smooth(
+        np.array([np.interp(times, knots[0], row) for row in knots[1:]]), PHASE_EASE
     )
+
+    mix = curves.mix(stride, running)
+    amounts = (
+        np.array([stride, journey.velocity[0, rows] / cadence.rate[rows]]) / curves.slowest.stride
+    )
+    striding, onward = smooth(clamp(amounts, -1, 1), PHASE_EASE) * stepping
+    phase += mix @ curves.by_pace.landing
+    energy = lerp(1, settings.at(RUN_ENERGY, times), running)
+    return GaitPhase(phase, harmonics(phase), mix, stepping, striding, onward, running, energy)

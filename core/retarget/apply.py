@@ -126,8 +126,8 @@ def evaluate_rig(
         for limb in LEG[:2]
     }
     swinging = _evaluate(retarget, segments, sizes, pose, root, armature, given)
-    for reach in pose.reaches:
-        upper, lower, hand = (both(limb).start + reach.side for limb in ARM[1:])
+    for goal in pose.hands:
+        upper, lower, hand = (both(limb).start + goal.side for limb in ARM[1:])
         shoulder = next(
             bone
             for bone, control in retarget.rigging.controls.items()
@@ -136,12 +136,12 @@ def evaluate_rig(
         limbs = quat.multiply(
             segments[[upper, lower]], quat.inverse(body.hang[[upper, lower], None])
         )
-        turns, size = bend_arm(body, reach, limbs, swinging.head(shoulder))
+        turns, size = bend_arm(body, goal, limbs, swinging.head(shoulder))
         segments[[upper, lower, hand]] = quat.multiply(
             turns[[0, 1, 1]], segments[[upper, lower, hand]]
         )
         sizes |= {upper: size, lower: size}
-    if not pose.reaches:
+    if not pose.hands:
         return swinging
     return _evaluate(retarget, segments, sizes, pose, root, armature, given)
 

@@ -11,7 +11,8 @@ from ..journey.trace import LOOK_AHEAD, straight_ahead
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.transforms import Placement
-from ..plan.shot import ShotInput, plan_shot, pose_shot
+from ..plan.shot import ShotInput, plan_shot
+from ..pose.solve import pose_shot
 from ..rig.roles import ARM, LEG, PELVIS, SEGMENTS, Roles, both
 from ..rig.skeleton import Skeleton
 from ..settings import Settings

@@ -74,15 +74,15 @@ def retarget_over_torso(
     shift = find_chest_shift(retarget, pose, root, armature, torso)
     rotations, carried = pose.rotations.copy(), np.subtract(ON_THE_CHEST, 1)
     rotations[carried] = quat.multiply(shift.turn, rotations[carried])
-    reaches = tuple(
+    hands = tuple(
         replace(
             each,
             target=shift.shown + quat.rotate(shift.turn, each.target - shift.ours),
             push=quat.rotate(shift.turn, each.push),
         )
-        for each in pose.reaches
+        for each in pose.hands
     )
-    moved = replace(pose, rotations=rotations, reaches=reaches)
+    moved = replace(pose, rotations=rotations, hands=hands)
     channels = retarget_pose(retarget, pose, root, armature)
     above = retarget_pose(retarget, moved, root, armature, shift.local_turns)
     taken = np.isin(retarget.parts[retarget.bones], (Part.HEAD, Part.LEFT_ARM, Part.RIGHT_ARM))

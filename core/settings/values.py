@@ -1,12 +1,11 @@
 """A character's settings at any time, with their keys eased and their variation added."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ..journey.cues import Cues
 from ..maths.arrays import Amount, Floats, Ints
 from ..maths.signals import GRID, clamp, seeded_random, smooth, stutter
 from .control import DRIFT, JITTER, SEED
@@ -18,15 +17,6 @@ KEY_EASE = 0.6  # ticks either way, so that even a stepped key does not pop
 DRIFT_PERIODS, JITTER_PERIODS = np.array([[7.0, 12.3, 23.0], [0.5, 0.73, 1.2]])  # ticks
 SNAPPING = ("torso", "head", "hands", "left_arm", "right_arm")
 
-TargetPath = Callable[[Floats], Floats]  # from times to (T, 3) places in the world
-
-
-@dataclass(frozen=True)
-class Targets:
-    look_at: TargetPath | None = None
-    left_hand: TargetPath | None = None
-    right_hand: TargetPath | None = None
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -35,8 +25,6 @@ class Settings:
     values: Mapping[Setting, Amount] = field(default_factory=dict)
     times: Floats = field(default_factory=lambda: np.zeros(1))
     tick: float = 0.294  # seconds
-    targets: Targets = Targets()
-    cues: Cues = field(default_factory=Cues)
     loop: float = 0  # ticks after which idling and variation repeat; 0 for never
     start: float = 0  # the time of the Start Frame, from which the stride and any waves count
     _eased: dict[Setting, Floats] = field(default_factory=dict, init=False, compare=False)

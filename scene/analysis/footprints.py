@@ -8,10 +8,11 @@ from bpy.types import Object, Scene
 from ...core.body.sole import Soles
 from ...core.errors import FootfallError
 from ...core.ground.platforms import STILL
+from ...core.ground.slopes import rise_along
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD, Floats
 from ...core.plan.footsteps import Plan
-from ...core.pose.feet.stances import platform_of, rise_along
+from ...core.pose.feet.stances import find_support
 from ..motion.pose_cache import PoseCache
 from ..reading.pins import PinObject, add_pin_object
 
@@ -75,7 +76,7 @@ def pin_footprint(obj: Object, pose_cache: PoseCache, footprint: Footprint, scen
     at, tip = to_world(pose_cache, np.array([point, point + ahead]), when)
     side, moving = (
         int(steps.side[step]),
-        platform_of(soles, plan, step) if pose_cache.space else STILL,
+        find_support(soles, plan, step).platform if pose_cache.space else STILL,
     )
     pin_object = PinObject(frame, side, tuple(at.tolist()), float(np.arctan2(*(tip - at)[1::-1])))
     outline = (sole_outlines(soles)[side, :-1] * units.leg).tolist()

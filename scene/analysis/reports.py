@@ -11,7 +11,7 @@ from ...core.analysis import stats
 from ...core.analysis.trouble import Trouble, list_trouble, standing_on
 from ...core.ground.raycast import no_ground
 from ...core.maths.arrays import Bools, Floats
-from ...core.plan.shot import pose_shot
+from ...core.pose.solve import pose_shot
 from ...core.settings.styles import PARTS
 from ..ground.deforming import DeformingGround
 from ..motion.pose_cache import PoseCache
@@ -19,7 +19,7 @@ from .changing_ground import changes_underfoot, looked_over
 from .footprints import Footprint, outlines_of, to_world
 
 A_STRIDE = np.linspace(0, 3.5, 15)  # ticks
-Query = TypeVar("Report", bound=Callable[..., Any])
+Query = TypeVar("Query", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)

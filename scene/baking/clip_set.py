@@ -62,7 +62,7 @@ def bake_clip_set(
     obj: Object, scene: Scene, set_options: ClipSetOptions, output: BakeOptions, name: str = ""
 ) -> Job[list[BakeResult]]:
     """The list of the clips goes in a text of the .blend."""
-    make = partial(make_clip_set, set_options=set_options)
+    make = partial(make_clip_set, options=set_options)
     results, prefix = yield from _bake(obj, scene, make, count_clips(set_options), output, name)
     content = clip_list([entry(each.action.name, each.clip.facts) for each in results])
     own = bake_state.bake_props(obj)

@@ -18,7 +18,7 @@ from ...core.clips.root_children import (
 from ...core.clips.root_motion import SIGMAS, RootOptions, RootPath
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Bools, Floats
-from ...core.maths.transforms import compose, decompose, transform_points
+from ...core.maths.transforms import compose, decompose, transform_points, twist_about_up
 from ...core.rig.controls.constraints import ConstraintKind, Constraints
 from ..actions.curves import Clip, Curves, CurveSet, Motion, read_transform, transform_curves
 from ..blender.data_paths import value_of
@@ -135,7 +135,7 @@ def _tracks(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> tuple[Ro
     carried = motion.world @ deformations(bake_rig, motion.curve_set, [hips])[hips]
     place = transform_points(carried, bake_rig.skeleton.heads[hips])
     place[:, 2] += motion.floor[0] - place[0, 2]
-    exact = RootPath(place, paths.twist_about_up(quat.from_transform(carried @ bake_rig.from_body)))
+    exact = RootPath(place, twist_about_up(quat.from_transform(carried @ bake_rig.from_body)))
     sigma = SIGMAS["MEDIUM"] if options.sigma is None else options.sigma
     if motion.loop:
         smooth = paths.smooth_loop(exact, sigma)

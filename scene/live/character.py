@@ -207,7 +207,7 @@ class Character:
     def _claim_bones(self) -> bool:
         """Take over those that are ours, and say whether they are other than before."""
         obj, retarget, self._rig_read = self.obj, self.model.retarget, False
-        writer: PoseWriter | None = vars(self).get("layout")
+        writer: PoseWriter | None = vars(self).get("writer")
         if writer and not (writer.retarget is retarget and writer.fits(obj)):
             writer = None
         user_bones = find_user_bones(obj, retarget, self._animated, writer)

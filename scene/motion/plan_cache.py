@@ -42,7 +42,7 @@ MAX_TICKS = 50_000  # the same limit, for a slow frame rate or a tiny character
 NEAR_THE_END = 384  # frames: so near the scene's last, all are sampled, so as to plan but once
 SAME_SIZE = 1e-4
 
-_STAGES = ("imagined", "decks", "ride", "courses", "pins", "plans")
+_STAGES = ("virtual_travel", "nearby_platforms", "space", "shot_inputs", "pins", "plans")
 _FIRST_READ_BY = {Stage.JOURNEY: 0, Stage.STEPS: 4, Stage.POSE: 6, Stage.BLEND: 6}
 
 
@@ -84,13 +84,13 @@ class PlanCache:
         """Whether any that matters to it has come, gone or been edited."""
         if platforms == self.platforms:
             return False
-        before, self.platforms = vars(self).pop("decks", None), platforms
+        before, self.platforms = vars(self).pop("nearby_platforms", None), platforms
         if changed := before is not None and before.keys() != self.nearby_platforms.keys():
             self.redo(Stage.JOURNEY)
         return changed
 
     def ground_changed(self) -> None:
-        self.redo(Stage.JOURNEY if vars(self).get("ride") else Stage.STEPS)
+        self.redo(Stage.JOURNEY if vars(self).get("space") else Stage.STEPS)
 
     def redo(self, stage: Stage) -> None:
         self._forget(stage)
@@ -239,9 +239,9 @@ class PlanCache:
             if first < stop:
                 if start not in self.plans:
                     probe = self.terrain.probe(self.units.leg, self.tiles)
-                    settings = replace(self.settings, cues=self._cues(self.shot_inputs[start]))
+                    cues = self._cues(self.shot_inputs[start])
                     self.plans[start] = plan_shot(
-                        body, gait, self.shot_inputs[start], probe, settings
+                        body, gait, self.shot_inputs[start], probe, self.settings, cues
                     )
                 yield self.plans[start], slice(first, stop)
 

@@ -10,11 +10,11 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...core.analysis.stats import time_in_cycle
+from ...core.journey.cues import Targets
 from ...core.maths.arrays import Floats
 from ...core.maths.signals import sample_rows, smoothstep
 from ...core.maths.transforms import Placement
-from ...core.plan.shot import pose_shot
-from ...core.pose.solve import MARGIN, Pose
+from ...core.pose.solve import MAX_MARGIN, Pose, pose_shot
 from ...core.retarget.apply import Channels, Retarget, evaluate_rig, retarget_pose
 from ...core.retarget.user_pose import (
     UserTorso,
@@ -26,7 +26,6 @@ from ...core.rig.roles import Part
 from ...core.settings.control import CHEST_SHARE, LAYERS
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
-from ...core.settings.values import Targets
 from ..blender.timeline import first_frame, last_frame
 from ..ground.terrain import Terrain
 from ..reading.motion_sources import guide_of
@@ -147,7 +146,7 @@ class PoseCache(PlanCache):
                 if first_frame(self.scene) > limit:  # no frame of the scene can be posed
                     return
                 last = limit
-            last += 3 * BLOCK + self.units.frames(3 * MARGIN)
+            last += 3 * BLOCK + self.units.frames(3 * MAX_MARGIN)
             if unplain:
                 self.sample_through(last)
                 self.nearby_platforms  # noqa: B018
@@ -162,13 +161,12 @@ class PoseCache(PlanCache):
         root = self.place(rows, matrices[:, 0])
         armature = self.place(rows, matrices[:, 1]) if self.model.retarget.root_control else root
         if tracks := {name: partial(self._track, name) for name in heeded if name in self.targets}:
-            settings = replace(settings, targets=Targets(**tracks))
             if self.options.torso:  # a chest that is partly the user's is left out of a look
                 ours = smoothstep(settings.values[LAYERS[Part.TORSO]], OWNS_CHEST, 1)
                 chest = {CHEST_SHARE: (settings.values[CHEST_SHARE] * ours)[()]}
                 settings = replace(settings, values={**settings.values, **chest})
         for plan, part in list(self.shots(rows)):
-            pose = pose_shot(body, gait, plan, settings, root.times[part])
+            pose = pose_shot(body, gait, plan, settings, root.times[part], Targets(**tracks))
             yield part, (self.retarget_at(rows[part]), pose, root[part], armature[part])
 
     def _track(self, name: str, times: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ...core.body.fingers import find_fingers
 from ...core.body.measure import Body, measure_body
 from ...core.errors import FootfallError
 from ...core.gait.calibration import Gait, calibrate_gait
+from ...core.gait.human import HUMAN
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD
 from ...core.retarget.apply import Retarget
@@ -86,7 +87,7 @@ def measure_rig(
         )
         body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
         retarget = build_retarget(skeleton, rigging, binding, body, fingers)
-        return RigModel(body, calibrate_gait(body), retarget)
+        return RigModel(body, calibrate_gait(body, HUMAN), retarget)
 
     def tried(model: RigModel, slack: float) -> tuple[list[int], list[int]]:
         """The role bones that miss a trial pose in Blender, and the deform bones left behind."""

@@ -7,11 +7,14 @@ import numpy as np
 from footfall.core.body.fingers import Fingers
 from footfall.core.body.measure import measure_body
 from footfall.core.gait.calibration import calibrate_gait
+from footfall.core.gait.human import HUMAN
+from footfall.core.journey.cues import NO_CUES, NO_TARGETS
 from footfall.core.journey.trace import LOOK_AHEAD
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.maths import quaternions as quat
 from footfall.core.maths.transforms import Placement
-from footfall.core.plan.shot import ShotInput, plan_shot, pose_shot
+from footfall.core.plan.shot import ShotInput, plan_shot
+from footfall.core.pose.solve import pose_shot
 from footfall.core.retarget.apply import retarget_pose
 from footfall.core.retarget.setup import build_retarget
 from footfall.core.rig.binding import bind
@@ -57,7 +60,7 @@ class Figure:
         self.roles = find_roles(skeleton, UP)
         binding = bind(skeleton, self.roles, skin.skinned)
         self.body = measure_body(skeleton, self.roles, binding, skin, {})
-        self.gait = calibrate_gait(self.body)
+        self.gait = calibrate_gait(self.body, HUMAN)
         self.retarget = build_retarget(
             skeleton,
             drive_bones(skeleton, self.roles, binding, Constraints()),
@@ -152,7 +155,16 @@ class Take:
         return (self.joint("upper_leg.L") + self.joint("upper_leg.R")) / 2
 
 
-def walk(figure, placement, frames, settings=None, height=level, face_travel=False):
+def walk(
+    figure,
+    placement,
+    frames,
+    settings=None,
+    height=level,
+    face_travel=False,
+    cues=NO_CUES,
+    targets=NO_TARGETS,
+):
     """`frames` is a slice of the placement."""
     body, gait, retarget, settings = (
         figure.body,
@@ -160,9 +172,11 @@ def walk(figure, placement, frames, settings=None, height=level, face_travel=Fal
         figure.retarget,
         settings if isinstance(settings, Settings) else Settings(settings or {}, tick=TICK),
     )
-    plan = plan_shot(body, gait, ShotInput(placement, face_travel), probe_of(height), settings)
+    plan = plan_shot(
+        body, gait, ShotInput(placement, face_travel), probe_of(height), settings, cues
+    )
     placed = placement[frames]
-    pose = pose_shot(body, gait, plan, settings, placed.times)
+    pose = pose_shot(body, gait, plan, settings, placed.times, targets)
     channels = retarget_pose(retarget, pose, placed, placed)
 
     skeleton = retarget.definition.skeleton

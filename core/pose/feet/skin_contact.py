@@ -9,12 +9,13 @@ import numpy as np
 
 from ...body.measure import Body
 from ...body.sole import Soles
+from ...ground.slopes import rise_along
 from ...maths import quaternions as quat
 from ...maths.arrays import Floats
 from ...maths.signals import smoothstep
 from ...rig.roles import LEG, both
 from .goals import Feet
-from .stances import Stances, rise_along
+from .stances import Stances
 
 FADES = 0.35  # the share of the swing, at each end, in which a stance still counts
 FOLLOWED = 2.4  # ticks from each end of a stance in which every slip is undone

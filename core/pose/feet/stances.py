@@ -8,15 +8,15 @@ import numpy as np
 
 from ...body.measure import Body
 from ...body.sole import Soles, look_up
-from ...gait import human, stride
+from ...gait import stride
 from ...gait.calibration import Gait, rise_time
 from ...ground.floor import Ground
 from ...ground.platforms import PlatformSpace
+from ...ground.slopes import lie_on, rise_along
 from ...maths import quaternions as quat
-from ...maths.arrays import Bools, Floats, Ints
+from ...maths.arrays import Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
-from ...plan.jump_arc import TAKE_OFF, TOUCH_DOWN
 from ...settings import Settings
 from ...settings.steps import HEEL_STRIKE, TOE_OFF
 
@@ -30,18 +30,16 @@ OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for o
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
+SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
 HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that overhangs it
-SPRINGS_IN, FLATTENS_IN = 0.4, 0.28  # ticks of a jump's heel rise, and of its heel's return
 
 
-class Flight(NamedTuple):
-    """What the feet need of the jumps."""
+class Support(NamedTuple):
+    """The moving platform that one footstep stands on."""
 
-    flies: Bools  # (steps,) the swing after it goes with the hips
-    middle: Floats  # (steps,) the time half way through that flight
-    times: Floats  # (G,)
-    hips: Floats  # (3, G)
-    floor: Floats  # (G,)
+    platform: int  # its number, or `STILL`
+    seen: float  # the time at which its surface was read
+    span: tuple[float, float]  # from when to when the foot follows it
 
 
 @dataclass(frozen=True)
@@ -63,10 +61,8 @@ class Stances:
     heel_time: Floats  # ticks
     rise_time: Floats  # ticks
     rise_power: Floats
-    flight: Flight | None
-    space: PlatformSpace | None
-    # For each step: its deck, when that was read, and from when to when the foot follows it.
-    platforms: list[tuple[int, float, float, float]]
+    space: PlatformSpace | None  # if any ground moves
+    supports: list[Support]  # of each step, if any ground moves
 
     @cached_property
     def place(self) -> Floats:
@@ -91,21 +87,10 @@ class Stances:
         return self.position[step] + quat.rotate(self.rotation[step], offset), pitch
 
 
-def lie_on(slope: Floats, yaw: Floats) -> Floats:
-    """The rotation of a flat foot on sloping ground."""
-    tilt = np.zeros((*yaw.shape, 4))
-    tilt[..., 0] = 1 + np.hypot(1, np.abs(slope))
-    tilt[..., 1], tilt[..., 2] = slope.imag, -slope.real
-    return quat.multiply(quat.unit(tilt), quat.about_axis(quat.Z, yaw))
-
-
-def rise_along(slope: Floats, offset: Floats) -> Floats:
-    return (offset * slope.conj()).real
-
-
 def find_stances(
     body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Stances:
+    """How each foot rolls through those of the plan's steps that bear on times `start` to `end`."""
     steps, journey, cadence = plan.steps, plan.journey, plan.cadence
     picked = []
     for own in (np.flatnonzero(steps.side == side) for side in (0, 1)):
@@ -120,13 +105,13 @@ def find_stances(
 
     # Each end of a stance takes its own pace: the character may have stood for a while between.
     ends = np.array([land, lift])
-    mix = human.mix(journey.at(cadence.stride, ends), journey.at(cadence.running, ends))
-    duty = mix @ human.table("duty")
+    mix = gait.curves.mix(journey.at(cadence.stride, ends), journey.at(cadence.running, ends))
+    duty = mix @ gait.curves.by_pace.duty
     usual = np.minimum(duty / journey.at(cadence.rate, ends), np.minimum(lift - land, LONGEST_ROLL))
-    sweep, bias = mix @ (human.table("stride") * human.table("duty")) / 2, mix @ gait.bias
+    sweep, bias = mix @ (gait.curves.by_pace.stride * gait.curves.by_pace.duty) / 2, mix @ gait.bias
     x, y = journey.at(journey.path[:2], ends)
     ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
-    size = body.soles.size**1.5  # a long foot raises the ankle as far with less pitch
+    size = body.soles.leverage
     # A foot rolls by as much as it reaches, so short, sideways and backward steps need no cases.
     land_pitch = _roll_by(
         ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST / size, size
@@ -154,12 +139,6 @@ def find_stances(
 
     sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
     heel_time, rises_in = usual[0] * sinks, usual[1] * rise_time(duty[1])
-    flight = _flight(plan, rows) if plan.jump_arc else None
-    if flight:
-        pushes, alights = steps.pushes[rows], steps.from_flight[rows]
-        land_pitch[alights], lift_pitch[pushes] = TOUCH_DOWN / size, TAKE_OFF / size
-        heel_time[alights] = np.minimum(FLATTENS_IN, (lift - land)[alights] / 2)
-        rises_in[pushes] = np.minimum(SPRINGS_IN, (lift - land)[pushes] / 2)
 
     position = np.column_stack([place.real, place.imag, steps.height[rows]])
     rotation = lie_on(slope, steps.yaw[rows])
@@ -179,44 +158,21 @@ def find_stances(
         heel_time,
         rises_in,
         lerp(mix[1] @ gait.rise_power, 2.2, stair[1]),
-        flight,
         plan.ground.space,
-        _platforms(body.soles, plan, rows),
+        [find_support(body.soles, plan, row) for row in rows.tolist() if plan.ground.space],
     )
 
 
-def _flight(plan: Plan, rows: Ints) -> Flight:
-    assert plan.jump_arc
-    flight, journey = plan.steps.flight[rows], plan.journey
-    middle = np.array([(each.start + each.end) / 2 for each in plan.ground.flights])[flight]
-    hips = np.array([*journey.path[:2], plan.jump_arc.height])
-    return Flight(flight >= 0, middle, journey.times, hips, plan.jump_arc.floor)
-
-
-def platform_of(soles: Soles, plan: Plan, row: int) -> int:
-    """The one that this step of the plan stands on."""
-    assert plan.ground.space
-    if row not in plan.platforms:
-        steps = plan.steps
-        along = 0.8 * np.linspace(soles.tip[0], soles.heel[0], 5) * np.exp(1j * steps.yaw[row])
-        places, heights = (
-            steps.place[row] + along,
-            steps.height[row] + rise_along(steps.slope[row], along),
-        )
-        points = np.column_stack([places.real, places.imag, heights])
-        plan.platforms[row] = plan.ground.space.platform_under(
-            points, steps.seen[row], ON_A_PLATFORM
-        )
-    return plan.platforms[row]
-
-
-def _platforms(soles: Soles, plan: Plan, rows: Ints) -> list[tuple[int, float, float, float]]:
-    if not (space := plan.ground.space):
-        return []
-    platforms = (
-        (platform_of(soles, plan, row), float(plan.steps.seen[row])) for row in rows.tolist()
-    )
-    return [(platform, seen, *space.span(platform, seen)) for platform, seen in platforms]
+def find_support(soles: Soles, plan: Plan, row: int) -> Support:
+    """What one step of the plan stands on. The plan must have moving ground."""
+    steps, space = plan.steps, plan.ground.space
+    assert space
+    along = SOLE_INSET * np.linspace(soles.tip[0], soles.heel[0], 5) * np.exp(1j * steps.yaw[row])
+    places = steps.place[row] + along
+    heights = steps.height[row] + rise_along(steps.slope[row], along)
+    points, seen = np.column_stack([places.real, places.imag, heights]), float(steps.seen[row])
+    platform = space.platform_under(points, seen, ON_A_PLATFORM)
+    return Support(platform, seen, space.span(platform, seen))
 
 
 def _roll_by(reached: Floats, forward: Floats, backward: float, size: float) -> Floats:

@@ -4,11 +4,13 @@ import numpy as np
 
 from ...body.sole import Soles, look_up
 from ...gait import stride
+from ...ground.slopes import rise_along
 from ...maths import quaternions as quat
 from ...maths.arrays import Bools, Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
-from .stances import Stances, rise_along
+from .stances import Stances
+from .swings import Swings
 
 CHECKS = np.linspace(0.04, 0.96, 24)
 SPACING = 0.05  # between the probes under a swing
@@ -32,11 +34,10 @@ _LEVERS = _FREE / np.sum(_FREE**2, 1, keepdims=True)
 _TURNED = smoothstep(CHECKS)
 
 
-def keep_clear(
-    soles: Soles, plan: Plan, stances: Stances, controls: Floats, bow: Floats, walking: Floats
-) -> Floats:
-    """The swings' control points, moved. `bow` is how far each strays from a straight line."""
-    cluttered = ~_is_open(soles, plan, stances, bow)
+def keep_clear(soles: Soles, plan: Plan, stances: Stances, swings: Swings) -> Floats:
+    """The swings' control points, moved to clear the ground and the other foot."""
+    controls, walking = swings.controls.copy(), 1 - swings.running
+    cluttered = ~_is_open(soles, plan, stances, swings.bow)
     clear = _pass_other_foot(soles, plan, stances, controls)
     higher = _raise_over_ground(soles, plan, stances, clear, cluttered)
     hemmed = smoothstep(higher[:, [0, -1]], *HEMMED_IN) * (walking * cluttered)[:, None]
@@ -53,16 +54,17 @@ def keep_clear(
 
 def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats) -> Bools:
     """(steps,) whether there is nothing under each swing but the plane that it leaves from."""
-    rows, swings = stances.rows.tolist(), stances.following != np.arange(len(stances.rows))
-    new = [step for step in np.flatnonzero(swings).tolist() if rows[step] not in plan.open_ground]
-    plan.open_ground.update((rows[step], True) for step in new)
-    walked = plan.steps.flight[stances.rows] < 0
-    new = [step for step in new if walked[step] and not _is_unsteady(stances, step)]
+    is_open = np.ones(len(stances.rows), bool)
+    swinging = np.flatnonzero(stances.following != np.arange(len(is_open)))
     # Ground that moves is looked at as each foot leaves. All else is looked at in one go.
-    for steps in map(np.array, [[step] for step in new] if stances.space else filter(None, [new])):
-        bare = _look_under(soles, plan, stances, steps, bow[steps])
-        plan.open_ground.update(zip(stances.rows[steps].tolist(), bare.tolist(), strict=True))
-    return np.array([plan.open_ground.get(row, True) for row in rows]) | ~swings
+    batches = [swinging] if len(swinging) else []
+    if stances.space:
+        batches = [
+            np.array([step]) for step in swinging.tolist() if not _is_unsteady(stances, step)
+        ]
+    for steps in batches:
+        is_open[steps] = _look_under(soles, plan, stances, steps, bow[steps])
+    return is_open
 
 
 def _look_under(soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Floats) -> Bools:
@@ -88,21 +90,16 @@ def _look_under(soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Fl
 
 def _is_unsteady(stances: Stances, step: int) -> bool:
     """Whether the ground under a swing moves in the plan's space, so that one look will not do."""
-    if not stances.space:
-        return False
-    ends = [step, stances.following[step]]
-    leaves, lands = (stances.space.visit_to(*stances.platforms[end][:2]) for end in ends)
+    space, ends = stances.space, [step, stances.following[step]]
+    assert space
+    supports = [stances.supports[end] for end in ends]
+    leaves, lands = (space.visit_to(each.platform, each.seen) for each in supports)
     if leaves and leaves is lands:
         return False
     during = np.array([stances.lift[step], stances.land[ends[1]]])
-    for end in ends:
-        shift, turn = stances.space.drift(
-            *stances.platforms[end][:2], during, stances.position[end]
-        )
-        if (
-            np.abs(quat.rotate(turn, stances.position[end]) + shift - stances.position[end]).max()
-            > FLAT
-        ):
+    for support, position in zip(supports, stances.position[ends], strict=True):
+        shift, turn = space.drift(support.platform, support.seen, during, position)
+        if np.abs(quat.rotate(turn, position) + shift - position).max() > FLAT:
             return True
     return False
 

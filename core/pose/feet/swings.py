@@ -1,20 +1,22 @@
 """The curve that carries each foot from one stance to the next."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...body.measure import Body
 from ...body.sole import look_up
-from ...gait import human, stride
+from ...gait import stride
 from ...gait.calibration import Gait
+from ...ground.slopes import rise_along
 from ...maths.arrays import Floats
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
 from ...settings import Settings
-from ...settings.crouch_and_jump import CROUCH, TUCK
+from ...settings.crouch_and_jump import CROUCH
 from ...settings.movement import RUN_ENERGY, SNAP
 from ...settings.steps import LEG_KNEE_BEND, LEG_STEP_HEIGHT, STEP_HEIGHT, SWING_BEND
-from .stances import Stances, rise_along
-from .swing_clearance import keep_clear
+from .stances import Stances
 
 INSTANT = 1e-4  # ticks over which a stance's rate is read
 NATURAL_LIFT = 0.06  # what each unit of Step Height adds to the middle of a swing
@@ -36,30 +38,25 @@ STAIRS_PITCH = np.radians(-15)  # in mid-swing, so that the toes do not catch
 # A foot goes up a stair before it goes forward, and forward before it goes down.
 UP_WAY, UP_HEIGHT = np.array([[-0.04, 0.03, 0.42, 0.88, 1.0], [0.12, 0.55, 1.13, 1.18, 1.06]])
 DOWN_WAY, DOWN_HEIGHT = np.array([[0.08, 0.34, 0.78, 1.0, 1.005], [0.0, 0.1, 0.42, 0.82, 0.97]])
-# Through a jump: a foot that leaves and lands with the other, one that leads, and one that trails.
-FLYING_WAY = np.array(
-    [[0, 0.15, 0.6, 1, 1], [0.15, 0.65, 1.05, 1.15, 1.03], [-0.03, -0.05, 0.3, 0.8, 0.98]]
-)
-FLYING_ARCH = np.array(
-    [[0.05, 0.6, 1.2, 0.6, 0.08], [0.35, 1.1, 1.1, 0.5, 0.08], [0.15, 0.9, 1.25, 0.8, 0.3]]
-)
-TUCKS = 0.06  # how far the legs fold, for the square of the ticks in the air
-MIN_TUCK, MAX_TUCK = np.array([0.05, 0.25, 0.25]), 0.36
-SPLIT = np.array([0.08, 0.36, -0.18])  # how much further ahead each is in mid-air
-FLYING_PITCH = np.radians(-28)
 
 _S = stride.SHAPERS
-_ARCH, _PLAIN_WAY = np.sin(np.pi * _S), smoothstep(_S, 0.04, 0.96)
+ARCH, _PLAIN_WAY = np.sin(np.pi * _S), smoothstep(_S, 0.04, 0.96)
 _HERMITE = np.array([1 - smoothstep(_S), _S * (1 - _S) ** 3, -(1 - _S) * _S**3, smoothstep(_S)])
+
+
+class Swings(NamedTuple):
+    """The swing that follows each stance."""
+
+    controls: Floats  # (steps, 4, controls) a spline of the ankle's x, y and z and the foot's pitch
+    plain_pitch: Floats  # (steps, shapers) the pitch that only leads from one stance to the next
+    bow: Floats  # (steps,) how far it strays from a straight line, as x + iy
+    running: Floats  # (steps,) 0 to 1
 
 
 def shape_swings(
     body: Body, gait: Gait, plan: Plan, stances: Stances, settings: Settings
-) -> Floats:
-    """(steps, 4, controls) the ankle's x, y and z and the foot's pitch, after each stance.
-
-    If there are jumps, three more rows follow, from `_fly`.
-    """
+) -> Swings:
+    """Each swing as the gait and the settings shape it, before it is moved to clear anything."""
     journey, soles = plan.journey, body.soles
     this, following = np.arange(len(stances.side)), stances.following
     duration = stances.swing_time
@@ -71,7 +68,7 @@ def shape_swings(
     middle = land - duration / 2
     chord = stances.place[following] - stances.place
     running = journey.at(plan.cadence.running, middle)
-    mix = human.mix(np.abs(chord), running)
+    mix = gait.curves.mix(np.abs(chord), running)
     way, over, tilt = np.tensordot(mix, gait.swing, 1).swapaxes(0, 1)
 
     # The pace's own swing is for a full forward stride. The less this one is like that, the more
@@ -83,10 +80,12 @@ def shape_swings(
     leaves = lifted[:, 3:] / np.minimum(mix @ gait.lift_pitch, -0.1)[:, None]
     usual_landing = (mix @ gait.land_pitch)[:, None]
     tilt = tilt * leaves + (landed[:, 3:] - usual_landing * leaves) * stride.SHAPERS**2
-    full = smoothstep(np.minimum(np.abs(chord)[:, None] / human.SLOW.stride, leaves), 0.1, 0.9)
+    full = smoothstep(
+        np.minimum(np.abs(chord)[:, None] / gait.curves.slowest.stride, leaves), 0.1, 0.9
+    )
     full = np.maximum(full, running[:, None])
     way, tilt = lerp(_PLAIN_WAY, way, full), lerp(plain_tilt, tilt, full)
-    over = lerp(SHORT_STEP_LIFT * soles.size * _ARCH**1.5, over, full)
+    over = lerp(SHORT_STEP_LIFT * soles.size * ARCH**1.5, over, full)
     (way, over, tilt), amount, stiff = _stylise(
         np.array([way, over, tilt]), plain_tilt, stances, settings, middle, running
     )
@@ -98,10 +97,10 @@ def shape_swings(
     way = lerp(way, np.where(going_up, UP_WAY, DOWN_WAY), stepped)
     risen = lerp(way, np.where(going_up, UP_HEIGHT, DOWN_HEIGHT), stepped)
     tilt = lerp(
-        tilt, lerp(plain_tilt, STAIRS_PITCH, np.where(going_up, UP_LEVELLING, _ARCH**2)), on_stairs
+        tilt, lerp(plain_tilt, STAIRS_PITCH, np.where(going_up, UP_LEVELLING, ARCH**2)), on_stairs
     )
-    over = lerp(over, SHORT_STEP_LIFT * _ARCH * clamp(amount, 1, 4), on_stairs)
-    over += SLOW_LIFT * clamp(duration - SLOW_SWING, 0, 1)[:, None] * _ARCH**0.5
+    over = lerp(over, SHORT_STEP_LIFT * ARCH * clamp(amount, 1, 4), on_stairs)
+    over += SLOW_LIFT * clamp(duration - SLOW_SWING, 0, 1)[:, None] * ARCH**0.5
 
     shapers = lerp(lifted[..., None], landed[..., None], way[:, None])
     bow = _bow(plan, stances, chord, middle, PASSING_ROOM + STIFF_ROOM * stiff)
@@ -113,40 +112,7 @@ def shape_swings(
     under = lerp(lifted[:, 2:3] - rolled[:, :1], landed[:, 2:3] - rolled[:, 1:2], risen)
     shapers[:, 2], shapers[:, 3] = under + over + rolled[:, 2:], tilt
     controls = stride.swing_controls(lifted, lift_rate, shapers, landed, land_rate)
-    if not stances.flight:
-        return keep_clear(soles, plan, stances, controls, bow, 1 - running)
-    clear = keep_clear(soles, plan, stances, controls.copy(), bow, 1 - running)
-    flies = stances.flight.flies
-    flown = _fly(plan, stances, lifted, landed, settings)
-    clear[flies] = controls[flies]
-    clear[flies, 3, 2:-2] = lerp(plain_tilt, FLYING_PITCH, _ARCH**2)[flies]
-    return np.concatenate([clear, flown], 1)
-
-
-def _fly(
-    plan: Plan, stances: Stances, lifted: Floats, landed: Floats, settings: Settings
-) -> Floats:
-    """(steps, 3, controls) each ankle from the hips, for the swings that are part of a jump."""
-    assert stances.flight
-    rows, land = stances.rows, stances.land[stances.following]
-    leaves, lands = (
-        ankle[:, :3] - plan.journey.at(stances.flight.hips, time).T
-        for ankle, time in ((lifted, stances.lift), (landed, land))
-    )
-    pushes, alights = plan.steps.pushes[rows], plan.steps.from_flight[rows[stances.following]]
-    kind = np.where(pushes & alights, 0, np.where(pushes, 2, 1))
-    durations = np.array([flight.duration for flight in plan.ground.flights])[
-        plan.steps.flight[rows]
-    ]
-    fold = clamp(TUCKS * durations**2, MIN_TUCK[kind], MAX_TUCK) * settings.at(TUCK, stances.lift)
-    shapers = lerp(leaves[..., None], lands[..., None], FLYING_WAY[kind, None])
-    ahead = np.array([np.cos(stances.yaw), np.sin(stances.yaw)]).T[..., None]
-    walking = 1 - plan.journey.at(plan.cadence.running, stances.lift) / 2
-    # On the way up to something, a foot that went ahead would kick it.
-    walking *= 1 - smoothstep(landed[:, 2] - lifted[:, 2], 0.1, 0.5)
-    shapers[:, :2] += ahead * (SPLIT[kind] * walking)[:, None, None] * _ARCH
-    shapers[:, 2] += clamp(fold, 0.04, 1.4 * MAX_TUCK)[:, None] * FLYING_ARCH[kind]
-    return stride.swing_controls(leaves, 0 * leaves, shapers, lands, 0 * lands)
+    return Swings(controls, plain_tilt, bow, running)
 
 
 def _stylise(
@@ -172,7 +138,7 @@ def _stylise(
     kick[0] *= 1 - running[:, None]  # a runner's foot already trails as far as the leg reaches
     way, over, tilt = natural + kick
     high = smoothstep(amount, *HIGH_STEP) * (1 - running[:, None])
-    arch = lerp(lerp(_ARCH**2.5, HIGH_ARCH, high), SNAP_ARCH * _ARCH**0.5, snap)
+    arch = lerp(lerp(ARCH**2.5, HIGH_ARCH, high), SNAP_ARCH * ARCH**0.5, snap)
     over = over * np.minimum(amount, 1) + np.maximum(amount - 1, 0) * NATURAL_LIFT * arch
     highest = HIGHEST_FOOT * (1 - 0.7 * np.reshape(settings.at(CROUCH, middle), (-1, 1)))
     over = np.minimum(over * (1 - 0.9 * stiff[:, None]), np.maximum(natural[1], highest))
@@ -181,7 +147,7 @@ def _stylise(
     over = np.maximum(over, np.minimum(natural[1], minimum))
     way = lerp(lerp(way, HIGH_WAY, high), SNAP_WAY, 0.7 * snap)
     level = np.maximum(np.maximum(high, snap), stiff[:, None])
-    tilt = lerp(tilt, plain_tilt * (1 - _ARCH**2) + STAIRS_PITCH * high * _ARCH**2, level)
+    tilt = lerp(tilt, plain_tilt * (1 - ARCH**2) + STAIRS_PITCH * high * ARCH**2, level)
     return np.array([way, over, tilt]), amount, stiff
 
 

@@ -19,8 +19,8 @@ shapes = st.sampled_from(SHAPES)
 
 def directed(speed, values=None, height=level, shape=SHAPES[0], frames=FRAMES, turn=0, **cues):
     placement = course(SECONDS, speed, turn)
-    settings = Settings(values or {}, placement.times, TICK, cues=Cues(**cues))
-    return walk(mannequin(shape), placement, frames, settings, height)
+    settings = Settings(values or {}, placement.times, TICK)
+    return walk(mannequin(shape), placement, frames, settings, height, cues=Cues(**cues))
 
 
 def assert_planted(take, height=level):
@@ -196,10 +196,11 @@ def test_any_stretch_of_a_jump_comes_out_the_same_alone(speed, first, count):
 @pytest.mark.parametrize("speed", [0.45, 1.2])
 def test_a_jump_changes_no_pose_that_is_made_before_it_can_be_seen(speed):
     whole, cues = course(9, speed), Cues(jumps=(jump(8, 0.8),))
-    settings = Settings(times=whole.times, tick=TICK, cues=cues)
+    settings = Settings(times=whole.times, tick=TICK)
     for frame in range(3 * FPS, 7 * FPS, FPS // 2):
         seen = whole[: frame + round(LOOK_AHEAD * TICK * FPS)]
         near, far = (
-            walk(mannequin(), each, slice(frame, frame + 1), settings) for each in (seen, whole)
+            walk(mannequin(), each, slice(frame, frame + 1), settings, cues=cues)
+            for each in (seen, whole)
         )
         assert np.abs(near.heads - far.heads).max() < 1e-6

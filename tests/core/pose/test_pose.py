@@ -3,6 +3,7 @@ import pytest
 from contact import peak_acceleration, slide, steps
 from figures import FPS, LEG, SHAPES, TICK, Figure, course, mannequin, rest_pose, walk
 from footfall.core.gait import human
+from footfall.core.gait.curves import harmonics
 from footfall.core.maths import quaternions as quat
 from footfall.core.rig.skeleton import Skin
 from hypothesis import given
@@ -68,13 +69,13 @@ def test_a_character_moving_at_the_start_is_already_in_mid_stride():
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("pace", [human.SLOW, human.NORMAL, human.FAST, human.RUN])
 def test_thigh_and_knee_follow_the_human_curves(shape, pace):
-    speed = 1.2 if pace is human.RUN else (pace.stride / human.WALK_STRIDE) ** 2
+    speed = 1.2 if pace is human.RUN else (pace.stride / human.WALKING_STRIDE.scale) ** 2
     take = walk(mannequin(shape), course(4, speed * LEG / TICK), FOUR_SECONDS)
     thigh = take.joint("lower_leg.L") - take.joint("upper_leg.L")
     ahead = (take.joint("foot.L") - take.centre)[:, 0]
     period = pace.stride / speed * TICK * FPS
     first = FPS + ahead[FPS : FPS + round(period)].argmax()
-    terms = human.harmonics((np.arange(len(ahead)) - first) / period)
+    terms = harmonics((np.arange(len(ahead)) - first) / period)
     slack = 2 if pace is human.RUN else 1
     for angles, curve, degrees in (
         (np.arctan2(thigh[:, 0], -thigh[:, 2]), pace.thigh, 2.9),

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from contact import peak_acceleration, slide
 from figures import FPS, LEG, SHAPES, TICK, course, mannequin, walk
+from footfall.core.journey.cues import Targets
 from footfall.core.maths import quaternions as quat
 from footfall.core.maths.signals import GRID, limit_rate
 from footfall.core.settings import BY_PATH, Settings
-from footfall.core.settings.values import Targets
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,8 +29,8 @@ def carried(place):
 def aimed(frames=FRAMES, shape=SHAPES[0], values=None, **targets):
     placement = course(SECONDS, SPEED)
     values = {BY_PATH[path]: value for path, value in (values or {}).items()}
-    settings = Settings(values, placement.times, TICK, Targets(**targets))
-    return walk(mannequin(shape), placement, frames, settings)
+    settings = Settings(values, placement.times, TICK)
+    return walk(mannequin(shape), placement, frames, settings, targets=Targets(**targets))
 
 
 def gaze(take, role="head"):

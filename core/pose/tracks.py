@@ -1,0 +1,202 @@
+"""The named tracks that a pose is built in, and what a layer that changes them is.
+
+A track holds one value for each sample of a stretch of the planning grid, G in all. Places and
+angles are in the plan's space, and a leading axis of two is left, right.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body import leg_ik
+from ..body.measure import Body
+from ..gait.calibration import Gait
+from ..journey.cues import Targets
+from ..maths import quaternions as quat
+from ..maths.arrays import Floats
+from ..maths.signals import GRID, sample_spline
+from ..plan.footsteps import Plan
+from ..settings import Settings
+from ..settings.movement import SNAP
+from ..settings.steps import KNEES_OUT
+from .feet.goals import Feet, FootGoals, find_foot_goals
+from .gait_phase import PHASE_EASE, GaitPhase, find_gait_phase
+
+# Ticks either way that are read with no layer at all: by the phase, and by the last sampling.
+BASE_REACH = PHASE_EASE + 2 * GRID
+
+
+class Angles(NamedTuple):
+    """A segment's turn from its rest pose, as `quat.from_angles` takes it. Each is (G,)."""
+
+    yaw: Floats
+    roll: Floats
+    pitch: Floats
+
+
+class Pelvis(NamedTuple):
+    position: Floats  # (3, G) between the hip joints
+    angles: Angles
+    dip: Floats  # (G,) how far it has been lowered for the legs to reach their feet
+
+    def moved(self, heading: Floats, ahead_left: Floats) -> "Pelvis":
+        """Shifted level by so much ahead, plus i times so much to the left."""
+        shift = ahead_left * np.exp(1j * heading)
+        x, y, z = self.position
+        return self._replace(position=np.array([x + shift.real, y + shift.imag, z]))
+
+    def at_height(self, height: Floats) -> "Pelvis":
+        return self._replace(position=np.array([*self.position[:2], height]))
+
+    def rolled_to(self, roll: Floats) -> "Pelvis":
+        return self._replace(angles=self.angles._replace(roll=roll))
+
+
+class Spine(NamedTuple):
+    """Each segment's angles are in the world, and not from its parent's."""
+
+    waist: Angles
+    chest: Angles
+    neck: Angles
+    head: Angles
+
+
+class Arms(NamedTuple):
+    """Angles from hanging straight down, each (2, G) and mirrored on the right."""
+
+    swing: Floats  # + forward
+    spread: Floats  # + away from the body
+    turn: Floats  # of the upper arm, + inwards
+    elbow: Floats
+    wrist_bend: Floats
+    wrist_trail: Floats
+    palm_turn: Floats
+    collar_forward: Floats
+    collar_up: Floats
+
+
+class HandTrack(NamedTuple):
+    """How one hand goes to its target."""
+
+    engaged: Floats  # (G,) from 0, swinging, to 1
+    swivel: Floats  # (G,) of the elbow, outwards
+    push: Floats  # (3, G) of the wrist, round the trunk
+
+
+class AnkleShifts(NamedTuple):
+    """Small moves that put the soles' skin on the ground. They may be on a finer grid."""
+
+    values: Floats  # (2, 3, samples)
+    start: float
+    spacing: float
+
+    def at(self, times: Floats) -> Floats:
+        """(2, T, 3)"""
+        return np.swapaxes(sample_spline(self.values, self.start, times, self.spacing), 1, 2)
+
+
+@dataclass(frozen=True)
+class PoseTracks:
+    """A pose over a window of time, but for the legs, which are solved from it afterwards."""
+
+    feet: FootGoals
+    grounded: Floats  # (G,) how fully the steps carry the body, which they do not in a jump
+    lean: Angles  # of the trunk as a whole, which the pelvis and the spine share out
+    pelvis: Pelvis
+    spine: Spine
+    arms: Arms
+    arm_clearance: Floats  # (2, G) more spread, which keeps each arm off the body
+    hands: dict[int, HandTrack]  # by side, for those that have a target
+    ankle_shifts: AnkleShifts | None
+
+
+@dataclass(frozen=True)
+class PoseInput:
+    """All that a shot's pose is made from."""
+
+    body: Body
+    gait: Gait
+    plan: Plan
+    settings: Settings
+    targets: Targets
+
+
+@dataclass(frozen=True)
+class Window(PoseInput):
+    """The stretch of the plan's grid that is being posed."""
+
+    rows: slice
+
+    @cached_property
+    def times(self) -> Floats:
+        return self.plan.journey.times[self.rows]
+
+    @cached_property
+    def heading(self) -> Floats:
+        """(G,) the way that the hips and feet face."""
+        return self.plan.journey.heading[self.rows]
+
+    @cached_property
+    def facing(self) -> Floats:
+        """(G,) the way that the chest and head face."""
+        return self.plan.journey.facing[self.rows]
+
+    @cached_property
+    def arm_heading(self) -> Floats:
+        """(G,) the direction that the arms swing in."""
+        return (self.heading + self.facing) / 2
+
+    @cached_property
+    def phase(self) -> GaitPhase:
+        return find_gait_phase(self.gait.curves, self.plan, self.rows, self.settings)
+
+    @cached_property
+    def upper_phase(self) -> GaitPhase:
+        """The phase for all that is above the hips, which Snap makes jerky."""
+        return self.phase.snapped(self.settings.at(SNAP, self.times))
+
+    def knee_yaws(self, feet: Feet) -> Floats:
+        """(2, G) the way that each knee points, given the feet on this grid."""
+        return leg_ik.aim_knees(feet.yaw, self.heading, self.settings.at(KNEES_OUT, self.times))
+
+
+@dataclass(frozen=True)
+class PoseLayer:
+    """One step in building a pose. It returns new tracks, and changes nothing that it is given.
+
+    Its `reach` is how many ticks either way it reads of the tracks in order to make one sample.
+    """
+
+    apply: Callable[[PoseTracks, Window], PoseTracks]
+    reach: float | Callable[[PoseInput], float] = 0
+    needed: Callable[[PoseInput], object] = lambda _: True  # or else it is left out
+
+    def reach_in(self, shot: PoseInput) -> float:
+        return self.reach(shot) if callable(self.reach) else self.reach
+
+
+def rest_tracks(window: Window) -> PoseTracks:
+    """What the first layer is given: feet that take the planned steps, under a rigid body."""
+    body, plan, zero = window.body, window.plan, np.zeros(len(window.times))
+    x, y = plan.journey.path[:2, window.rows]
+    position = np.array([x, y, plan.ground.floor[window.rows] + body.hip_height])
+    upright, neither = Angles(window.facing, zero, zero), np.zeros((2, len(zero)))
+    return PoseTracks(
+        feet=find_foot_goals(body, window.gait, plan, window.settings, window.times),
+        grounded=zero + 1,
+        lean=Angles(zero, zero, zero),
+        pelvis=Pelvis(position, Angles(window.heading, zero, zero), zero),
+        spine=Spine(upright, upright, upright, upright),
+        arms=Arms(*[neither] * len(Arms._fields)),
+        arm_clearance=neither,
+        hands={},
+        ankle_shifts=None,
+    )
+
+
+def rotations_of(*segments: Angles) -> Floats:
+    """(segments, G, 4)"""
+    return quat.from_angles(*np.swapaxes(segments, 0, 1))
