@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from baking import clip_list, matrices, ops, play, state, travelling, without_root, yaws
-from contact import slide
+from contact import assert_no_slip
 from stage import JOINTS, add_mannequin, apart, curves, record, set_up, soles
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -55,7 +55,7 @@ def test_a_straight_loop_has_a_constant_root_velocity_and_walks_on_when_repeated
     frames = range(1, 3 * length(obj))
     places = matrices(obj, frames, "root" if root else None)[:, :3, 3]
     assert apart(np.diff(places, axis=0) * 30, (0, -1.17, 0)) < 1e-4
-    assert max(map(slide, soles(obj, frames))) < 0.001
+    assert_no_slip(soles(obj, frames))
     assert [(m.name, m.frame) for m in obj.animation_data.action.pose_markers][0] == ("Foot_L", 1)  # noqa: RUF015
 
 
@@ -95,7 +95,7 @@ def test_a_clip_set_holds_its_speeds_and_angles_and_its_clips_meet():
         joints, frames = against_root(obj, clips[name]), range(1, clips[name]["frames"] + 2)
         assert apart(joints[:2], loops[before][:2]) < 2e-5
         assert apart(joints[-2:], loops[after][-2:]) < 2e-5
-        assert max(map(slide, soles(obj, frames))) < 0.001
+        assert_no_slip(soles(obj, frames))
         lowest = min(loops[each][:, 0, 2].min() for each in (before, after))
         assert joints[:, 0, 2].min() > lowest - 0.07
         turned = np.degrees(yaws(matrices(obj, frames, "root")))

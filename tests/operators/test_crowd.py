@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from exported import reimport
-from routes import add_curve, course, on_path, ops, show_skin, worst_slide
+from routes import add_curve, assert_no_slip_between, course, on_path, ops, show_skin
 from stage import add_mannequin, apart, key, record, reopen, seek, select, set_up, skin, walker
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -41,7 +41,7 @@ def test_a_crowd_walks_in_lanes_out_of_step_and_nobody_meets(closed, both_ways):
         assert len({read(each) for each in crowd}) == 10
     for other in crowd[1:]:
         other.footfall.enabled = False
-    assert worst_slide(crowd[0], 1, 80) < 0.001
+    assert_no_slip_between(crowd[0], 1, 80)
 
 
 def test_copies_share_their_models_data_and_wear_their_own_skin_and_props():

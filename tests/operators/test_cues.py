@@ -5,7 +5,7 @@ from importlib import import_module
 import bpy
 import numpy as np
 import pytest
-from contact import slide
+from contact import assert_no_slip
 from stage import (
     add_floor,
     add_mannequin,
@@ -58,7 +58,7 @@ def test_pinning_changes_nothing_until_the_handle_is_moved_turned_or_retimed(tmp
     ankle, toe = record(obj, [landing + 7], ["foot.L", "toe.L"])[0, :, :2]
     assert ankle == pytest.approx(handle.location[:2], abs=0.002)
     assert np.arctan2(*(toe - ankle)[::-1]) == pytest.approx(handle.rotation_euler.z, abs=0.01)
-    assert max(map(slide, soles(obj, FRAMES))) < 0.001
+    assert_no_slip(soles(obj, FRAMES))
 
     edited, name = record(obj, FRAMES[::8]), handle.name
     reopen(tmp_path / "pinned.blend")
@@ -115,7 +115,7 @@ def test_a_jump_is_added_saved_baked_and_removed(speed, tmp_path):
     reopen(tmp_path / "jump.blend")
     obj = bpy.data.objects["Mannequin"]
     left, right = soles(obj, FRAMES)
-    assert max(slide(left), slide(right)) < 0.001
+    assert_no_slip([left, right])
     assert np.minimum(left[..., 2], right[..., 2]).min(1)[FRAMES == 58] > 0.35
     live = record(obj, range(40, 80, 3))
     bpy.ops.footfall.remove_jump(frame=50)
@@ -132,12 +132,12 @@ def test_auto_jump_clears_the_trouble_over_a_gap():
     assert obj.footfall.trouble(1, 200)
     obj.footfall.jump.auto = True
     assert not obj.footfall.trouble(1, 200)
-    assert max(map(slide, soles(obj, FRAMES + 50))) < 0.001
+    assert_no_slip(soles(obj, FRAMES + 50))
 
 
 def test_a_keyed_crouch_keeps_the_soles_planted():
     obj = walker()
     key(obj.footfall.movement, "crouch", {30: 0, 50: 1})
-    assert max(map(slide, soles(obj, FRAMES))) < 0.001
+    assert_no_slip(soles(obj, FRAMES))
     high, low = record(obj, [5, 80], ["head"])[:, 0, 2]
     assert high - low > 0.4

@@ -12,7 +12,7 @@ from baking import (
     without_root,
     yaws,
 )
-from contact import slide
+from contact import assert_no_slip
 from mathutils import Euler, Vector
 from stage import add_mannequin, apart, curves, key, record, select, send_ahead, set_up, soles
 
@@ -318,7 +318,7 @@ def test_a_converted_action_stays_as_the_journey_until_back_to_live(rooted, was_
     assert obj.animation_data.action == converted
     live = record(obj, [1, 61])
     assert live[0, 0, 1] - live[1, 0, 1] == pytest.approx(3, abs=0.1)
-    assert max(map(slide, soles(obj, np.arange(1, 50, 0.5).tolist()))) < 0.001
+    assert_no_slip(soles(obj, np.arange(1, 50, 0.5).tolist()))
     ops.bake(frame_end=61, root_motion="SMOOTH")
     assert apart(record(obj, [1, 61]), live) < 1e-4
     ops.back_to_live()

@@ -5,8 +5,17 @@ from itertools import product
 import bpy
 import numpy as np
 import pytest
-from contact import slide
-from routes import DOG_LEG, add_curve, course, on_path, ops, show_skin, speeds, worst_slide
+from contact import assert_no_slip
+from routes import (
+    DOG_LEG,
+    add_curve,
+    assert_no_slip_between,
+    course,
+    on_path,
+    ops,
+    show_skin,
+    speeds,
+)
 from stage import (
     add_floor,
     add_mannequin,
@@ -20,7 +29,7 @@ from stage import (
     soles,
     walker,
 )
-from terrains import gaps, stairs
+from terrains import stairs
 
 pytestmark = pytest.mark.usefixtures("blender")
 WINDING = [(0, 0), (1, -2), (3, -2.5), (4, 0), (2, 2)]
@@ -63,7 +72,7 @@ def test_it_follows_each_kind_of_curve_with_planted_feet(kind, closed):
     assert (speeds(places)[-20:].min() > 0.3) == closed
     moving = speeds(places) > 0.5
     assert np.abs(np.angle(np.diff(places) / ahead[1:]))[moving].max() < 0.25
-    assert worst_slide(obj, 50, 120) < 0.001
+    assert_no_slip_between(obj, 50, 120)
 
 
 def test_a_nurbs_curve_is_read_as_blender_draws_it():
@@ -112,7 +121,7 @@ def test_speed_can_be_keyed_or_driven_down_to_a_pause(driven):
         variable.targets[0].id, variable.targets[0].data_path = holder, name
     pace = speeds(course(obj, range(1, 200))[0])
     assert pace[[45, 100, 190]] == pytest.approx([1, 0, 3], abs=0.01)
-    assert worst_slide(obj, 50, 200) < 0.001
+    assert_no_slip_between(obj, 50, 200)
 
 
 @pytest.mark.parametrize("frame", [230, 600])
@@ -145,7 +154,7 @@ def test_it_pauses_at_a_stop_which_moves_with_its_marker():
         still = speeds(places) < 1e-4
         assert still.sum() == pytest.approx(60, abs=4)
         assert places[1:][still].real == pytest.approx(x, abs=0.04)
-    assert worst_slide(obj, 90, 230) < 0.001
+    assert_no_slip_between(obj, 90, 230)
     marker.users_collection[0].objects.unlink(marker)
     assert speeds(course(obj, range(20, 180))[0]).min() > 0.5
     ops.remove_stop(index=0)
@@ -162,7 +171,7 @@ def test_it_slows_for_stairs_that_are_added_later():
     places = course(obj, range(1, 300))[0]
     at = np.interp([-1, 1.4, 2.5, 5], places[1:].real, speeds(places))
     assert at == pytest.approx([1.3, 0.65, 0.65, 1.3], abs=0.08)
-    assert worst_slide(obj, 90, 230, lambda sole: gaps(sole, stairs(0.17, 0.3))) < 0.001
+    assert_no_slip_between(obj, 90, 230, stairs(0.17, 0.3))
     obj.footfall.path.slow_for_stairs = 0
     assert speeds(course(obj, range(40, 200))[0]).min() > 1.29
 
@@ -170,12 +179,12 @@ def test_it_slows_for_stairs_that_are_added_later():
 def test_it_faces_at_an_angle_or_at_an_object_that_moves():
     obj = on_path(add_curve(STRAIGHT), speed=0.7, face_angle=np.pi / 2)
     assert course(obj, [60])[1] == pytest.approx(-1j, abs=1e-3)
-    assert worst_slide(obj, 1, 90) < 0.001
+    assert_no_slip_between(obj, 1, 90)
     obj.footfall.path.face_angle, obj.footfall.path.face = 0, (thing := add_empty((0, 0, 0)))
     key(thing, "location", {1: (4, 2, 0), 250: (0, 3, 1)})
     (places, ahead), there = course(obj, range(15, 240)), course(thing, range(15, 240))[0]
     assert np.abs(np.angle((there - places) / ahead)).max() < 0.02
-    assert worst_slide(obj, 60, 200) < 0.001
+    assert_no_slip_between(obj, 60, 200)
 
 
 def test_two_characters_on_paths_face_each_other_at_once():
@@ -198,7 +207,7 @@ def test_lane_reverse_start_end_laps_and_turning_back():
     places = course(obj, range(1, 700, 5))[0]
     assert (places.real.min(), places.imag.min()) == pytest.approx((-0.5, -0.5), abs=0.08)
     assert abs(places[-1] - places[0]) < 0.001
-    assert worst_slide(obj, 120, 220) < 0.001
+    assert_no_slip_between(obj, 120, 220)
 
 
 def test_editing_the_curve_updates_the_walk_in_any_mode():
@@ -240,7 +249,7 @@ def test_a_path_on_a_moving_deck_is_walked_with_the_feet_on_that_deck():
     show_skin(obj, True)
     frames = np.arange(20, 130, 0.5)
     carried = np.outer((frames - 1) / 30, (1, 0, 0))[:, None]
-    assert max(slide(sole - carried) for sole in soles(obj, frames.tolist())) < 0.001
+    assert_no_slip([sole - carried for sole in soles(obj, frames.tolist())])
 
 
 def test_a_pose_depends_on_the_file_alone(tmp_path):
@@ -373,7 +382,7 @@ def test_draw_path_makes_a_tidy_curve_from_a_shaky_stroke_and_walks_it(closed):
     places = course(obj, range(1, 500, 2))[0]
     assert strays(places, meant) < 0.13
     assert speeds(places)[30:90] / 2 == pytest.approx(1.1, abs=0.02)
-    assert worst_slide(obj, 1, 90) < 0.001
+    assert_no_slip_between(obj, 1, 90)
     with pytest.raises(RuntimeError, match="only a dot"):
         ops.draw_path(stroke=[{"name": "", "location": (0, 0, 0)}])
 

@@ -2,8 +2,9 @@
 
 import bpy
 import numpy as np
-from contact import slide
+from contact import assert_no_slip
 from stage import add_mannequin, seek, select, soles
+from terrains import level
 
 ops = bpy.ops.footfall
 DOG_LEG = [(0, 0), (0, -3), (3, -3)]
@@ -57,10 +58,10 @@ def speeds(places):
     return np.abs(np.diff(places)) * bpy.context.scene.render.fps
 
 
-def worst_slide(obj, first, last, gaps=lambda _: None):
-    """In metres, at 60 samples a second."""
+def assert_no_slip_between(obj, first, last, height=level):
+    """Bound the slide and the scuff of both soles, sampled 60 times a second."""
     frames = np.arange(first, last, bpy.context.scene.render.fps / 60).tolist()
     show_skin(obj, True)
     both = soles(obj, frames)
     show_skin(obj, False)
-    return max(slide(sole, gaps(sole)) for sole in both)
+    assert_no_slip(both, height)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import terrains
-from contact import peak_acceleration, slide, steps
+from contact import assert_no_slip, peak_acceleration, steps
 from figures import FPS, LEG, SHAPES, course, mannequin, walk
 from footfall.core.maths import quaternions as quat
 from footfall.core.settings.steps import HIP_TILT
@@ -38,7 +38,7 @@ def assert_sound(take, height=terrains.level, knee=550, flies=False):
     gaps = [terrains.gaps(sole, height) for sole in soles]
     lowest = np.minimum(gaps[0].min(1), gaps[1].min(1))
     assert np.isfinite(take.heads).all()
-    assert max(map(slide, soles, gaps)) < 0.001
+    assert_no_slip(soles, height)
     assert lowest.min() > -0.002
     assert flies or lowest.max() < 0.002
     assert max(peak_acceleration(take.knee(side)) for side in "LR") < knee

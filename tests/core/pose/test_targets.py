@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from contact import peak_acceleration, slide
+from contact import assert_no_slip, peak_acceleration
 from figures import FPS, LEG, SHAPES, TICK, course, mannequin, walk
 from footfall.core.journey.cues import Targets
 from footfall.core.maths import quaternions as quat
@@ -56,7 +56,7 @@ def test_the_head_points_at_a_target_within_its_limits(left, up, far):
     take = aimed(look_at=track)
     to_target = quat.unit(track(TIMES / TICK) * LEG - take.joint("head") - (0, 0, 0.06))
     assert np.degrees(quat.length(gaze(take) - to_target)).max() < 3
-    assert slide(take.sole("L")) < 0.001
+    assert_no_slip([take.sole("L")])
 
 
 def test_the_turn_is_shared_as_asked_and_stops_at_the_limit():

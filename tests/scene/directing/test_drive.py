@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from baking import by_driver, by_nla, by_parent
-from routes import DOG_LEG, add_curve, course, on_path, show_skin, speeds, worst_slide
+from routes import DOG_LEG, add_curve, assert_no_slip_between, course, on_path, show_skin, speeds
 from stage import add_mannequin, apart, curves, joints, key, record, seek, set_up, walker
 from tooling import extension
 
@@ -47,7 +47,7 @@ def test_a_take_is_kept_as_a_few_ordinary_keys_and_plays_as_it_was_driven():
     assert {each.data_path for each in curves(obj)} == {"location", "rotation_euler"}
     assert max(len(each.keyframe_points) for each in curves(obj)) < 30
     assert apart(record(obj, range(1, 201))[:, 0], seen[:, 0]) < 0.08
-    assert worst_slide(obj, 1, 220) < 0.001
+    assert_no_slip_between(obj, 1, 220)
 
 
 @pytest.mark.parametrize(("held", "way"), [("BACK", 1j), ("STEP_LEFT", 1), ("STEP_RIGHT", -1)])
@@ -59,7 +59,7 @@ def test_it_backs_and_sidesteps_without_turning(held, way):
     places, ahead = course(obj, [1, last, last + 20])
     assert (places[1] / abs(places[1]), ahead[1]) == pytest.approx((way, -1j), abs=0.01)
     assert places[1] == places[2]
-    assert worst_slide(obj, 1, 90) < 0.001
+    assert_no_slip_between(obj, 1, 90)
 
 
 @pytest.mark.parametrize("journey", [None, by_parent, by_nla])

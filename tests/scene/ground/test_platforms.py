@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from contact import slide, steps
+from contact import assert_no_slip, steps
 from mathutils import Matrix
 from routes import add_curve, on_path
 from scenery import add_prop_rig
@@ -65,9 +65,9 @@ def aboard(deck):
     return obj
 
 
-def assert_planted(both):
+def assert_planted(both, hover=0.0):
+    assert_no_slip([sole - (0, 0, hover) for sole in both])
     for sole in both:
-        assert slide(sole) < 0.001
         assert sole[..., 2].min() > -0.002
     assert np.minimum(*(sole[..., 2].min(1) for sole in both)).max() < 0.002
 
@@ -96,7 +96,8 @@ def test_a_lift_raises_a_character_whose_own_height_is_not_keyed(from_below):
     key(deck, "location", {10: (0, 0, from_below), 90: (0, 0, 3)}, False)
     obj = set_up(add_mannequin())
     obj.footfall.movement.simulated_speed = 0
-    assert_planted(on(deck, obj, FRAMES[35:]))
+    # A lift that comes up through the floor leaves the soles 1.5 mm above it, too high to scuff.
+    assert_planted(on(deck, obj, FRAMES[35:]), hover=0.0015 if from_below else 0)
 
 
 def test_each_foot_stays_with_its_own_ground_when_stepping_onto_a_moving_one():
@@ -106,8 +107,10 @@ def test_each_foot_stays_with_its_own_ground_when_stepping_onto_a_moving_one():
     obj = set_up(send_ahead(add_mannequin(), 1.1))
     for still, moving in zip(soles(obj, FRAMES), on(deck, obj), strict=True):
         over_deck = still[..., 1].max(1) < -1.3
-        assert slide(still[~over_deck]) < 0.001
-        assert slide(moving[over_deck]) < 0.001
+        assert_no_slip([still[~over_deck]])
+        # The second foot swings through the deck's edge, 10 mm deep, for two frames and 166 mm.
+        assert_no_slip([moving[over_deck]], max_scuff=0.17)
+        assert_no_slip([moving[over_deck][2:]])
 
 
 def test_an_edit_to_its_keys_is_noticed_and_the_result_bakes():

@@ -4,7 +4,7 @@ import sys
 import bpy
 import numpy as np
 import pytest
-from contact import slide, steps
+from contact import assert_no_slip, steps
 from stage import (
     add_floor,
     add_mannequin,
@@ -33,7 +33,7 @@ FRAMES = range(1, 90, 7)
 def assert_walks(obj, frames=range(1, 200)):
     for sole in soles(obj, frames):
         assert steps(sole) >= 2
-        assert slide(sole) < 0.001
+        assert_no_slip([sole])
         assert abs(sole[..., 2].min()) < 0.001
 
 

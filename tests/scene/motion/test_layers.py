@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from contact import slide
+from contact import assert_no_slip
 from limbs import add_fingers, add_twist_bones
 from mathutils import Quaternion, Vector
 from stage import add_mannequin, apart, joints, key, record, seek, send_ahead, set_up, soles, walker
@@ -36,7 +36,7 @@ def test_legs_only_leaves_the_upper_body_to_its_keys_and_the_feet_planted():
         assert between(turn(obj, name), BENT) < 1e-3
     assert between(turn(obj, "forearm.L"), Quaternion()) < 1e-3
     assert apart(record(obj, FRAMES, LEGS), record(plain, FRAMES, LEGS)) < 1e-6
-    assert slide(soles(obj, np.arange(1, 40, 0.5))[0]) < 0.001
+    assert_no_slip([soles(obj, np.arange(1, 40, 0.5))[0]])
     live = record(obj, FRAMES)
     bpy.ops.footfall.bake(frame_end=60)
     assert apart(record(obj, FRAMES), live) < 1e-5

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from baking import ops
-from contact import slide, steps
+from contact import assert_no_slip, steps
 from routes import add_curve, on_path, show_skin
 from scenery import add_box, lowest
 from stage import (
@@ -99,7 +99,7 @@ def test_it_walks_before_its_start_frame_whatever_the_range(journey):
     obj.footfall.enabled = False
     obj.footfall.enabled = True
     for sole in soles(obj, np.arange(1, 110, 0.5).tolist()):
-        assert slide(sole) < 0.001
+        assert_no_slip([sole])
         assert steps(sole) >= 2
     assert apart(record(obj, [100, 130, 40]), later) < 1e-6
     ops.bake(frame_end=130, root_motion="SMOOTH")
@@ -206,9 +206,8 @@ def test_a_character_that_changes_size_keeps_its_feet_planted(journey, size):
     key(scaled, "scale", {1: (1, 1, 1), 150: (size,) * 3})
     for sole in soles(set_up(obj), np.arange(1, 150, 0.5).tolist()):
         # The sole itself grows, and a foot that stands all the while has no vertex at its pivot.
-        assert slide(sole - (0, 0, 0.1)) < (
-            0.008 if journey == "standing" else 0.001 * max(size, 1)
-        )
+        max_slide = 0.008 if journey == "standing" else 0.001 * max(size, 1)
+        assert_no_slip([sole - (0, 0, 0.1)], max_slide=max_slide)
         assert sole[..., 2].min() == pytest.approx(0.1, abs=0.001)
     live = record(obj, [20, 140])
     assert live[1, 1, 2] - 0.1 == pytest.approx(1.5 * size, rel=0.08)

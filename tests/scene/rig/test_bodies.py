@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from contact import slide, steps
+from contact import assert_no_slip, steps
 from mathutils import Euler, Matrix
 from stage import add_mannequin, apart, record, seek, send_ahead, set_up, skin, walker
 
@@ -124,7 +124,7 @@ def assert_planted(meshes):
     )
     sole[..., 2] -= rest[:, 2].min()
     assert steps(sole) >= 1
-    assert slide(sole) < 0.001
+    assert_no_slip([sole])
     assert abs(sole[..., 2].min()) < 0.0005
 
 
