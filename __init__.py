@@ -11,9 +11,7 @@ _PARTS = (
     ".operators",
     ".panels",
     ".command",
-    ".scene.blender.render_thread",
-    ".scene.live.playback",
-    ".scene.baking.switching",
+    ".scene.handlers",
 )
 
 

@@ -1,20 +1,18 @@
 """The command line: `blender -b --command footfall`, and `footfall` where pip has installed it."""
 
-from typing import Any
-
-_handles: list[Any] = []
+from ..scene.runtime import runtime
 
 
 def register() -> None:
     import bpy
 
-    _handles.append(bpy.utils.register_cli_command("footfall", in_blender))
+    runtime.registered["command"] = bpy.utils.register_cli_command("footfall", in_blender)
 
 
 def unregister() -> None:
     import bpy
 
-    bpy.utils.unregister_cli_command(_handles.pop())
+    bpy.utils.unregister_cli_command(runtime.registered.pop("command"))
 
 
 def in_blender(words: list[str]) -> int:

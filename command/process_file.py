@@ -8,30 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from ..core.body.units import even_scale, leg_in_metres
 from ..core.clips.requests import ClipSetOptions, Cycle
 from ..core.clips.root_motion import RootOptions
-from ..core.clips.route import follow
 from ..core.errors import FootfallError
-from ..core.maths.arrays import Floats
 from ..scene.actions import bake_state
-from ..scene.actions.curves import CurveSet, transform_curves
-from ..scene.actions.keys import every_key, new_action, write_keys
-from ..scene.baking.bake import check_length, convert
+from ..scene.baking.bake import convert
 from ..scene.baking.clip_set import bake_clip_set, bake_cycle
-from ..scene.baking.subject import BakeRig, bake_rig_of
+from ..scene.baking.subject import bake_rig_of
 from ..scene.baking.writing import BakeOptions
-from ..scene.blender.fcurves import TRANSFORMS
-from ..scene.blender.jobs import Job, finish, part
-from ..scene.blender.rollback import assign
+from ..scene.blender.jobs import Job, part
 from ..scene.blender.stored import stored
 from ..scene.export.export import ExportOptions, ExportResult, check_files, export
-from ..scene.reading.motion_sources import carriers, moves
+from ..scene.reading.motion_sources import moves
 from ..scene.rig.setup import set_up
+from .journey import key_journey, stand_still, units_now
 from .loading import FRAME_RATE, find_character, open_input
 
 
@@ -65,7 +58,9 @@ def _animate(
     is_blend = source.suffix.lower() == ".blend"
     if options.height:
         bake_rig = bake_rig_of(obj, scene)
-        scene.unit_settings.scale_length = options.height / (bake_rig.body.height * _leg(bake_rig))
+        scene.unit_settings.scale_length = options.height / (
+            bake_rig.body.height * units_now(bake_rig).leg
+        )
     if options.convert:
         return (yield from convert(obj, scene, None, output))[0].clip.notes
     asked = options.cycle or options.clip_set or options.journey is not None
@@ -81,11 +76,11 @@ def _animate(
     bake_state.unbake(obj)
     bake_state.bake_props(obj).clips.clear()
     if not is_blend:
-        _stand_still(obj, bake_rig_of(obj, scene))
+        stand_still(bake_rig_of(obj, scene))
         for bone in obj.pose.bones:
             bone.matrix_basis = Matrix()
     if options.journey is not None:
-        _send(bake_rig_of(obj, scene), options.journey, options.speed or Cycle.speed)
+        key_journey(bake_rig_of(obj, scene), options.journey, options.speed or Cycle.speed)
     if stored(obj).format:
         stored(obj).enabled = True
     else:
@@ -114,44 +109,6 @@ def _given(options: Namespace, *names: str, **renamed: str) -> dict[str, Any]:
         for key, name in (*zip(names, names, strict=True), *renamed.items())
     }
     return {key: value for key, value in values.items() if value is not None}
-
-
-def _leg(bake_rig: BakeRig) -> float:
-    return bake_rig.body.frame.leg * even_scale(np.array(bake_rig.obj.matrix_world, float))
-
-
-def _stand_still(obj: Object, bake_rig: BakeRig) -> None:
-    """Take away whatever moves it or poses it, and leave it where it is."""
-    world, data = obj.matrix_world.copy(), obj.animation_data_create()
-    data.use_tweak_mode, data.use_nla = False, False
-    data.action, data.action_blend_type, data.action_influence = None, "REPLACE", 1
-    for driver in data.drivers:
-        driver.mute |= driver.data_path in TRANSFORMS
-    control = bake_rig.skeleton.names[bake_rig.rigging.root] if bake_rig.rigging.root >= 0 else ""
-    for carrier in carriers(obj, control):
-        for constraint in carrier.constraints:
-            constraint.enabled = False
-    obj.parent = None
-    obj.matrix_world = world
-    bpy.context.view_layer.update()
-
-
-def _send(bake_rig: BakeRig, points: Floats, speed: float) -> None:
-    obj, scene, leg = bake_rig.obj, bake_rig.scene, _leg(bake_rig)
-    _stand_still(obj, bake_rig)
-    metres = leg_in_metres(
-        bake_rig.body, leg, scene.unit_settings.scale_length, stored(obj).real_height
-    )
-    ahead = complex(*(np.array(obj.matrix_world) @ bake_rig.from_body)[:2, 0])
-    path = follow(points, speed, bake_rig.frame_rate) * -1j * ahead / abs(ahead) * leg / metres
-    frames = range(1, len(path) + 1)
-    check_length(frames)
-    places = np.array(obj.location) + np.column_stack([path.real, path.imag, 0 * path.real])
-    action = new_action("Journey", obj.name)
-    finish(write_keys(action, every_key(CurveSet(frames, transform_curves(obj, places), None))))
-    assign(obj, action, action.slots[0])
-    scene.frame_start, scene.frame_end = frames[0], frames[-1]
-    stored(obj).start_frame, stored(obj).facing = frames[0], "TRAVEL"
 
 
 def _apply_preset(obj: Object, preset: str) -> None:

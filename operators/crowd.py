@@ -99,7 +99,7 @@ class FOOTFALL_OT_make_crowd(Operator):
                     playback.refresh(scene, graph := context.evaluated_depsgraph_get())
                     models.append(crowd_model_of(obj, scene, graph))
                 obj = sources[0]
-                width = given.lane_width / models[0].pose_cache.units.leg_metres
+                width = given.lane_width / models[0].plan_cache.units.leg_metres
                 crowd = Crowd(
                     given.count, given.lanes, width, given.both_ways, given.variety, given.seed
                 )

@@ -13,7 +13,7 @@ from ..scene.analysis import reports
 from ..scene.analysis.footprints import Footprint, footprint_at, pin_footprint
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, first_frame, last_frame
-from ..scene.live import playback
+from ..scene.live import playback, registry
 from ..scene.reading.pins import FEET
 from .modal import NAVIGATION, ModalCleanup
 from .selection import active_character, for_active, for_each_character
@@ -71,7 +71,7 @@ class FOOTFALL_OT_remove_jump(Operator):
                 jumps.remove(frames.index(frame))
             except TypeError:
                 raise FootfallError("has this jump from a linked file. Remove it there.") from None
-            playback.settings_edited(obj)
+            registry.settings_edited(obj)
             obj.update_tag()
             return f"Removed the jump on frame {frame}"
 
@@ -92,7 +92,7 @@ class FOOTFALL_OT_pin_footstep(Operator):
 
         def work(obj: Object) -> str:
             return _pin(
-                context, obj, footprint_at(playback.pose_cache_of(obj, context.scene), frame, side)
+                context, obj, footprint_at(registry.plan_cache_of(obj, context.scene), frame, side)
             )
 
         return for_active(self, context, work)
@@ -151,7 +151,7 @@ def _frame(operator: Operator, context: Context) -> int:
 
 def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
     scene = context.scene
-    handle = pin_footprint(obj, playback.pose_cache_of(obj, scene), footprint, scene)
+    handle = pin_footprint(obj, registry.plan_cache_of(obj, scene), footprint, scene)
     if context.mode == "OBJECT" and handle.name in context.view_layer.objects:
         for each in context.selected_objects:
             each.select_set(False)
@@ -161,12 +161,12 @@ def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
 
 
 def _under_mouse(context: Context, event: Event) -> Footprint | None:
-    scene, pose_cache = (
+    scene, plan_cache = (
         context.scene,
-        playback.pose_cache_of(active_character(context), context.scene),
+        registry.plan_cache_of(active_character(context), context.scene),
     )
     region: Any = next(each for each in context.area.regions if each.type == "WINDOW")
-    trail = reports.trail(pose_cache, first_frame(scene), last_frame(scene))
+    trail = reports.trail(plan_cache, first_frame(scene), last_frame(scene))
     centres = np.pad(trail.outlines.mean(1), ((0, 0), (0, 1)), constant_values=1)
     x, y, _, depth = np.array(region.data.perspective_matrix) @ centres.T
     depth = np.maximum(depth, 1e-9)

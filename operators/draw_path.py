@@ -16,7 +16,7 @@ from ..core.paths.stroke import fit_stroke
 from ..scene.blender.rollback import Rollback
 from ..scene.directing.assign import make_live
 from ..scene.directing.picking import ground_under
-from ..scene.live import playback
+from ..scene.live import playback, registry
 from ..scene.paths.curves import add_curve
 from .modal import NAVIGATION, ModalCleanup, view_at
 from .path import send_selected, speed_property
@@ -91,7 +91,7 @@ class FOOTFALL_OT_draw_path(Operator):
                 context.view_layer.update()
                 make_live(walkers[0], scene, rollback)
                 playback.refresh(scene, context.evaluated_depsgraph_get())
-                leg = playback.pose_cache_of(walkers[0], scene).units.leg
+                leg = registry.plan_cache_of(walkers[0], scene).units.leg
                 fit = fit_stroke(stroke / leg)
             except FootfallError as error:
                 return fail(self, error.about(walkers[0].name))

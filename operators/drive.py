@@ -8,12 +8,12 @@ from bpy.types import Context, Event, Operator, Scene
 
 from ..core.errors import FootfallError
 from ..core.paths import steering
-from ..scene.blender.scratch import Scratch
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import stretch_of
 from ..scene.directing.chase_camera import DISTANCE, chase_view
 from ..scene.directing.drive import DriveRecording
-from ..scene.live import playback
+from ..scene.live import playback, registry
+from ..scene.runtime import runtime
 from .modal import ModalCleanup, views_of
 from .selection import active_character, fail
 
@@ -55,10 +55,10 @@ class FOOTFALL_OT_drive(Operator):
             return fail(self, "There is nothing left to play from here. Go to an earlier frame.")
         playback.refresh(scene, context.evaluated_depsgraph_get())
         try:
-            pose_cache = playback.pose_cache_of(obj, scene)
-            if scene.frame_current < (start := pose_cache.options.start_frame):
+            plan_cache = registry.plan_cache_of(obj, scene)
+            if scene.frame_current < (start := plan_cache.options.start_frame):
                 raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
-            self._take = DriveRecording(obj, scene, pose_cache)
+            self._take = DriveRecording(obj, scene, plan_cache)
         except FootfallError as error:
             return fail(self, error.about(obj.name))
         self._obj, self._scene, self._frame = obj, scene, scene.frame_current
@@ -68,7 +68,7 @@ class FOOTFALL_OT_drive(Operator):
         self._lent.before_history(self._take.discard)
         if stored(obj).drive.follow and (views := views_of(context.window)):
             view = context.region_data or max(views, key=lambda e: e.width * e.height).data
-            self._borrow_view(view, DISTANCE * pose_cache.units.leg)
+            self._borrow_view(view, DISTANCE * plan_cache.units.leg)
         self._play(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -120,14 +120,12 @@ class FOOTFALL_OT_drive(Operator):
             lent.callback(setattr, view, name, getattr(view, name).copy())
         lent.set(view, "view_perspective", "PERSP")
         lent.set(view, "view_distance", distance)
-        handlers: Any = bpy.app.handlers.frame_change_post
-        handlers.append(follow := self._follow)
-        lent.callback(handlers.remove, follow)
+        lent.listen("frame_change_post", self._follow)
 
     def _follow(self, scene: Scene, _graph: Any) -> None:
         """In the frame's own handler, so that the view is never a frame behind the character."""
-        if not (Scratch.active or self._lent.interrupted):
+        if not (runtime.in_scratch or self._lent.interrupted):
             with suppress(FootfallError):  # the panel gives the message
-                pose_cache = playback.pose_cache_of(self._obj, self._scene)
-                place, turn = chase_view(pose_cache, scene.frame_current_final)
+                plan_cache = registry.plan_cache_of(self._obj, self._scene)
+                place, turn = chase_view(plan_cache, scene.frame_current_final)
                 self._view.view_location, self._view.view_rotation = place, turn

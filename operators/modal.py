@@ -5,8 +5,8 @@ from typing import Any
 
 from bpy.types import Context, Region, Window
 
-from ..scene.blender.handlers import attach, detach
 from ..scene.blender.rollback import Rollback
+from ..scene.runtime import runtime
 
 NAVIGATION = "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF"  # how such events' types begin
 
@@ -28,6 +28,11 @@ class ModalCleanup(Rollback):
         timer = manager.event_timer_add(seconds, window=context.window)
         self.callback(manager.event_timer_remove, timer)
 
+    def listen(self, event: str, listener: Callable[..., None]) -> None:
+        """Have it called on one of the events that `scene.handlers` passes on."""
+        runtime.listeners[event].append(listener)
+        self.callback(runtime.listeners[event].remove, listener)
+
     def before_history(self, let_go: Callable[[], None]) -> None:
         """Another window can undo or save meanwhile, and an undo frees whatever is being held."""
 
@@ -36,9 +41,8 @@ class ModalCleanup(Rollback):
                 self.interrupted = True
                 let_go()
 
-        handlers = dict.fromkeys(("undo_pre", "redo_pre", "load_pre", "save_pre"), interrupt)
-        attach(handlers)
-        self.callback(detach, handlers)
+        for event in ("undo_pre", "redo_pre", "load_pre", "save_pre"):
+            self.listen(event, interrupt)
 
 
 def views_of(window: Window) -> list[Region]:

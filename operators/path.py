@@ -14,7 +14,7 @@ from ..properties.settings import FRAMES
 from ..scene.blender.rollback import Rollback
 from ..scene.blender.stored import stored
 from ..scene.directing.assign import add_stop, assign_path, remove_stop
-from ..scene.live import playback
+from ..scene.live import playback, registry
 from ..scene.reading.motion_sources import path_constraint_of
 from .selection import fail, for_active, for_each, for_each_character, selected_armatures
 
@@ -67,9 +67,9 @@ def send_selected(operator: Operator, context: Context, curve: Object, **options
                 obj, scene, curve, options | ({"lane": lane} if walkers[1:] else {}), rollback
             )
             playback.refresh(scene, context.evaluated_depsgraph_get())
-            playback.pose_cache_of(obj, scene)
+            registry.plan_cache_of(obj, scene)
             rollback.pop_all()
-        arrival = playback.character_of(obj, scene).follower.route.arrival
+        arrival = registry.character_of(obj, scene).follower.route.arrival
         arrives = f", and arrives on frame {arrival:.0f}" if arrival != inf else ""
         return f'"{obj.name}" walks "{curve.name}"{arrives}{notes}'
 
@@ -177,7 +177,7 @@ class FOOTFALL_OT_remove_stop(Operator):
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
             remove_stop(obj, self.properties.index)
-            playback.settings_edited(obj)
+            registry.settings_edited(obj)
             return f'Removed a stop from "{obj.name}"'
 
         return for_active(self, context, work)

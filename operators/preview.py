@@ -8,8 +8,9 @@ from ..core.errors import FootfallError
 from ..core.settings.movement import PHASE_OFFSET
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
-from ..scene.live import playback
+from ..scene.live import playback, registry
 from ..scene.reading.presets import channel_of
+from ..scene.runtime import runtime
 from .selection import for_each, for_each_character
 
 TRIES = 6  # the cadence and the ground may differ a little where the steps then fall
@@ -28,12 +29,12 @@ class FOOTFALL_OT_restart_cycle(Operator):
 
         def late_by(obj: Object) -> float:
             playback.refresh(scene, context.evaluated_depsgraph_get())
-            timing = reports.timing(playback.pose_cache_of(obj, scene), scene.frame_current_final)
+            timing = reports.timing(registry.plan_cache_of(obj, scene), scene.frame_current_final)
             return (0.5 - timing.phase) % 1 - 0.5 if timing.stepping else 0.5
 
         def work(obj: Object) -> str:
             movement, late = stored(obj).movement, late_by(obj)
-            if channel_of(PHASE_OFFSET) in playback.character_of(obj, scene).animation.channels:
+            if channel_of(PHASE_OFFSET) in registry.character_of(obj, scene).animation.channels:
                 raise FootfallError("has its Phase Offset keyed or driven. Edit that instead.")
             before = movement.phase_offset
             for _ in range(TRIES):
@@ -46,7 +47,7 @@ class FOOTFALL_OT_restart_cycle(Operator):
                     "is standing or has only just set off, or the ground here decides its steps. "
                     "Go to a frame further into the walk."
                 )
-            playback.scrub(obj, scene, None)
+            registry.scrub(obj, scene, None)
             return f'The left foot of "{obj.name}" lands on frame {scene.frame_current}'
 
         return for_each_character(self, context, work)
@@ -61,10 +62,10 @@ class FOOTFALL_OT_reset_pose(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         def work(obj: Object) -> str:
-            playback.pose_cache_of(obj, context.scene)
+            registry.plan_cache_of(obj, context.scene)
             return f'Measured and posed "{obj.name}" afresh'
 
-        playback.forget()
+        runtime.forget_all()
         playback.refresh(context.scene, context.evaluated_depsgraph_get())
         return for_each(self, context, work)
 

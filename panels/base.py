@@ -7,8 +7,8 @@ from bpy.types import Context, Object, Panel, UILayout
 
 from ..scene.blender.render_thread import is_rendering
 from ..scene.blender.stored import stored
-from ..scene.live import playback
-from ..scene.motion.pose_cache import PoseCache
+from ..scene.live import registry
+from ..scene.motion.plan_cache import PlanCache
 from ..scene.reading.armature import character_at
 
 LETTER_WIDTH, MARGINS = 6.2, 75  # pixels, at an interface scale of 1
@@ -39,10 +39,10 @@ def shown_character(context: Context) -> Object | None:
     return obj if obj and stored(obj).format else None
 
 
-def working(context: Context) -> PoseCache | None:
+def working(context: Context) -> PlanCache | None:
     """That of the shown character, if it is live and nothing is wrong with it."""
-    character = playback.character_of(shown_character(context), context.scene)
-    return character.pose_cache if character and not character.error else None
+    character = registry.character_of(shown_character(context), context.scene)
+    return character.plan_cache if character and not character.error else None
 
 
 def table_row(layout: UILayout, name: str, *figures: str, alert: bool = False) -> None:

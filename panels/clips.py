@@ -8,7 +8,7 @@ from ..scene.actions import bake_state
 from ..scene.actions.metadata import read_metadata
 from ..scene.baking.subject import root_bone
 from ..scene.blender.stored import stored, stored_roles
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.reading.armature import character_at
 from .base import SubPanel, note
 
@@ -58,7 +58,7 @@ class FOOTFALL_PT_clips(SubPanel):
 
 
 def _lacks_root(obj: Object, context: Context) -> bool:
-    character = playback.character_of(obj, context.scene)
+    character = registry.character_of(obj, context.scene)
     if not (character and character.model):
         return False
     retarget = character.model.retarget

@@ -10,8 +10,8 @@ from ..scene.analysis import reports
 from ..scene.analysis.footprints import is_obeyed
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, last_frame
-from ..scene.live import playback
-from ..scene.motion.pose_cache import PoseCache
+from ..scene.live import registry
+from ..scene.motion.plan_cache import PlanCache
 from .base import SubPanel, note, shown_character, working
 from .sections import Section, form, sliders
 
@@ -26,9 +26,9 @@ class FOOTFALL_PT_footsteps(SubPanel):
     bl_parent_id = "FOOTFALL_PT_directing"
 
     def draw(self, context: Context) -> None:
-        layout, pose_cache = self.layout, working(context)
+        layout, plan_cache = self.layout, working(context)
         column = layout.column(align=True)
-        column.enabled = bool(pose_cache)
+        column.enabled = bool(plan_cache)
         column.operator("footfall.pick_footstep", icon="EYEDROPPER")
         row = column.row(align=True)
         for foot in ("LEFT", "RIGHT"):
@@ -36,12 +36,12 @@ class FOOTFALL_PT_footsteps(SubPanel):
                 "footfall.pin_footstep", text=f"Pin {foot.title()}", icon="PINNED"
             )
             pin.foot = foot
-        if not pose_cache:
+        if not plan_cache:
             return
-        pin_objects = playback.character_of(shown_character(context), context.scene).pin_objects
+        pin_objects = registry.character_of(shown_character(context), context.scene).pin_objects
         pin_objects = sorted(pin_objects, key=lambda each: stored(each).pin.frame)
         column = layout.column(align=True)
-        obeyed = [_draw_pin(column, context, each, pose_cache) for each in pin_objects[:MAX_SHOWN]]
+        obeyed = [_draw_pin(column, context, each, plan_cache) for each in pin_objects[:MAX_SHOWN]]
         if len(pin_objects) > MAX_SHOWN:
             column.label(text=f"and {len(pin_objects) - MAX_SHOWN} more")
         if not all(obeyed):
@@ -54,7 +54,7 @@ class FOOTFALL_PT_jump(Section):
     group = "jump"
 
     def draw(self, context: Context) -> None:
-        own, pose_cache = stored(shown_character(context)), working(context)
+        own, plan_cache = stored(shown_character(context)), working(context)
         column = form(self.layout, own)
         column.operator(
             "footfall.add_jump", text=f"Jump on Frame {current_frame(context.scene)}", icon="ADD"
@@ -63,8 +63,8 @@ class FOOTFALL_PT_jump(Section):
         rows.use_property_split = False
         for jump in own.jumps:
             row = rows.row(align=True)
-            row.alert = bool(pose_cache) and not reports.jumps_on(
-                pose_cache, jump.frame, last_frame(context.scene)
+            row.alert = bool(plan_cache) and not reports.jumps_on(
+                plan_cache, jump.frame, last_frame(context.scene)
             )
             skipped |= row.alert
             row.prop(jump, "frame")
@@ -82,14 +82,14 @@ class FOOTFALL_PT_jump(Section):
 
 
 def _draw_pin(
-    layout: UILayout, context: Context, pin_object: Object, pose_cache: PoseCache
+    layout: UILayout, context: Context, pin_object: Object, plan_cache: PlanCache
 ) -> bool:
     """Its frame, in red unless it is obeyed."""
     pin, row = stored(pin_object).pin, layout.row(align=True)
     try:
         # Far past the scene's end, the journey may not have been read yet, and a panel may not.
         obeyed = pin.frame > last_frame(context.scene) or is_obeyed(
-            pose_cache, pin_object.session_uid
+            plan_cache, pin_object.session_uid
         )
     except FootfallError:
         obeyed = False

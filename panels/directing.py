@@ -8,7 +8,7 @@ from bpy.types import Context, UILayout
 from ..core.settings.path import FACE_ANGLE, PATH_SPEED
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import last_frame
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.paths.route import Route
 from ..scene.reading.motion_sources import path_constraint_of
 from .base import SubPanel, note, shown_character
@@ -48,8 +48,8 @@ class FOOTFALL_PT_path(DirectingPanel):
         if path.timing == "SPEED":
             sliders(column, own, PATH_SPEED)
         _options(column, path, "depart_frame", *["arrive_frame"] * (path.timing == "ARRIVE"))
-        character = playback.character_of(obj, context.scene)
-        if character and character.pose_cache:
+        character = registry.character_of(obj, context.scene)
+        if character and character.plan_cache:
             note(
                 column,
                 context,
@@ -120,7 +120,7 @@ def _options(layout: UILayout, holder: Any, *names: str) -> None:
 
 
 def _route(context: Context) -> Route | None:
-    character = playback.character_of(shown_character(context), context.scene)
+    character = registry.character_of(shown_character(context), context.scene)
     return character.follower.route if character else None
 
 

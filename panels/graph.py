@@ -8,6 +8,7 @@ from bpy.utils import previews
 from ..core.maths.arrays import Floats
 from ..core.maths.signals import clamp
 from ..core.settings.styles import Response
+from ..scene.runtime import runtime
 
 SIZE, BORDER = 128, 8  # pixels
 MAX_KEPT = 64
@@ -15,11 +16,9 @@ BACK, DASHES, CURVE, DOT = np.array(
     [[0.11, 0.11, 0.11, 1], [0.45, 0.45, 0.45, 1], [0.35, 0.62, 1, 1], [1, 0.65, 0.2, 1]]
 )
 
-_pictures: list[previews.ImagePreviewCollection] = []
-
 
 def graph_icon(response: Response, weight: float) -> int:
-    pictures, key = _pictures[0], f"{response} {weight:.2f}"
+    pictures, key = runtime.registered["graphs"], f"{response} {weight:.2f}"
     if key not in pictures:
         if len(pictures) >= MAX_KEPT:
             del pictures[next(iter(pictures))]
@@ -48,8 +47,8 @@ def draw_graph(response: Response, weight: float) -> Floats:
 
 
 def register() -> None:
-    _pictures.append(previews.new())
+    runtime.registered["graphs"] = previews.new()
 
 
 def unregister() -> None:
-    previews.remove(_pictures.pop())
+    previews.remove(runtime.registered.pop("graphs"))

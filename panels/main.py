@@ -5,7 +5,7 @@ from bpy.types import Context, Object, UILayout
 from ..scene.actions import bake_state
 from ..scene.blender.render_thread import is_rendering
 from ..scene.blender.stored import stored
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.reading.armature import armature_of, character_at
 from .base import SidebarPanel, note, shown_character
 
@@ -38,12 +38,12 @@ class FOOTFALL_PT_main(SidebarPanel):
 
 
 def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
-    own, character = stored(obj), playback.character_of(obj, context.scene)
+    own, character = stored(obj), registry.character_of(obj, context.scene)
     layout.label(text=obj.name, icon="ARMATURE_DATA", translate=False)
     row = layout.row(align=True)
     row.prop(own, "enabled", toggle=True, icon="PLAY")
     row.operator("footfall.setup", icon="FILE_REFRESH")
-    working = character.animation if character and character.pose_cache else None
+    working = character.animation if character and character.plan_cache else None
 
     column = layout.column()
     column.active = bool(working)
@@ -73,7 +73,7 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
             )
         for name in working.overridden:
             note(layout, context, f'Overrides "{name}" wherever Layering is on.', "ACTION")
-        if context.scene.frame_current_final < (start := character.pose_cache.options.start_frame):
+        if context.scene.frame_current_final < (start := character.plan_cache.options.start_frame):
             note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
 
     row, baked = _large(layout), bake_state.bake_props(obj).baked

@@ -8,7 +8,7 @@ from ..core.settings import movement
 from ..core.settings.crouch_and_jump import CROUCH
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
-from ..scene.motion.pose_cache import PoseCache
+from ..scene.motion.plan_cache import PlanCache
 from .base import note, shown_character, working
 from .sections import Section, form, sliders
 
@@ -20,15 +20,15 @@ class FOOTFALL_PT_movement(Section):
     group = "movement"
 
     def draw(self, context: Context) -> None:
-        own, pose_cache = stored(shown_character(context)), working(context)
+        own, plan_cache = stored(shown_character(context)), working(context)
         column = form(self.layout, own)
         sliders(column, own, movement.WEIGHT)
-        on_the_spot = not pose_cache or pose_cache.options.on_the_spot
+        on_the_spot = not plan_cache or plan_cache.options.on_the_spot
         sliders(column, own, movement.SIMULATED_SPEED, movement.MOVE_DIRECTION, active=on_the_spot)
         sliders(column, own, movement.CADENCE_FROM_SPEED)
         sliders(column, own, movement.CADENCE, active=not own.movement.cadence_from_speed)
-        if pose_cache:
-            note(column, context, _rate(pose_cache, own, context.scene.frame_current_final), "TIME")
+        if plan_cache:
+            note(column, context, _rate(plan_cache, own, context.scene.frame_current_final), "TIME")
         sliders(column, own, CROUCH, movement.DUTY_FACTOR, movement.SNAP, movement.PHASE_OFFSET)
         column.use_property_decorate = False
         column.prop(own, "facing")
@@ -36,12 +36,12 @@ class FOOTFALL_PT_movement(Section):
         column.prop(own, "lead_in")
 
 
-def _rate(pose_cache: PoseCache, own: Any, frame: float) -> str:
-    timing, on_the_spot = reports.timing(pose_cache, frame), pose_cache.options.on_the_spot
+def _rate(plan_cache: PlanCache, own: Any, frame: float) -> str:
+    timing, on_the_spot = reports.timing(plan_cache, frame), plan_cache.options.on_the_spot
     if not timing.stepping:
         if on_the_spot:
             return "Standing. Raise Simulated Speed to walk."
-        far = own.idle.step_threshold * pose_cache.units.leg_metres
+        far = own.idle.step_threshold * plan_cache.units.leg_metres
         return f"Standing, until it is moved {100 * far:.0f} cm (Step Threshold, under Idle)."
     rate = f"{timing.cadence:.2f} steps a second"
     if own.movement.cadence_from_speed:

@@ -16,8 +16,9 @@ from ..scene.analysis.footprints import is_obeyed
 from ..scene.blender.render_thread import is_rendering
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, first_frame, last_frame
-from ..scene.live import playback
-from ..scene.motion.pose_cache import PoseCache
+from ..scene.live import registry
+from ..scene.motion.plan_cache import PlanCache
+from ..scene.runtime import runtime
 
 PATH, LEFT, RIGHT = (0.9, 0.9, 0.9, 0.8), (0.3, 0.65, 1, 1), (1, 0.65, 0.2, 1)
 TROUBLE = (1, 0.12, 0.1, 1)
@@ -26,23 +27,21 @@ FLAG = 0.5  # the height of the post at each end of a trouble spot, in legs
 CROSS = np.array([[[-1, -1, 0], [1, 1, 0]], [[-1, 1, 0], [1, -1, 0]]]) * 0.2  # on a pin left behind
 WIDTH = 2.0  # pixels
 
-_handlers: list[Any] = []
-
 
 def strokes(
-    pose_cache: PoseCache, shown: tuple[bool, ...], first: int, last: int
+    plan_cache: PlanCache, shown: tuple[bool, ...], first: int, last: int
 ) -> list[tuple[tuple[float, ...], Floats]]:
     """Colours, each with (lines, 2, 3) ends. `shown` is the path, footprints and trouble."""
-    trail, leg, lines = reports.trail(pose_cache, first, last), pose_cache.units.leg, []
+    trail, leg, lines = reports.trail(plan_cache, first, last), plan_cache.units.leg, []
     if shown[0]:
         lines.append((PATH, _segments(trail.path)[trail.joined]))
     for side, colour in enumerate((LEFT, RIGHT) if shown[1] else ()):
         lines.append((colour, _segments(trail.outlines[trail.sides == side])))
-    for uid, pin_object in pose_cache.pin_objects.items():
-        if pin_object.frame <= last and not is_obeyed(pose_cache, uid):
+    for uid, pin_object in plan_cache.pin_objects.items():
+        if pin_object.frame <= last and not is_obeyed(plan_cache, uid):
             lines.append((TROUBLE, pin_object.place + CROSS * leg))
-    start = max(first, pose_cache.options.start_frame)
-    for spot in reports.trouble(pose_cache, first, last, drawing=True) if shown[2] else ():
+    start = max(first, plan_cache.options.start_frame)
+    for spot in reports.trouble(plan_cache, first, last, drawing=True) if shown[2] else ():
         along = trail.path[spot.first - start : spot.last - start + 1]
         fence = np.vstack([along[:1], along + (0, 0, FLAG * leg), along[::-1]])
         lines.append((TROUBLE, _segments(fence)))
@@ -58,33 +57,33 @@ def _draw() -> None:
     scene = context.scene
     if is_rendering() or not context.space_data.overlay.show_overlays:
         return
-    for character in playback.characters_of(scene):
+    for character in registry.characters_of(scene):
         with suppress(FootfallError, ReferenceError):  # the panel gives the message
             preview = stored(character.obj).preview
             shown = preview.path, preview.footprints, preview.trouble
             if (
                 (any(shown) or character.pin_objects)
-                and character.pose_cache
+                and character.plan_cache
                 and character.obj.visible_get()
             ):
-                _draw_character(character.pose_cache, shown, scene)
+                _draw_character(character.plan_cache, shown, scene)
 
 
-def _draw_character(pose_cache: PoseCache, shown: tuple[bool, ...], scene: Any) -> None:
+def _draw_character(plan_cache: PlanCache, shown: tuple[bool, ...], scene: Any) -> None:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     question = shown, first_frame(scene), last_frame(scene)
-    spots = shown[2] and reports.trouble(pose_cache, *question[1:], drawing=True)
-    if pose_cache.reports.get("overlay", [None])[0] != (question, spots):
+    spots = shown[2] and reports.trouble(plan_cache, *question[1:], drawing=True)
+    if plan_cache.reports.get("overlay", [None])[0] != (question, spots):
         batches = []
-        for colour, ends in strokes(pose_cache, *question):
+        for colour, ends in strokes(plan_cache, *question):
             points: Any = np.ascontiguousarray(ends.reshape(-1, 3), np.float32)
             batches.append((colour, batch_for_shader(shader, "LINES", {"pos": points})))
-        pose_cache.reports["overlay"] = (question, spots), batches
+        plan_cache.reports["overlay"] = (question, spots), batches
     # On the spot, the imagined ground goes by under the character.
-    row = max(current_frame(scene) - pose_cache.options.start_frame, 0)
+    row = max(current_frame(scene) - plan_cache.options.start_frame, 0)
     gone = (
-        pose_cache.virtual_travel[min(row, len(pose_cache.virtual_travel) - 1)]
-        * pose_cache.units.leg
+        plan_cache.travel.virtual[min(row, len(plan_cache.travel.virtual) - 1)]
+        * plan_cache.units.leg
     )
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("LESS_EQUAL")
@@ -92,7 +91,7 @@ def _draw_character(pose_cache: PoseCache, shown: tuple[bool, ...], scene: Any) 
     gpu.matrix.translate((-gone).tolist())
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", WIDTH * bpy.context.preferences.system.ui_scale)
-    for colour, batch in pose_cache.reports["overlay"][1]:
+    for colour, batch in plan_cache.reports["overlay"][1]:
         shader.uniform_float("color", colour)
         batch.draw(shader)
     gpu.matrix.pop()
@@ -101,8 +100,8 @@ def _draw_character(pose_cache: PoseCache, shown: tuple[bool, ...], scene: Any) 
 
 
 def register() -> None:
-    _handlers.append(SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    runtime.registered["overlay"] = SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
 
 
 def unregister() -> None:
-    SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    SpaceView3D.draw_handler_remove(runtime.registered.pop("overlay"), "WINDOW")

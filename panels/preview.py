@@ -4,7 +4,7 @@ from bpy.types import Context
 
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
-from ..scene.live import playback
+from ..scene.live import registry
 from .base import SubPanel, note, shown_character, working
 
 
@@ -12,15 +12,15 @@ class FOOTFALL_PT_preview(SubPanel):
     bl_label = "Preview"
 
     def draw(self, context: Context) -> None:
-        obj, pose_cache, layout = shown_character(context), working(context), self.layout
+        obj, plan_cache, layout = shown_character(context), working(context), self.layout
         preview, frame = stored(obj).preview, context.scene.frame_current_final
-        stepping = bool(pose_cache) and reports.timing(pose_cache, frame).stepping
+        stepping = bool(plan_cache) and reports.timing(plan_cache, frame).stepping
         row = layout.row()
         row.enabled = stepping
         row.prop(preview, "scrub")
-        if pose_cache and not stepping:
+        if plan_cache and not stepping:
             note(layout, context, "It is standing, so there is no cycle here.")
-        elif pose_cache and playback.character_of(obj, context.scene).scrubbed_to is not None:
+        elif plan_cache and registry.character_of(obj, context.scene).scrubbed_to is not None:
             note(layout, context, "Shown in the viewport only, until the frame changes.")
         row = layout.row(align=True)
         row.operator("footfall.restart_cycle")

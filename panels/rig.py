@@ -6,7 +6,7 @@ from bpy.types import Context
 
 from ..core.rig.roles import ARM, LEG, TRUNK
 from ..scene.blender.stored import stored
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.reading.armature import character_at
 from .base import SubPanel, note, table_row
 
@@ -56,11 +56,11 @@ class FOOTFALL_PT_measurements(SubPanel):
         column = layout.column()
         column.use_property_split, column.use_property_decorate = True, False
         column.prop(stored(obj), "real_height")
-        character = playback.character_of(obj, context.scene)
-        if not (character and character.pose_cache and character.model) or character.error:
+        character = registry.character_of(obj, context.scene)
+        if not (character and character.plan_cache and character.model) or character.error:
             note(layout, context, "Measured while the character is live.")
             return
-        body, metres = character.model.body, character.pose_cache.units.leg_metres
+        body, metres = character.model.body, character.plan_cache.units.leg_metres
         note(layout, context, f"Walks as if {body.height * metres:.2f} m tall.", "USER")
         note(
             layout,

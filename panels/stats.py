@@ -17,10 +17,10 @@ class FOOTFALL_PT_stats(SubPanel):
 
     def draw(self, context: Context) -> None:
         layout, frame = self.layout, context.scene.frame_current_final
-        if not (pose_cache := working(context)):
+        if not (plan_cache := working(context)):
             note(layout, context, "Shown while the character is live.")
             return
-        stats, table = reports.full_stats(pose_cache, frame), layout.column(align=True)
+        stats, table = reports.full_stats(plan_cache, frame), layout.column(align=True)
         gait = ("running" if stats.running else "walking") if stats.stepping else "standing"
         table_row(table, "Speed", f"{stats.speed:.2f} m/s, {gait}")
         table_row(table, "Cadence", f"{stats.cadence:.2f} steps/s")
@@ -38,7 +38,7 @@ class FOOTFALL_PT_stats(SubPanel):
         table_row(table, "Angle", *map(_angle, stats.hips_rotation))
         if stats.overreach:
             note(layout.box(), context, reach_warning(stats), "ERROR")
-        for name, shares in reports.style_mix(pose_cache, frame).items():
+        for name, shares in reports.style_mix(plan_cache, frame).items():
             _draw_style(layout, name, shares)
 
 

@@ -18,11 +18,11 @@ class FOOTFALL_PT_trouble(SubPanel):
 
     def draw(self, context: Context) -> None:
         obj, scene, layout = shown_character(context), context.scene, self.layout
-        if not (pose_cache := working(context)):
+        if not (plan_cache := working(context)):
             note(layout, context, "Shown while the character is live.")
             return
         try:
-            spots = reports.trouble(pose_cache, first_frame(scene), last_frame(scene), drawing=True)
+            spots = reports.trouble(plan_cache, first_frame(scene), last_frame(scene), drawing=True)
         except FootfallError as error:
             note(layout, context, error.about(obj.name), "ERROR")
             return

@@ -23,7 +23,7 @@ from ..core.settings.movement import WEIGHT
 from ..scene.actions import bake_state
 from ..scene.analysis import reports
 from ..scene.blender.timeline import first_frame, last_frame
-from ..scene.live import playback
+from ..scene.live import playback, registry
 from ..scene.live.renames import follow_renames
 from ..scene.motion.pose_cache import PoseCache
 from .cues import FootfallJump, FootfallPin
@@ -46,11 +46,11 @@ def _switched(group: Any, _context: Context) -> None:
         follow_renames(obj)
     if group.enabled:
         bake_state.unbake(obj)
-    playback.switched(obj)
+    registry.switched(obj)
 
 
 def _restarted(group: Any, context: Context) -> None:
-    playback.ground_chosen()  # ground that deforms is read at that frame
+    registry.ground_chosen()  # ground that deforms is read at that frame
     edited(group, context)
 
 
@@ -147,17 +147,17 @@ class FootfallCharacter(PropertyGroup):
         if not self.enabled or last < first:  # type: ignore[attr-defined]
             return []
         with _asking(self, None) as (pose_cache, _):
-            return reports.trouble(pose_cache, first, last)
+            return reports.trouble(pose_cache.plan_cache, first, last)
 
     def stats(self, frame: float | None = None) -> Stats:
         """Phase, contacts, cadence and angles at a frame, or at the current one."""
-        with _asking(self, frame) as question:
-            return reports.full_stats(*question)
+        with _asking(self, frame) as (pose_cache, at):
+            return reports.full_stats(pose_cache.plan_cache, at)
 
     def style_mix(self, frame: float | None = None) -> dict[str, dict[str, float]]:
         """For each style, its weight and how much of it each part of the body has taken on."""
-        with _asking(self, frame) as question:
-            return reports.style_mix(*question)
+        with _asking(self, frame) as (pose_cache, at):
+            return reports.style_mix(pose_cache.plan_cache, at)
 
     def pose(self, frame: int | None = None) -> dict[str, dict[str, tuple[float, ...]]]:
         """The channels that each driven bone is given at a frame, without going there."""
@@ -171,7 +171,7 @@ def _asking(own: FootfallCharacter, frame: float | None) -> Iterator[tuple[PoseC
     playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
     try:
         yield (
-            playback.pose_cache_of(obj, scene),
+            registry.pose_cache_of(obj, scene),
             scene.frame_current_final if frame is None else frame,
         )
     except FootfallError as error:

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
 from bpy.types import Context, Object, PropertyGroup
 
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.reading.pins import FEET
 from .settings import FRAMES, OVERRIDABLE, STORED, edited
 
@@ -22,7 +22,7 @@ FOOT_ITEMS = tuple((foot, foot.title(), f"The {foot.lower()} foot") for foot in 
 
 
 def _owner_chosen(_pin: Any, _context: Context) -> None:
-    playback.ground_chosen()
+    registry.ground_chosen()
 
 
 class FootfallJump(PropertyGroup):

@@ -11,7 +11,7 @@ from ..core.errors import FootfallError
 from ..core.settings import GROUPS
 from ..scene.analysis import reports
 from ..scene.blender.render_thread import is_rendering
-from ..scene.live import playback
+from ..scene.live import registry
 from ..scene.motion.targets import TARGETS, rig_of
 from ..scene.reading.styles import add_weights
 from .drive import DRIVE_OPTIONS
@@ -21,7 +21,7 @@ from .settings import OVERRIDABLE, STORED, edited, slider_property
 
 def ground_chosen(group: Any, context: Context) -> None:
     edited(group, context)
-    playback.ground_chosen()
+    registry.ground_chosen()
 
 
 def _set_chosen(group: Any, context: Context) -> None:
@@ -57,16 +57,16 @@ def _target(name: str, label: str, description: str) -> dict[str, Any]:
 
 def _phase(group: Any) -> float:
     scene = bpy.context.scene
-    character = playback.character_of(group.id_data, scene)
-    if not character or not character.pose_cache or character.error or is_rendering():
+    character = registry.character_of(group.id_data, scene)
+    if not character or not character.plan_cache or character.error or is_rendering():
         return 0
     if character.scrubbed_to is not None:
         return character.scrubbed_to
-    return reports.timing(character.pose_cache, scene.frame_current_final).phase
+    return reports.timing(character.plan_cache, scene.frame_current_final).phase
 
 
 def _scrub(group: Any, phase: float) -> None:
-    playback.scrub(group.id_data, bpy.context.scene, phase)
+    registry.scrub(group.id_data, bpy.context.scene, phase)
 
 
 _EXTRAS: dict[str, dict[str, Any]] = {

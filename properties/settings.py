@@ -7,7 +7,7 @@ from bpy.types import Context
 
 from ..core.settings import Setting
 from ..core.settings.kinds import Unit
-from ..scene.live import playback
+from ..scene.live import registry
 
 OVERRIDABLE: set[Any] = {"LIBRARY_OVERRIDABLE"}
 FRAMES: dict[str, Any] = {"min": -1_000_000, "max": 1_000_000}
@@ -20,7 +20,7 @@ _SELF_EVIDENT = (Unit.SHARE, Unit.ANGLE, Unit.SWITCH, Unit.SEED)
 
 def edited(group: Any, _context: Context) -> None:
     """Blender reports a script's edit of a property only if that has some such function."""
-    playback.settings_edited(group.id_data)
+    registry.settings_edited(group.id_data)
 
 
 def slider_property(setting: Setting) -> Any:

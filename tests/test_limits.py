@@ -48,7 +48,7 @@ def test_a_start_frame_that_is_too_early_is_refused_before_the_journey_is_read()
     set_up(obj).footfall.start_frame = -900_000
     seek(2)
     assert "Move its Start Frame nearer" in status(obj).error
-    assert len(status(obj).pose_cache.samples.matrices) == 1
+    assert len(status(obj).plan_cache.samples.matrices) == 1
 
 
 def test_too_many_bones(tmp_path):

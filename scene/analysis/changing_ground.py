@@ -19,35 +19,34 @@ from ..blender.scratch import flush_depsgraph
 from ..ground.deforming import DeformingGround
 from ..ground.platforms import PlatformObject
 from ..ground.tiles import Tiles
-from ..motion.pose_cache import PoseCache
+from ..motion.plan_cache import PlanCache
+from ..runtime import runtime
 from .footprints import to_world
 
 MOVED = 0.004  # legs by which the ground may rise or fall and count as still
 UNDER_SOLE = 0.04  # legs below a sole's middle, within which a surface may bear it
 
-_due: set[DeformingGround] = set()  # to be looked over by a timer
 
-
-def looked_over(pose_cache: PoseCache, frames: range, drawing: bool) -> list[DeformingGround]:
+def looked_over(plan_cache: PlanCache, frames: range, drawing: bool) -> list[DeformingGround]:
     """All its ground that may deform, and whose shapes over these frames are known.
 
     No scratch scene can be made while Blender is `drawing`, so then a timer looks at the rest.
     """
     every = [
-        *pose_cache.terrain.deforming.values(),
-        *(e.deforming for e in pose_cache.nearby_platforms),
+        *plan_cache.terrain.deforming.values(),
+        *(e.deforming for e in plan_cache.travel.platforms),
     ]
     for each in filter(None, every):
         if not drawing:
-            each.shapes(frames, pose_cache.scene)
-        elif not (each.has_seen(frames) or each in _due):
-            _due.add(each)
-            bpy.app.timers.register(partial(_look_over, each, frames, pose_cache.scene))
+            each.shapes(frames, plan_cache.scene)
+        elif not (each.has_seen(frames) or each in runtime.ground_to_check):
+            runtime.ground_to_check.add(each)
+            bpy.app.timers.register(partial(_look_over, each, frames, plan_cache.scene))
     return [each for each in every if each and each.has_seen(frames)]
 
 
 def _look_over(ground: DeformingGround, frames: range, scene: Scene) -> None:
-    _due.discard(ground)
+    runtime.ground_to_check.discard(ground)
     if not is_rendering():
         with suppress(ReferenceError), flush_depsgraph(bpy.context.evaluated_depsgraph_get()):
             ground.shapes(frames, scene)
@@ -57,35 +56,35 @@ def _look_over(ground: DeformingGround, frames: range, scene: Scene) -> None:
 
 
 def changes_underfoot(
-    pose_cache: PoseCache, frames: Floats, deforming: list[DeformingGround]
+    plan_cache: PlanCache, frames: Floats, deforming: list[DeformingGround]
 ) -> Iterator[tuple[str, Bools]]:
     """Objects' names, each with whether it is changing under a foot at each of these frames."""
     span, rows = (
         range(int(frames[0]), int(frames[-1]) + 1),
-        frames - pose_cache.options.start_frame,
+        frames - plan_cache.options.start_frame,
     )
-    times = pose_cache.units.times(frames)
+    times = plan_cache.units.times(frames)
     for each in deforming:
-        if each.obj.session_uid in pose_cache.terrain.deforming:
+        if each.obj.session_uid in plan_cache.terrain.deforming:
             flags = np.zeros(len(frames), bool)
-            for plan, part in pose_cache.shots(rows):
-                flags[part] = _changes_under(pose_cache, plan, each, span, times[part])
+            for plan, part in plan_cache.plans_over(rows):
+                flags[part] = _changes_under(plan_cache, plan, each, span, times[part])
             yield each.obj.name, flags
-    for number, (platform, moving) in enumerate(pose_cache.nearby_platforms.items()):
-        reshaped = platform.deforming in deforming and _is_reshaped(pose_cache, platform, span)
-        aboard = pose_cache.space.over == number
+    for number, (platform, moving) in enumerate(plan_cache.travel.platforms.items()):
+        reshaped = platform.deforming in deforming and _is_reshaped(plan_cache, platform, span)
+        aboard = plan_cache.travel.space.over == number
         yield platform.obj.name, (aboard & (moving.resized | reshaped))[rows.astype(int)]
 
 
 def _changes_under(
-    pose_cache: PoseCache, plan: Plan, ground: DeformingGround, span: range, times: Floats
+    plan_cache: PlanCache, plan: Plan, ground: DeformingGround, span: range, times: Floats
 ) -> Bools:
-    steps, units = plan.steps, pose_cache.units
+    steps, units = plan.steps, plan_cache.units
     places = np.column_stack([steps.place.real, steps.place.imag, steps.height])
-    x, y, z = to_world(pose_cache, places, steps.seen).T / units.leg
-    if pose_cache.in_place:  # it stands on one spot
+    x, y, z = to_world(plan_cache, places, steps.seen).T / units.leg
+    if plan_cache.travel.in_place:  # it stands on one spot
         x, y = (np.full(len(z), each) for each in plan.journey.path[:2, plan.journey.start])
-    rays = np.array([x, y, z, pose_cache.settings.at(MAX_STEP, steps.seen) + 0 * z])
+    rays = np.array([x, y, z, plan_cache.settings.at(MAX_STEP, steps.seen) + 0 * z])
 
     def heights(solids: Solids) -> Floats:
         """Of whatever could bear each foot. What is hidden under other ground could not."""
@@ -95,7 +94,7 @@ def _changes_under(
     planned = heights(ground.planned)
     if ground.simulated:
         return standing_on(plan, planned > -1e9, times)
-    shapes, flags = ground.shapes(span, pose_cache.scene), np.zeros(len(times), bool)
+    shapes, flags = ground.shapes(span, plan_cache.scene), np.zeros(len(times), bool)
     looks = units.times(np.array([span[0], *shapes, span[-1]]))
     for solids, since, until in zip(shapes.values(), looks, looks[2:], strict=False):
         if solids is not ground.planned:
@@ -104,9 +103,9 @@ def _changes_under(
     return flags
 
 
-def _is_reshaped(pose_cache: PoseCache, platform: PlatformObject, span: range) -> bool:
-    ground, firm = platform.deforming, partial(platform.firm_triangles, leg=pose_cache.units.leg)
-    others = (e for e in ground.shapes(span, pose_cache.scene).values() if e is not ground.planned)
+def _is_reshaped(plan_cache: PlanCache, platform: PlatformObject, span: range) -> bool:
+    ground, firm = platform.deforming, partial(platform.firm_triangles, leg=plan_cache.units.leg)
+    others = (e for e in ground.shapes(span, plan_cache.scene).values() if e is not ground.planned)
     planned = firm(ground.planned)
     return ground.simulated or any(
         each.shape != planned.shape or not np.allclose(each, planned, atol=1e-4)

@@ -13,7 +13,7 @@ from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD, Floats
 from ...core.plan.footsteps import Plan
 from ...core.pose.feet.stances import find_support
-from ..motion.pose_cache import PoseCache
+from ..motion.plan_cache import PlanCache
 from ..reading.pins import PinObject, add_pin_object
 
 _TURN = np.exp(2j * np.pi * np.arange(17) / 16)
@@ -33,61 +33,64 @@ def sole_outlines(soles: Soles) -> Floats:
     return length + 1j * np.outer(soles.half_width, across)
 
 
-def to_world(pose_cache: PoseCache, points: Floats, times: Floats) -> Floats:
+def to_world(plan_cache: PlanCache, points: Floats, times: Floats) -> Floats:
     """From the plan's space and units."""
-    space = pose_cache.space
-    return (space.to_world(points, times) if space else points) * pose_cache.units.leg
+    space = plan_cache.travel.space
+    return (space.to_world(points, times) if space else points) * plan_cache.units.leg
 
 
-def outlines_of(pose_cache: PoseCache, plan: Plan, rows: Floats) -> Floats:
+def outlines_of(plan_cache: PlanCache, plan: Plan, rows: Floats) -> Floats:
     """(steps, points, 3) in the world, each where it is as the foot lands."""
     steps = plan.steps
-    offsets = sole_outlines(pose_cache.model.body.soles)[steps.side[rows]]
+    offsets = sole_outlines(plan_cache.model.body.soles)[steps.side[rows]]
     offsets = offsets * np.exp(1j * steps.yaw[rows, None])
     heights = steps.height[rows, None] + rise_along(steps.slope[rows, None], offsets)
     places = steps.place[rows, None] + offsets
     return to_world(
-        pose_cache, np.stack([places.real, places.imag, heights], -1), steps.land[rows, None]
+        plan_cache, np.stack([places.real, places.imag, heights], -1), steps.land[rows, None]
     )
 
 
-def footprint_at(pose_cache: PoseCache, frame: float, side: int) -> Footprint:
+def footprint_at(plan_cache: PlanCache, frame: float, side: int) -> Footprint:
     """The one that this foot stands on or is on its way to."""
-    plan, now = pose_cache.plan_at(frame)
+    plan, now = plan_cache.plan_at(frame)
     return Footprint(plan, int(np.argmax((plan.steps.side == side) & (plan.steps.lift >= now))))
 
 
-def pin_footprint(obj: Object, pose_cache: PoseCache, footprint: Footprint, scene: Scene) -> Object:
+def pin_footprint(obj: Object, plan_cache: PlanCache, footprint: Footprint, scene: Scene) -> Object:
     """Its handle, which is made unless it has one."""
-    plan, step, units = footprint.plan, footprint.step, pose_cache.units
-    if pose_cache.options.on_the_spot:
+    plan, step, units = footprint.plan, footprint.step, plan_cache.units
+    if plan_cache.options.on_the_spot:
         raise FootfallError(
             "is on the spot, so its footprints are not in the scene. Give it a journey."
         )
-    for uid, pin in pose_cache.pins.items():
+    for uid, pin in plan_cache.pins.items():
         if plan.pinned.get(pin) == step:
             return next(each for each in scene.objects if each.session_uid == uid)
-    steps, soles = plan.steps, pose_cache.model.body.soles
-    frame = float(pose_cache.options.start_frame + units.rows(steps.land[step]))
+    steps, soles = plan.steps, plan_cache.model.body.soles
+    frame = float(plan_cache.options.start_frame + units.rows(steps.land[step]))
     when = units.times(np.array(round(frame)))
     place = steps.place[step]
     point = np.array([place.real, place.imag, steps.height[step]])
     ahead = quat.rotate(quat.about_axis(quat.Z, steps.yaw[step]), FORWARD)
-    at, tip = to_world(pose_cache, np.array([point, point + ahead]), when)
+    at, tip = to_world(plan_cache, np.array([point, point + ahead]), when)
     side, moving = (
         int(steps.side[step]),
-        find_support(soles, plan, step).platform if pose_cache.space else STILL,
+        find_support(soles, plan, step).platform if plan_cache.travel.space else STILL,
     )
     pin_object = PinObject(frame, side, tuple(at.tolist()), float(np.arctan2(*(tip - at)[1::-1])))
     outline = (sole_outlines(soles)[side, :-1] * units.leg).tolist()
-    carrier = None if moving == STILL else list(pose_cache.nearby_platforms)[moving].obj
+    carrier = None if moving == STILL else list(plan_cache.travel.platforms)[moving].obj
     return add_pin_object(obj, pin_object, outline, carrier, scene)
 
 
-def is_obeyed(pose_cache: PoseCache, uid: int) -> bool:
+def is_obeyed(plan_cache: PlanCache, uid: int) -> bool:
     """Whether the pin whose handle this is has a foot on it."""
-    pin_object = pose_cache.pin_objects.get(uid)
-    if not pin_object or pin_object.frame > pose_cache.options.start_frame + pose_cache.most_frames:
+    pin_object = plan_cache.pin_objects.get(uid)
+    if (
+        not pin_object
+        or pin_object.frame > plan_cache.options.start_frame + plan_cache.samples.max_frames
+    ):
         return False
-    plan, _ = pose_cache.plan_at(pin_object.frame)
-    return pose_cache.pins.get(uid) in plan.pinned
+    plan, _ = plan_cache.plan_at(pin_object.frame)
+    return plan_cache.pins.get(uid) in plan.pinned

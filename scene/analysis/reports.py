@@ -14,7 +14,7 @@ from ...core.maths.arrays import Bools, Floats
 from ...core.pose.solve import pose_shot
 from ...core.settings.styles import PARTS
 from ..ground.deforming import DeformingGround
-from ..motion.pose_cache import PoseCache
+from ..motion.plan_cache import PlanCache
 from .changing_ground import changes_underfoot, looked_over
 from .footprints import Footprint, outlines_of, to_world
 
@@ -35,33 +35,33 @@ class Trail:
 
 def _kept(report: Query) -> Query:
     @wraps(report)
-    def answer(pose_cache: PoseCache, *question: Any) -> Any:
-        known = pose_cache.reports.get(report.__name__)
+    def answer(plan_cache: PlanCache, *question: Any) -> Any:
+        known = plan_cache.reports.get(report.__name__)
         if not known or known[0] != question:
-            known = pose_cache.reports[report.__name__] = question, report(pose_cache, *question)
+            known = plan_cache.reports[report.__name__] = question, report(plan_cache, *question)
         return known[1]
 
     return cast(Query, answer)
 
 
-def timing(pose_cache: PoseCache, frame: float) -> stats.Timing:
-    units = pose_cache.units
-    return stats.read_timing(*pose_cache.plan_at(frame), units.leg_metres, units.tick)
+def timing(plan_cache: PlanCache, frame: float) -> stats.Timing:
+    units = plan_cache.units
+    return stats.read_timing(*plan_cache.plan_at(frame), units.leg_metres, units.tick)
 
 
 @_kept
-def full_stats(pose_cache: PoseCache, frame: float) -> stats.Stats:
-    (plan, now), model = pose_cache.plan_at(frame), pose_cache.model
-    settings, times = pose_cache.settings, now + A_STRIDE
-    pose = pose_shot(model.body, model.gait, plan, settings, times)
-    return stats.read_stats(model.body, plan, settings, pose, times, pose_cache.units.leg_metres)
+def full_stats(plan_cache: PlanCache, frame: float) -> stats.Stats:
+    (plan, now), model = plan_cache.plan_at(frame), plan_cache.model
+    settings, times = plan_cache.settings, now + A_STRIDE
+    pose = pose_shot(model.body, plan_cache.gait, plan, settings, times)
+    return stats.read_stats(model.body, plan, settings, pose, times, plan_cache.units.leg_metres)
 
 
-def style_mix(pose_cache: PoseCache, frame: float) -> dict[str, dict[str, float]]:
+def style_mix(plan_cache: PlanCache, frame: float) -> dict[str, dict[str, float]]:
     """For each style, its `weight` and how much of it each part of the body has taken on."""
-    _, now = pose_cache.plan_at(frame)
-    settings, mix = pose_cache.settings, {}
-    for style, setting in pose_cache.sliders.styles:
+    _, now = plan_cache.plan_at(frame)
+    settings, mix = plan_cache.settings, {}
+    for style, setting in plan_cache.sliders.styles:
         weight = settings.values[setting]
         shares = {"weight": weight} | style.shares(weight, settings.values)
         mix[style.name] = {
@@ -71,25 +71,25 @@ def style_mix(pose_cache: PoseCache, frame: float) -> dict[str, dict[str, float]
     return mix
 
 
-def trouble(pose_cache: PoseCache, first: int, last: int, drawing: bool = False) -> list[Trouble]:
+def trouble(plan_cache: PlanCache, first: int, last: int, drawing: bool = False) -> list[Trouble]:
     """The runs of frames in which a foot has no ground or changing ground, or cannot be reached.
 
     While Blender is `drawing`, ground that has yet to be looked over is left for the next time.
     """
-    frames = _frames(pose_cache, first, last)
+    frames = _frames(plan_cache, first, last)
     span = range(int(frames[0]), int(frames[-1]) + 1)
-    return _trouble(pose_cache, first, last, looked_over(pose_cache, span, drawing))
+    return _trouble(plan_cache, first, last, looked_over(plan_cache, span, drawing))
 
 
 @_kept
 def _trouble(
-    pose_cache: PoseCache, first: int, last: int, deforming: list[DeformingGround]
+    plan_cache: PlanCache, first: int, last: int, deforming: list[DeformingGround]
 ) -> list[Trouble]:
-    frames, model = _frames(pose_cache, first, last), pose_cache.model
-    times, flags = pose_cache.units.times(frames), np.zeros((2, len(frames)), bool)
-    for plan, part in pose_cache.shots(frames - pose_cache.options.start_frame):
-        pose = pose_shot(model.body, model.gait, plan, pose_cache.settings, times[part])
-        expects_ground = bool(pose_cache.terrain) and plan.ground.probe is not no_ground
+    frames, model = _frames(plan_cache, first, last), plan_cache.model
+    times, flags = plan_cache.units.times(frames), np.zeros((2, len(frames)), bool)
+    for plan, part in plan_cache.plans_over(frames - plan_cache.options.start_frame):
+        pose = pose_shot(model.body, plan_cache.gait, plan, plan_cache.settings, times[part])
+        expects_ground = bool(plan_cache.terrain) and plan.ground.probe is not no_ground
         missed = standing_on(plan, plan.steps.missed & expects_ground, times[part])
         flags[:, part] = missed, pose.strained
     start = int(frames[0])
@@ -97,38 +97,38 @@ def _trouble(
         *list_trouble(start, flags[0], "NO_GROUND"),
         *list_trouble(start, flags[1], "OUT_OF_REACH"),
     ]
-    for name, changes in changes_underfoot(pose_cache, frames, deforming):
+    for name, changes in changes_underfoot(plan_cache, frames, deforming):
         runs += list_trouble(start, changes, "CHANGING_GROUND", name)
     return sorted(runs)
 
 
 @_kept
-def trail(pose_cache: PoseCache, first: int, last: int) -> Trail:
+def trail(plan_cache: PlanCache, first: int, last: int) -> Trail:
     """On the spot it is the imagined one, which starts under the character."""
-    frames = _frames(pose_cache, first, last)
-    times, joined = pose_cache.units.times(frames), np.ones(len(frames), bool)
+    frames = _frames(plan_cache, first, last)
+    times, joined = plan_cache.units.times(frames), np.ones(len(frames), bool)
     paths, outlines, footprints = [], [], []
-    for plan, part in pose_cache.shots(frames - pose_cache.options.start_frame):
+    for plan, part in plan_cache.plans_over(frames - plan_cache.options.start_frame):
         journey, steps, during = plan.journey, plan.steps, times[part]
         path = journey.at(np.array([*journey.path[:2], plan.ground.floor]), during).T
-        paths.append(to_world(pose_cache, path, during))
+        paths.append(to_world(plan_cache, path, during))
         joined[part.stop - 1] = False
         shown = np.flatnonzero((steps.lift >= during[0]) & (steps.land <= during[-1]))
-        outlines.append(outlines_of(pose_cache, plan, shown))
+        outlines.append(outlines_of(plan_cache, plan, shown))
         footprints += [Footprint(plan, step) for step in shown.tolist()]
     sides = np.array([each.plan.steps.side[each.step] for each in footprints])
     return Trail(np.vstack(paths), joined[:-1], np.vstack(outlines), sides, footprints)
 
 
-def jumps_on(pose_cache: PoseCache, frame: int, last: int) -> bool:
+def jumps_on(plan_cache: PlanCache, frame: int, last: int) -> bool:
     """Whether the jump that is asked for on this frame is made. One after `last` is taken to be."""
-    if frame > last or frame < pose_cache.options.start_frame:
+    if frame > last or frame < plan_cache.options.start_frame:
         return frame > last
-    plan, now = pose_cache.plan_at(frame)
+    plan, now = plan_cache.plan_at(frame)
     return any(abs(flight.start - now) < 1e-6 for flight in plan.ground.flights)
 
 
-def _frames(pose_cache: PoseCache, first: int, last: int) -> Floats:
-    first = max(first, pose_cache.options.start_frame)
-    pose_cache.sample_through(max(first, last))
+def _frames(plan_cache: PlanCache, first: int, last: int) -> Floats:
+    first = max(first, plan_cache.options.start_frame)
+    plan_cache.sample_through(max(first, last))
     return np.arange(first, max(first, last) + 1)

@@ -12,7 +12,7 @@ from ..blender.jobs import Job, part
 from ..blender.rollback import Rollback
 from ..blender.stored import stored
 from ..blender.timeline import MAX_FRAMES
-from ..live import playback
+from ..live import playback, registry
 from ..live.character import Character
 from ..rig.overrides import DRIVER, muted_by_us
 from ..rig.setup import check_editable
@@ -43,6 +43,7 @@ def bake_aside(
         )
     character = go_live(obj, scene, rollback)
     bake_rig, overrides = bake_rig_of(obj, scene, character.model), character.overrides
+    character.follower.key_through(frames[-1])  # the baked character goes on following its guide
     posing = motion_from_live(bake_rig, character.pose_cache, frames)
     motion = yield from part(posing, 0, POSING)
     curves = motion.curve_set.curves | override_curves(bake_rig, overrides)
@@ -100,14 +101,14 @@ def go_live(obj: Object, scene: Scene, rollback: Rollback) -> Character:
         bake_state.suspend(obj, rollback)
         rollback.set(stored(obj), "enabled", True)
     playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
-    playback.pose_cache_of(obj, scene)
+    registry.pose_cache_of(obj, scene)
     if drivers := muted_by_us(obj, DRIVER):
         bone, _ = drivers.pop()
         raise FootfallError(
             f'has a driver on "{bone}", which would overrule baked keys. Remove it.'
         )
     bake_state.check_plays_keys(obj)
-    return playback.character_of(obj, scene)
+    return registry.character_of(obj, scene)
 
 
 def check_length(frames: range) -> None:

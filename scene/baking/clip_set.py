@@ -27,6 +27,7 @@ from ..actions.metadata import KEY, read_metadata
 from ..blender.fcurves import keyed_channels
 from ..blender.jobs import Job, part
 from ..blender.rollback import Rollback
+from ..motion.plan_cache import PlanCache
 from ..motion.pose_cache import PoseCache
 from ..rig.pose_writer import Values
 from .bake import go_live
@@ -128,19 +129,19 @@ def _bake(
     """Also gives what the clips' names start with. Only if it `replaces` may that be in use."""
     with Rollback() as rollback:
         character = go_live(obj, scene, rollback)
-        pose_cache, model = character.pose_cache, character.model
+        pose_cache, plan_cache, model = character.pose_cache, character.plan_cache, character.model
         bake_rig = bake_rig_of(obj, scene, model)
         if bake_rig.frame_rate > MAX_FRAME_RATE:
             raise FootfallError(
                 f"cannot have clips made at more than {MAX_FRAME_RATE:,} frames a second. "
                 "Lower the scene's frame rate."
             )
-        pose_cache.sample_through(pose_cache.start_frame)
-        row, settings = pose_cache.options.lead_in, pose_cache.settings.values
+        plan_cache.sample_through(plan_cache.start_frame)
+        row, settings = plan_cache.options.lead_in, plan_cache.settings.values
         values = {key: float(np.take(each, row, mode="clip")) for key, each in settings.items()}
-        retarget = pose_cache.retarget_at(np.array([row]))
-        generator = ClipGenerator(model.body, model.gait, retarget, pose_cache.units, values)
-        still = _still_curves(bake_rig, pose_cache) | override_curves(bake_rig, character.overrides)
+        retarget = plan_cache.samples.retarget_at(np.array([row]))
+        generator = ClipGenerator(model.body, plan_cache.gait, retarget, plan_cache.units, values)
+        still = _still_curves(bake_rig, plan_cache) | override_curves(bake_rig, character.overrides)
         motions = []
         for generated in make(generator):
             motions.append((generated, _motion(bake_rig, pose_cache, generator, generated, still)))
@@ -169,9 +170,9 @@ def _bake(
     return results, prefix
 
 
-def _still_curves(bake_rig: BakeRig, pose_cache: PoseCache) -> Curves:
+def _still_curves(bake_rig: BakeRig, plan_cache: PlanCache) -> Curves:
     """The user's own keys on the rig, as at the Start Frame, and the root at rest."""
-    obj, start = bake_rig.obj, pose_cache.start_frame
+    obj, start = bake_rig.obj, plan_cache.start_frame
     keyed = (key for key in keyed_channels(obj) if key[0].startswith(("pose.", '["')))
     curves = read_curves(obj, bake_rig.scene, range(start, start + 1), keyed)
     if bake_rig.root >= 0:
@@ -189,7 +190,8 @@ def _motion(
     still: Curves,
 ) -> Motion:
     """From where the armature stands at its Start Frame, the way that it faces there."""
-    units, standing = pose_cache.units, pose_cache.samples.matrices[0, 1] @ bake_rig.from_body
+    plan_cache = pose_cache.plan_cache
+    units, standing = plan_cache.units, plan_cache.samples.matrices[0, 1] @ bake_rig.from_body
     facing = twist_about_up(quat.from_transform(standing[None]))
     start = RootPath(standing[None, :3, 3], facing).matrices[0]
     place = transform_points(start, generated.root_path.place * units.leg)
@@ -214,12 +216,13 @@ def _motion(
 def _blend(
     bake_rig: BakeRig, pose_cache: PoseCache, generator: ClipGenerator, count: int
 ) -> tuple[Floats, Values] | None:
-    if not pose_cache.options.blends:
+    plan_cache = pose_cache.plan_cache
+    if not plan_cache.options.blends:
         return None
     shares = np.array(
         [[generator.values[each] * generator.values[WEIGHT]] * count for each in LAYERS]
     )
     keyed = {
-        key: each[[pose_cache.options.lead_in]] for key, each in pose_cache.samples.values.items()
+        key: each[[plan_cache.options.lead_in]] for key, each in plan_cache.samples.values.items()
     }
     return shares, pose_cache.writer.found(bake_rig.obj, count, keyed)

@@ -4,14 +4,13 @@ from math import ceil, floor
 
 import numpy as np
 
-from ...core.body.units import even_scale, leg_in_metres
 from ...core.clips.contacts import find_contacts, lowest_nearby
 from ...core.errors import FootfallError
 from ...core.maths.transforms import transform_points
 from ..actions.curves import CurveSet, Motion, Source
 from ..blender.fcurves import playing_curves
-from ..blender.stored import stored
 from ..reading.sampling import check_finite, sample
+from ..reading.units import units_of
 from .recording import deformations
 from .subject import BakeRig
 
@@ -34,7 +33,8 @@ def motion_from_action(bake_rig: BakeRig, source: Source, frames: range) -> Moti
     curve_set = CurveSet(frames, {}, source)
     world = sample(obj, "", bake_rig.scene, frames, ()).matrices[:, 1]
     check_finite(world, frames, "a place")
-    leg = bake_rig.body.frame.leg * even_scale(world[0])
+    units = units_of(obj, bake_rig.scene, bake_rig.body, world[0])
+    leg = units.leg
     feet = [
         [roles.get(f"{limb}.{side}", roles[f"foot.{side}"]) for limb in ("foot", "toes")]
         for side in "LR"
@@ -50,7 +50,5 @@ def motion_from_action(bake_rig: BakeRig, source: Source, frames: range) -> Moti
     soles = lowest_nearby(soles, bake_rig.frame_rate)
     likely = transform_points(world[0], bake_rig.body.frame.origin)[2], 0.0
     ground = next((each for each in likely if abs(each - soles[0]) < NEAR_FLOOR * leg), soles[0])
-    unit = bake_rig.scene.unit_settings.scale_length
-    metres = leg_in_metres(bake_rig.body, leg, unit, stored(obj).real_height)
     contacts = find_contacts(points / leg, bake_rig.frame_rate)
-    return Motion(curve_set, world, metres / leg, soles - soles[0] + ground, contacts)
+    return Motion(curve_set, world, units.leg_metres / leg, soles - soles[0] + ground, contacts)

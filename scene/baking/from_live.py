@@ -12,6 +12,7 @@ from ...core.plan.footsteps import Plan
 from ...core.rig.roles import PELVIS
 from ..actions.curves import Curves, CurveSet, Motion, playing
 from ..blender.jobs import Job
+from ..motion.plan_cache import PlanCache
 from ..motion.pose_cache import PoseCache
 from ..rig.overrides import RigOverride, target_of
 from ..rig.pose_writer import PoseWriter, Values
@@ -22,37 +23,38 @@ FLOOR_EASE = 2.0  # ticks either way, which makes a ramp of stairs
 
 
 def motion_from_live(bake_rig: BakeRig, pose_cache: PoseCache, frames: range) -> Job[Motion]:
-    pose_cache.sample_through(frames[-1])  # so that it plans but once
+    plan_cache = pose_cache.plan_cache
+    plan_cache.sample_through(frames[-1])  # so that it plans but once
     parts = []
     for first in frames[::AT_ONCE]:
         parts.append(pose_cache.pose_frames(first, min(first + AT_ONCE - 1, frames[-1])))
         yield len(parts) / len(frames[::AT_ONCE])
     curves = pose_curves(pose_cache.writer, parts)
-    units = pose_cache.units
-    rows = np.maximum(np.array(frames) - pose_cache.options.start_frame, 0)
-    virtual_travel = pose_cache.virtual_travel[rows] * units.leg
-    world = pose_cache.matrices(frames)[:, 1]
+    units = plan_cache.units
+    rows = np.maximum(np.array(frames) - plan_cache.options.start_frame, 0)
+    virtual_travel = plan_cache.travel.virtual[rows] * units.leg
+    world = plan_cache.samples.matrices_at(frames)[:, 1]
     world[:, :3, 3] += virtual_travel
     place, yaw = (
-        transform_points(pose_cache.samples.matrices[rows, 0], bake_rig.pivot) + virtual_travel,
+        transform_points(plan_cache.samples.matrices[rows, 0], bake_rig.pivot) + virtual_travel,
         np.zeros(len(rows)),
     )
-    times, cuts = units.times(rows + pose_cache.options.start_frame), []
+    times, cuts = units.times(rows + plan_cache.options.start_frame), []
     contacts: list[Contact] = []
-    for plan, shot in pose_cache.shots(rows):
+    for plan, shot in plan_cache.plans_over(rows):
         steps, yaw[shot] = plan.steps, plan.journey.at(plan.journey.facing, times[shot])
-        strayed, place[shot, 2] = _followed(pose_cache, plan, rows[shot], times[shot])
+        strayed, place[shot, 2] = _followed(plan_cache, plan, rows[shot], times[shot])
         place[shot, :2] += strayed
         ends = np.array([steps.land, steps.lift]) * units.tick * units.frame_rate
-        land, lift = ends + pose_cache.options.start_frame - frames[0]
+        land, lift = ends + plan_cache.options.start_frame - frames[0]
         # Before its walk begins it stands still, and what is planned there never plays.
         land[steps.land < (-1e-3 if not shot.start else times[shot.start])] = shot.start or -np.inf
         lift = np.minimum(lift, shot.stop)
         heard = (steps.lift > times[shot.start]) & (land < shot.stop - 0.5)
         contacts += map(Contact, *(each[heard].tolist() for each in (steps.side, land, lift)))
         cuts.append(shot.start)
-    if pose_cache.space:
-        yaw += np.interp(times, pose_cache.space.times, pose_cache.space.turn)
+    if plan_cache.travel.space:
+        yaw += np.interp(times, plan_cache.travel.space.times, plan_cache.travel.space.turn)
     return Motion(
         CurveSet(frames, curves, playing(bake_rig.obj)),
         world,
@@ -65,18 +67,18 @@ def motion_from_live(bake_rig: BakeRig, pose_cache: PoseCache, frames: range) ->
 
 
 def _followed(
-    pose_cache: PoseCache, plan: Plan, rows: Floats, times: Floats
+    plan_cache: PlanCache, plan: Plan, rows: Floats, times: Floats
 ) -> tuple[Floats, Floats]:
     """In the world: how far pins and leaps take it off its journey, and its floor or flight."""
-    first = max(each for each in pose_cache.shot_inputs if each <= rows[0])
+    first = max(each for each in plan_cache.travel.shots if each <= rows[0])
     path, floor = plan.journey.path.copy(), smooth(plan.ground.floor, FLOOR_EASE)
     if plan.jump_arc:
-        flown = plan.jump_arc.height - pose_cache.model.body.joints[PELVIS, 2] - floor
+        flown = plan.jump_arc.height - plan_cache.model.body.joints[PELVIS, 2] - floor
         floor = floor + plan.jump_arc.share * np.maximum(flown, 0)
     path[2] = floor
     taken, given = (
-        pose_cache.to_world(plan.journey.at(each, times).T, rows)
-        for each in (path, pose_cache.shot_inputs[first].journey.path)
+        plan_cache.travel.to_world(plan.journey.at(each, times).T, rows)
+        for each in (path, plan_cache.travel.shots[first].journey.path)
     )
     return (taken - given)[:, :2], taken[:, 2]
 

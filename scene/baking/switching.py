@@ -12,75 +12,55 @@ from bpy.types import Action, Depsgraph, Object, Scene
 
 from ..actions.bake_state import bake_props, current_clip, restore_unkeyed
 from ..actions.metadata import KEY
-from ..blender.handlers import attach, detach
 from ..blender.render_thread import render_owns_state
-from ..blender.scratch import Scratch
-
-_watched: dict[int, tuple[Object, int]] = {}  # by session_uid, with that of its bake or else 0
-
-
-class _Survey:
-    due = True
+from ..runtime import runtime
 
 
 def watch(obj: Object) -> None:
-    _watched[obj.session_uid] = obj, _bake_in(current_clip(obj))
+    runtime.baked[obj.session_uid] = obj, _bake_in(current_clip(obj))
 
 
 def _bake_in(action: Action | None) -> int:
     return action.session_uid if action and action.get(KEY) else 0
 
 
-def _check(*_: Any) -> None:
-    if Scratch.active or render_owns_state():
+def check(*_: Any) -> None:
+    if runtime.in_scratch or render_owns_state():
         return
-    if _Survey.due:
-        _survey()
-    for uid, (obj, before) in list(_watched.items()):
+    if runtime.baked_outdated:
+        _find_baked()
+    for uid, (obj, before) in list(runtime.baked.items()):
         with suppress(ReferenceError):  # it has been deleted
             if _bake_in(current_clip(obj)) != before:
                 watch(obj)
                 if bake_props(obj).baked:
                     restore_unkeyed(obj)
             continue
-        del _watched[uid]
+        del runtime.baked[uid]
 
 
-def _after_edit(_scene: Scene, graph: Depsgraph) -> None:
-    if not Scratch.active and graph.id_type_updated("COLLECTION"):  # perhaps by a duplicate
-        _Survey.due = True
-    _check()
+def after_edit(_scene: Scene, graph: Depsgraph) -> None:
+    if not runtime.in_scratch and graph.id_type_updated("COLLECTION"):  # perhaps by a duplicate
+        runtime.baked_outdated = True
+    check()
 
 
-def _survey() -> None:
-    _Survey.due = False
+def _find_baked() -> None:
+    runtime.baked_outdated = False
     for obj in bpy.data.objects:
-        if obj.type == "ARMATURE" and obj.session_uid not in _watched and bake_props(obj).baked:
+        if (
+            obj.type == "ARMATURE"
+            and obj.session_uid not in runtime.baked
+            and bake_props(obj).baked
+        ):
             watch(obj)
 
 
-def _start_over(*_: Any) -> None:
-    _watched.clear()
-    _survey()
+def start_over(*_: Any) -> None:
+    runtime.baked.clear()
+    _find_baked()
 
 
-def _forget(*_: Any) -> None:
-    _Survey.due = True
-    _watched.clear()
-
-
-_HANDLERS = {
-    "frame_change_pre": _check,
-    "depsgraph_update_post": _after_edit,
-    **dict.fromkeys(("load_pre", "undo_pre", "redo_pre"), _forget),
-    **dict.fromkeys(("load_post", "undo_post", "redo_post"), _start_over),
-}
-
-
-def register() -> None:
-    attach(_HANDLERS)
-
-
-def unregister() -> None:
-    detach(_HANDLERS)
-    _forget()
+def forget(*_: Any) -> None:
+    runtime.baked_outdated = True
+    runtime.baked.clear()

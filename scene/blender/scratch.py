@@ -8,15 +8,13 @@ import bpy
 from bpy.types import ID, Depsgraph, Object
 
 from ...core.errors import FootfallError
+from ..runtime import runtime
 from .render_thread import on_main_thread
 
 Block = TypeVar("Block", bound=ID)
 
 
 class Scratch:
-    active = False  # stepping the scene fires every handler, and ours must sit that out
-    unsettled = False
-
     def __init__(self, like: bpy.types.Scene) -> None:
         self.scene = bpy.data.scenes.new("Footfall Scratch")
         self.scene.render.fps, self.scene.render.fps_base = like.render.fps, like.render.fps_base
@@ -72,12 +70,12 @@ def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
     if not on_main_thread():
         raise FootfallError("changed during a render. Show a frame of it, then render again.")
     scratch = Scratch(like)
-    Scratch.active = Scratch.unsettled = True
+    runtime.in_scratch = runtime.flush_due = True
     try:
         yield scratch
     finally:
         bpy.data.batch_remove(set(scratch.made))
-        Scratch.active = False
+        runtime.in_scratch = False
 
 
 def request_flush(scene: bpy.types.Scene) -> None:
@@ -94,11 +92,11 @@ def flush_depsgraph(graph: Depsgraph) -> Iterator[None]:
     It rebuilds its graph and plays keys again, which would undo a pose written beforehand. An
     update from a handler with no such rebuild can leave Blender's view layer half made, and crash.
     """
-    Scratch.unsettled = False
+    runtime.flush_due = False
     yield
-    if Scratch.unsettled and graph.mode != "RENDER":
-        Scratch.active = True
+    if runtime.flush_due and graph.mode != "RENDER":
+        runtime.in_scratch = True
         try:
             graph.update()
         finally:
-            Scratch.active = False
+            runtime.in_scratch = False

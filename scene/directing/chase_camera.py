@@ -7,20 +7,20 @@ from mathutils import Euler, Quaternion, Vector
 
 from ...core.maths.arrays import Floats
 from ...core.plan.footsteps import Plan
-from ..motion.pose_cache import PoseCache
+from ..motion.plan_cache import PlanCache
 
 TILT = radians(74)  # from straight down
 DISTANCE, HEIGHT = 7.0, 1.2  # legs behind it, and above its floor
 LAG = np.linspace(-2.5, 0, 24)  # ticks before now, over which its facing and its floor are averaged
 
 
-def chase_view(pose_cache: PoseCache, frame: float) -> tuple[Vector, Quaternion]:
+def chase_view(plan_cache: PlanCache, frame: float) -> tuple[Vector, Quaternion]:
     """The point that it looks at, and its rotation."""
-    plan, now = pose_cache.plan_at(frame)
+    plan, now = plan_cache.plan_at(frame)
     journey = plan.journey
     east, north, _ = journey.at(journey.path, np.array(now))
     point = np.array([[east, north, journey.at(plan.ground.floor, now + LAG).mean() + HEIGHT]])
-    place = pose_cache.to_world(point, pose_cache.units.rows(np.array([now])))[0]
+    place = plan_cache.travel.to_world(point, plan_cache.units.rows(np.array([now])))[0]
     yaw = facing_of(plan, now + LAG).mean() - np.pi / 2
     return Vector(place), Euler((TILT, 0, yaw)).to_quaternion()
 

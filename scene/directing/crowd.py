@@ -14,8 +14,8 @@ from ..actions.bake_state import bake_props
 from ..blender.copies import copy_together, own_copy
 from ..blender.rollback import assign
 from ..blender.stored import stored
-from ..live import playback
-from ..motion.pose_cache import PoseCache
+from ..live import registry
+from ..motion.plan_cache import PlanCache
 from ..motion.targets import TARGETS
 from ..outfit.members import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
 from ..paths.curves import read_line
@@ -28,11 +28,11 @@ class CrowdModel:
     obj: Object
     family: list[Object]  # it, and all that is copied with it
     worn: list[Object]  # those of them that render
-    pose_cache: PoseCache
+    plan_cache: PlanCache
 
     @property
     def metres_a_unit(self) -> float:
-        return self.pose_cache.units.leg_metres / self.pose_cache.units.leg
+        return self.plan_cache.units.leg_metres / self.plan_cache.units.leg
 
 
 def crowd_model_of(obj: Object, scene: Scene, graph: Depsgraph) -> CrowdModel:
@@ -44,14 +44,14 @@ def crowd_model_of(obj: Object, scene: Scene, graph: Depsgraph) -> CrowdModel:
     )
     needed |= {each for each in shown.intersection(followers) if not can_render(each)}
     family = [obj, *(each for each in followers if each in needed and each.type not in NEVER_WORN)]
-    return CrowdModel(obj, family, worn, playback.pose_cache_of(obj, scene))
+    return CrowdModel(obj, family, worn, registry.plan_cache_of(obj, scene))
 
 
 def make_crowd(
     models: list[CrowdModel], curves: list[Object], crowd: Crowd, speed: float, graph: Depsgraph
 ) -> list[Object]:
     """In a new collection. `crowd` is in the legs of the first model, and `speed` in its metres."""
-    scene, units = graph.scene, models[0].pose_cache.units
+    scene, units = graph.scene, models[0].plan_cache.units
     first, lines = range(units.start_frame, units.start_frame + 1), []
     for curve in curves:
         points, closed = read_line(curve, graph)
@@ -115,5 +115,5 @@ def _vary(copy: Object, model: CrowdModel, member: Member, variety: float, scene
     copy.scale = model.obj.scale * member.size
     if not isclose(model.metres_a_unit, scene.unit_settings.scale_length, rel_tol=1e-4):
         # Its size in metres does not come from the scene, and must grow with it all the same.
-        height = model.pose_cache.units.leg_metres * model.pose_cache.model.body.height
+        height = model.plan_cache.units.leg_metres * model.plan_cache.model.body.height
         stored(copy).real_height = height * member.size

@@ -21,7 +21,7 @@ from ..blender.fcurves import TRANSFORMS, animated_channels, driven_channels, ro
 from ..blender.jobs import finish
 from ..blender.rollback import Rollback
 from ..blender.stored import stored
-from ..motion.pose_cache import PoseCache
+from ..motion.plan_cache import PlanCache
 from ..reading.motion_sources import constraints_of, path_constraint_of, rides_parent, turns
 from ..reading.sampling import sample
 from .assign import check_movable
@@ -36,13 +36,13 @@ class DriveRecording:
 
     _rates: Floats  # (T, 3) as `steering.rates_for` gives them, from its first frame
 
-    def __init__(self, obj: Object, scene: Scene, pose_cache: PoseCache) -> None:
+    def __init__(self, obj: Object, scene: Scene, plan_cache: PlanCache) -> None:
         check_movable(obj, scene)
         _check(obj)
-        self._obj, self._units = obj, pose_cache.units
+        self._obj, self._units = obj, plan_cache.units
         self.first = max(scene.frame_current, self._units.start_frame)
         self._step = float(self._units.times(np.array(self._units.start_frame + 1)))
-        self._read_past(scene, pose_cache)
+        self._read_past(scene, plan_cache)
         self._held: frozenset[str] | None = None
         self._laid_to = self.first
         self._source, self._rollback = playing(obj), Rollback()
@@ -105,17 +105,17 @@ class DriveRecording:
         past = self._rates.take(np.arange(known), 0, mode="clip")
         self._rates = np.vstack([past, np.tile(steering.rates_for(held, walk, run), (count, 1))])
 
-    def _read_past(self, scene: Scene, pose_cache: PoseCache) -> None:
+    def _read_past(self, scene: Scene, plan_cache: PlanCache) -> None:
         """Its own transform up to now. Where it faced its travel, that is now keyed too."""
         obj, units = self._obj, self._units
         frames = range(units.start_frame, self.first + 2)
-        pose_cache.sample_through(frames[-1])
+        plan_cache.sample_through(frames[-1])
         rows = np.arange(len(frames))
-        carried, world = pose_cache.samples.matrices[rows].swapaxes(0, 1)
-        placed = place_body(pose_cache.model.body, units, rows + frames.start, carried)
+        carried, world = plan_cache.samples.matrices[rows].swapaxes(0, 1)
+        placed = place_body(plan_cache.model.body, units, rows + frames.start, carried)
         facing = own = twist_about_up(placed.rotation)
-        if pose_cache.options.face_travel:
-            shots = pose_cache.shots(rows)
+        if plan_cache.options.face_travel:
+            shots = plan_cache.plans_over(rows)
             parts = (facing_of(plan, placed.times[at]) for plan, at in shots)
             facing = np.unwrap(np.concatenate(list(parts)))
         origin = placed.origin * units.leg
@@ -133,7 +133,7 @@ class DriveRecording:
         east, north, _ = transform_points(change, self._origin) - self._origin
         gone = (east + 1j * north) * np.exp(-1j * self._facing) / units.leg
         rates = np.array([[gone.real, gone.imag, np.arctan2(change[1, 0], change[0, 0])]])
-        self._rates = rates / self._step * (len(frames) - 1 not in pose_cache.shot_inputs)
+        self._rates = rates / self._step * (len(frames) - 1 not in plan_cache.travel.shots)
 
     def _curves(self) -> dict[Any, Floats]:
         obj = self._obj

@@ -17,10 +17,11 @@ from ...core.maths.transforms import Placement
 from ..blender.as_rendered import differs_in_render
 from ..blender.fcurves import animated_channels
 from ..reading.armature import has_legs
-from ..reading.fingerprint import Fingerprint, describe, revisions
+from ..reading.fingerprint import Fingerprint, describe
 from ..reading.motion_sources import constraints_of, lineage
 from ..reading.sampling import HUGE, needs_scratch, sample
 from ..reading.surfaces import SolidReader, search_tree
+from ..runtime import runtime
 from .deforming import DeformingGround, may_deform
 from .tiles import tile_size, to_legs
 
@@ -63,7 +64,7 @@ class PlatformObject:
         """Its motion, whether it may deform, and then its shape."""
         obj = self.obj
         self.unreported = not obj.evaluated_get(graph).is_evaluated  # are edits to it
-        shape = obj.data and (obj.data.session_uid, revisions[obj.data.session_uid])
+        shape = obj.data and (obj.data.session_uid, runtime.revisions[obj.data.session_uid])
         animated = animated_channels(obj) if obj.modifiers else ()
         modifiers = (describe(each, animated) for each in obj.modifiers)
         materials = [each.material for each in obj.material_slots]

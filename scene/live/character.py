@@ -1,4 +1,4 @@
-"""One live character: it watches its inputs, and starts its performance afresh when they change."""
+"""One live character: it watches its inputs, drops the caches that they make stale, and poses."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,17 +6,19 @@ from typing import Any
 from bpy.types import Depsgraph, Object, Scene, Text
 
 from ...core.errors import FootfallError
+from ...core.gait.human import HUMAN
 from ...core.ground.mesh_index import Tile
 from ...core.rig.roles import Part
 from ...core.settings import SETTINGS
 from ...core.settings.control import LAYERS
-from ...core.settings.kinds import Stage
 from ...core.settings.styles import Style
-from ..blender.fcurves import animated_channels
+from ..blender.fcurves import Channel, animated_channels
 from ..blender.scratch import request_flush
 from ..blender.stored import stored, stored_roles
-from ..ground.terrain import Terrain
-from ..motion.inputs import Animation, read_animation, read_options, read_settings
+from ..blender.timeline import last_frame
+from ..ground.classify import GroundSet
+from ..motion.inputs import Animation, Sliders, read_animation, read_options, read_settings
+from ..motion.plan_cache import PlanCache
 from ..motion.pose_cache import PoseCache
 from ..motion.targets import TARGETS, Carrying, TargetSampler, TargetSource, find_target_sources
 from ..motion.user_torso import read_torso
@@ -36,8 +38,7 @@ from .renames import follow_renames
 
 
 class Character:
-    writer: PoseWriter
-    animation: Animation
+    """`SceneState` calls the `read_` methods after an edit. Each says if anything changed."""
 
     def __init__(self, obj: Object, scene: Scene, routes: Routes) -> None:
         self.obj, self._scene = obj, scene
@@ -46,28 +47,35 @@ class Character:
         self.settings_edited = True
         self.shown = True  # or else disabled in viewports, and posed only for renders
         self.scrubbed_to: float | None = None  # a phase that the viewport shows instead
-        self.pose_cache: PoseCache | None = None
+        self.pin_objects: list[Object] = []
+
+        # What has been read. It has a `pose_cache` only if all of that could be.
         self.model: RigModel | None = None
+        self.writer: PoseWriter | None = None
+        self.animation: Animation | None = None
+        self.style_set: Text | None = None
         self.targets: dict[str, TargetSampler] = {}
-        self.pin_objects: list[Object] = []  # of its pins
-        self._skin_places: list[Any] = []
-        self._pinned: list[Any] = []
+        self.pose_cache: PoseCache | None = None
+
+        # What was last seen, from which an edit is told.
         self._fingerprint = Fingerprint()
         self._motion: list[Any] = []
-        self.style_set: Text | None = None
+        self._animated: frozenset[Channel] = frozenset()
+        self._skin_places: list[Any] = []
+        self._pin_signatures: list[Any] = []
         self._styles: tuple[Style, ...] = ()
-        self._first: tuple[Any, int] = (
-            None,
-            0,
-        )  # what its first frame was found from, and that frame
-        self._posed = False  # ever
-        self._rig_read = False  # since the motion was
+        self._start_inputs: object = None  # what `_first_frame` was found from
+        self._first_frame = 0  # of the walk
+        self._ever_posed = False
+        self._rig_is_newer = False  # the rig has been read since the motion was
+
+    @property
+    def plan_cache(self) -> PlanCache | None:
+        return self.pose_cache.plan_cache if self.pose_cache else None
 
     def waits_at(self, frame: float) -> bool:
         """Whether it can be posed only once Blender has evaluated the frame."""
-        early = frame < self.pose_cache.options.start_frame and self.pose_cache.holds_its_place(
-            frame
-        )
+        early = frame < self._first_frame and self.plan_cache.samples.holds_its_place(frame)
         return early or bool(self.animation.contested) or not self.shown
 
     @property
@@ -79,27 +87,31 @@ class Character:
         return any(getattr(stored(self.obj).targets, name) for name in TARGETS)
 
     def ground_changed(self, tiles: set[Tile]) -> bool:
-        """Whether it has stood on any of them."""
+        """Drop the plan if it used any of these ground tiles, and say whether it did."""
         self.follower.ground_changed(tiles)
-        if stood := bool(self.pose_cache and tiles & self.pose_cache.tiles):
-            self.pose_cache.ground_changed()
+        if stood := bool(self.plan_cache and tiles & self.plan_cache.tiles):
+            self.plan_cache.ground_changed()
         return stood
 
     def skin_moved(self, meshes: Iterable[Object]) -> bool:
-        """Since its rig was read. On a frame change, Blender reports every skin as moved."""
+        """Whether a skinned mesh has moved since the rig was measured.
+
+        Blender cannot say: on a frame change, it reports every skin as moved.
+        """
         return self._skin_places != _places(meshes)
 
     def read_rig(self, meshes: list[Object]) -> None:
+        """Measure the armature and these meshes, unless a rig like it has been measured."""
         follow_renames(self.obj)
         self._skin_places = _places(meshes)
         try:
             self.model = model_of(self.obj, stored_roles(self.obj), meshes, self._scene)
-            self._rig_read = True
+            self._rig_is_newer = True
         except FootfallError as error:
             self.model = None
             self._break(error)
 
-    def read_motion(self, graph: Depsgraph, terrain: Terrain, timing: object) -> bool:
+    def read_motion(self, graph: Depsgraph, ground: GroundSet, timing: object) -> bool:
         """Drop what edits have made stale, and say whether there were any.
 
         `timing` stands for the scene's frame rate and units.
@@ -114,16 +126,16 @@ class Character:
             return self._break(error)
         root_control = self.model.retarget.root_control
         motion = self._fingerprint.take(obj, root_control, graph, but=stored(obj).path.guide)
-        motion += terrain, timing, self.follower.inputs(graph, edited)
+        motion += ground.terrain, timing, self.follower.inputs(graph, edited)
         if moved := motion != self._motion:
             self._motion, self._animated = motion, frozenset(animated_channels(obj))
             migrate(obj, scene, root_control, self._lead_in)
-        # With its bones released, posing the torso changes nothing else that is read here.
-        edited |= self._rig_read and bool(self.pose_cache and self.pose_cache.options.torso)
-        if (moved or self._rig_read) and (self._claim_bones() or moved):
+        # With its bones left to the user, posing the torso changes nothing else that is read here.
+        edited |= self._rig_is_newer and bool(self.plan_cache and self.plan_cache.options.torso)
+        if (moved or self._rig_is_newer) and (self._claim_bones() or moved):
             self.pose_cache = None
             try:
-                self.follower.direct(graph, terrain, self.model.body)
+                self.follower.find_route(graph, ground.terrain, self.model.body)
             except FootfallError as error:
                 return self._break(error)
             self.animation = read_animation(obj, root_control, self._animated, self.writer.channels)
@@ -132,39 +144,45 @@ class Character:
         if styles is not self._styles:
             self._styles = styles
             add_weights(obj)
-        sliders = read_settings(obj, self.animation, styles)
-        cues = stored(obj).start_frame, stored(obj).lead_in, sliders.jumps
-        if moved or cues != self._first[0]:
-            self._first = cues, self._lead_in() if stored(obj).lead_in else stored(obj).start_frame
-        shared = self.has_targets and sliders.still.get(LAYERS[Part.TORSO]) != 1
-        torso = read_torso(obj, self.model.retarget, self._animated) if shared else ()
-        options = read_options(obj, scene, self.animation, sliders, self._first[1], torso)
-        if not self.pose_cache or options != self.pose_cache.options:
-            self.pose_cache = PoseCache(obj, scene, terrain, self.model, self.writer, options)
-            self.pose_cache.targets, self._pinned = self.targets, []
-            self.pose_cache.follower = self.follower
-        self.pose_cache.change_settings(sliders)
+        self._take_sliders(read_settings(obj, self.animation, styles), ground, moved)
         return True
+
+    def _take_sliders(self, sliders: Sliders, ground: GroundSet, moved: bool) -> None:
+        """Pass them to the caches, or make new caches if more than the sliders has changed."""
+        obj, scene, own, model = self.obj, self._scene, stored(self.obj), self.model
+        start_inputs = own.start_frame, own.lead_in, sliders.jumps
+        if moved or start_inputs != self._start_inputs:
+            self._start_inputs = start_inputs
+            self._first_frame = self._lead_in() if own.lead_in else own.start_frame
+        shared = self.has_targets and sliders.still.get(LAYERS[Part.TORSO]) != 1
+        torso = read_torso(obj, model.retarget, self._animated) if shared else ()
+        options = read_options(obj, scene, self.animation, sliders, self._first_frame, torso)
+        if self.plan_cache and options == self.plan_cache.options:
+            self.plan_cache.change_sliders(sliders)
+            return
+        gait = model.gait(HUMAN)
+        plans = PlanCache(obj, scene, model, gait, options, sliders, ground, self.follower)
+        self.pose_cache, self._pin_signatures = PoseCache(plans, self.writer, self.targets), []
 
     def _lead_in(self) -> int:
         keyed = [key for key in map(channel_of, SETTINGS) if key in self._animated]
         root_control, sources = self.model.retarget.root_control, self._fingerprint.sources
         return lead_in(self.obj, root_control, self._scene, sources, keyed)
 
-    def read_facing(self, graph: Depsgraph, terrain: Terrain, timing: object) -> bool:
-        """Once every route is known. Says whether it faces a character whose route is new."""
+    def read_facing(self, graph: Depsgraph, ground: GroundSet, timing: object) -> bool:
+        """Turn to a character that it faces, if that one's route is new. All must be known."""
         try:
             if not self.follower.face_afresh():
                 return False
         except FootfallError as error:
             return self._break(error)
         self.pose_cache, self.settings_edited = None, True
-        return self.read_motion(graph, terrain, timing)
+        return self.read_motion(graph, ground, timing)
 
     def read_targets(
         self, graph: Depsgraph, characters: Mapping[int, Carrying], look_again: bool
     ) -> bool:
-        """Whether they have changed. Unless told to `look_again`, they are the same objects."""
+        """Look for edits to its targets. Unless told to `look_again`, they are the same objects."""
         if not (self.pose_cache and (self.targets or look_again)):
             return False
         sources: dict[str, TargetSource] = {
@@ -174,40 +192,29 @@ class Character:
             sources = find_target_sources(self.obj, characters) if look_again else sources
         except FootfallError as error:
             return self._break(error)
-        targets, start = {}, self.pose_cache.options.start_frame
+        targets, start = {}, self._first_frame
         for name, source in sources.items():
-            sampler = self.targets.get(name)
-            overrides = (
-                sampler
-                and (sampler.source, sampler.start) == (source, start)
-                and not sampler.is_stale(graph)
-            )
-            targets[name] = (
-                sampler
-                if sampler and overrides
-                else TargetSampler(source, self._scene, start, graph)
-            )
+            old = self.targets.get(name)
+            same = old and (old.source, old.start) == (source, start) and not old.is_stale(graph)
+            targets[name] = old if same else TargetSampler(source, self._scene, start, graph)
         if changed := targets != self.targets:
-            self.pose_cache.targets = self.targets = targets
-            self.pose_cache.redo(Stage.POSE)
+            self.targets = targets
+            self.pose_cache.change_targets(targets)
         return changed
 
     def read_pins(self, look_again: bool) -> bool:
-        """Whether they have changed."""
-        pinned = list(map(signature, self.pin_objects))
-        if not self.pose_cache or (pinned == self._pinned and not look_again):
+        """Read its pins if one has been moved, or if told to `look_again`."""
+        signatures = list(map(signature, self.pin_objects))
+        if not self.plan_cache or (signatures == self._pin_signatures and not look_again):
             return False
-        self._pinned = pinned
-        pin_objects = {each.session_uid: read_pin(each, self._scene) for each in self.pin_objects}
-        if changed := pin_objects != self.pose_cache.pin_objects:
-            self.pose_cache.pin_objects = pin_objects
-            self.pose_cache.redo(Stage.STEPS)
-        return changed
+        self._pin_signatures = signatures
+        pins = {each.session_uid: read_pin(each, self._scene) for each in self.pin_objects}
+        return self.plan_cache.change_pins(pins)
 
     def _claim_bones(self) -> bool:
-        """Take over those that are ours, and say whether they are other than before."""
-        obj, retarget, self._rig_read = self.obj, self.model.retarget, False
-        writer: PoseWriter | None = vars(self).get("writer")
+        """Take over the bones that Footfall poses, and say whether they are other than before."""
+        obj, retarget, self._rig_is_newer = self.obj, self.model.retarget, False
+        writer = self.writer
         if writer and not (writer.retarget is retarget and writer.fits(obj)):
             writer = None
         user_bones = find_user_bones(obj, retarget, self._animated, writer)
@@ -219,19 +226,20 @@ class Character:
         return changed
 
     def _break(self, error: FootfallError) -> bool:
-        """It keeps the message for the panel, and is read afresh until it is mended."""
+        """Keep the message for the panel, and read everything afresh until it is mended."""
         self.error, self.pose_cache, self.targets, self._motion = str(error), None, {}, []
         return True
 
     def pose_early(self, frame: int, untouched: bool) -> None:
-        """Before Blender evaluates the frame: the cheap way, which loses to keys on the bones.
+        """Write the pose before Blender evaluates the frame. That is cheap, but loses to bone keys.
 
         It is `untouched` if its bones are as they were last written.
         """
         pose_cache = self.pose_cache
         if not pose_cache or self.settings_edited or self.waits_at(frame):
             return
-        if untouched and (held := pose_cache.held_at(frame)) and self.obj.mode != "EDIT":
+        held = untouched and frame <= self.follower.keyed_for and pose_cache.held_at(frame)
+        if held and self.obj.mode != "EDIT":
             self.error = ""
             self.writer.advance(self.obj, *held)
         elif pose := self.pose_for(frame):
@@ -240,28 +248,29 @@ class Character:
     def pose_for(
         self, frame: float, graph: Depsgraph | None = None, playing: bool = True
     ) -> PoseRow | None:
-        """A broken character keeps its message for the panel, and does not stop the others."""
+        """The pose to show at a frame. If that fails, `error` says why and the others go on."""
         if not self.pose_cache or self.obj.mode == "EDIT":
             return None
         self.error = ""
         try:
+            self.follower.key_through(frame)
             if graph and graph.mode != "RENDER":
-                self.follower.key_to_the_end()
+                self.follower.key_through(last_frame(self._scene))
                 self.pose_cache.prepare_for_render()
                 if not self.shown:
                     return None
                 if self.scrubbed_to is not None:
                     return self.pose_cache.pose_in_cycle(frame, self.scrubbed_to)
-            if frame % 1 or (graph and self.pose_cache.holds_its_place(frame)):
+            if frame % 1 or (graph and self.plan_cache.samples.holds_its_place(frame)):
                 return self.pose_cache.pose_between(frame, self.obj.evaluated_get(graph))
-            edited, self._posed = self._posed or not playing, True
+            edited, self._ever_posed = self._ever_posed or not playing, True
             return self.pose_cache.pose_at(int(frame), edited)
         except FootfallError as error:
             self.error = str(error)
             return None
 
     def pose_late(self, pose: PoseRow, graph: Depsgraph) -> None:
-        """After Blender has evaluated the frame, and only if it came out wrong."""
+        """Write the pose after Blender has evaluated the frame, if the bones came out otherwise."""
         evaluated = self.obj.evaluated_get(graph)
         if self.writer.differs(evaluated, *pose):
             if graph.mode == "RENDER":

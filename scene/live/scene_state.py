@@ -2,14 +2,13 @@
 
 from bpy.types import Depsgraph, Object, Scene, Text
 
-from ...core.settings.kinds import Stage
 from ..blender.stored import drop_old_copies, stored
 from ..blender.timeline import frame_rate
 from ..ground.classify import PIN, GroundSet, SceneObjects
 from ..paths.follower import Routes
 from ..reading.edits import Edits, pending_edits, read_edits
-from ..reading.fingerprint import polled_fingerprints
 from ..reading.visible_objects import visible_objects
+from ..runtime import runtime
 from .character import Character
 from .renames import follow_renames
 
@@ -52,7 +51,7 @@ class SceneState:
         if playing and pending == set() and self._nothing_changed():
             return set()
         self.maybe_edited, edits = False, self._read_edits(graph, playing, bool(pending))
-        scene_objects, unsure = self._scene_objects, playing or bool(polled_fingerprints)
+        scene_objects, unsure = self._scene_objects, playing or bool(runtime.polled_fingerprints)
         self.outdated |= graph.id_type_updated("MATERIAL") and scene_objects.forget_if_restyled()
         if rescanned := self.outdated or (
             bool(self.characters) and scene_objects.is_missorted(edits)
@@ -65,8 +64,8 @@ class SceneState:
             suspects |= self.characters.keys()
         affected = self._update_motion(graph, playing, suspects, rescanned)
         for uid, character in self.characters.items():
-            pose_cache, platforms = character.pose_cache, self._ground_sets[uid].platforms
-            if pose_cache and pose_cache.change_platforms(platforms):
+            plan_cache, platforms = character.plan_cache, self._ground_sets[uid].platforms
+            if plan_cache and plan_cache.change_platforms(platforms):
                 affected.add(character)
             look_again = not playing or rebuilt or rescanned
             if (character.pin_objects or rescanned) and character.read_pins(look_again):
@@ -79,7 +78,7 @@ class SceneState:
 
     def _nothing_changed(self) -> bool:
         """Whether nothing has changed of what Blender does not report."""
-        if self.outdated or self.maybe_edited or polled_fingerprints:
+        if self.outdated or self.maybe_edited or runtime.polled_fingerprints:
             return False
         try:
             same = self._read_unreported() == self._unreported
@@ -123,14 +122,14 @@ class SceneState:
             if uid in suspects or character.settings_edited or character.skin_moved(meshes):
                 character.read_rig(meshes)
             try:
-                moved = character.read_motion(graph, ground_set.terrain, timing)
+                moved = character.read_motion(graph, ground_set, timing)
             except KeyError:  # a script has renamed a bone, and gone straight to another frame
                 character.read_rig(meshes)
-                moved = character.read_motion(graph, ground_set.terrain, timing)
+                moved = character.read_motion(graph, ground_set, timing)
             if moved:
                 affected.add(character)
         for uid, character in self.characters.items() if affected or rescanned else ():
-            if character.read_facing(graph, self._ground_sets[uid].terrain, timing):
+            if character.read_facing(graph, self._ground_sets[uid], timing):
                 affected.add(character)
         return affected
 
@@ -149,7 +148,7 @@ class SceneState:
             moved = affected | changed
             for each in characters.values():
                 if any(sampler.source.carrier in moved for sampler in each.targets.values()):
-                    each.pose_cache.redo(Stage.POSE)
+                    each.pose_cache.change_targets(each.targets)
                     changed.add(each)
         return changed
 

@@ -87,7 +87,7 @@ class TargetSampler:
         try:
             if not carrier.pose_cache:
                 raise FootfallError(carrier.error)
-            return carrier.pose_cache.carry(self.source.held_by, points, frames, heeded)
+            return carrier.pose_cache.poser.carry(self.source.held_by, points, frames, heeded)
         except FootfallError as error:
             raise FootfallError(f'has a target on "{carrier.obj.name}", which {error}') from None
 
@@ -157,7 +157,7 @@ def _find_source(target: Object, bone: str, live: Callable[[int], Carrying | Non
     for holder, held_by in holders:
         carrier = holder and live(holder.session_uid)
         if carrier and carrier.pose_cache and held_by in holder.data.bones:
-            retarget, off = carrier.pose_cache.model.retarget, carrier.writer.user_bones.parts
+            retarget, off = carrier.writer.retarget, carrier.writer.user_bones.parts
             if Part.LEGS in off and Part.TORSO in off:
                 break
             # With the upper body left to the user's keys, only the hips under it are ours.

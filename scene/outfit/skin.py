@@ -14,7 +14,8 @@ from ...core.rig.roles import Roles, bones_of
 from ...core.rig.skeleton import Skeleton, Skin
 from ..blender.fcurves import animated_channels
 from ..blender.scratch import scratch_scene
-from ..reading.fingerprint import describe, revisions
+from ..reading.fingerprint import describe
+from ..runtime import runtime
 from .members import bone_carrying, deformers_of, leaders_of
 from .rest_pose import RestMesh, RestPose, is_skinned, plain_rest_mesh, to_armature
 
@@ -73,7 +74,7 @@ def skin_key(mesh: Object, armature: Object) -> Iterator[Any]:
     others = {armature, *leaders_of(armature)}
     for each in (mesh, *(leader for leader in leaders_of(mesh) if leader not in others)):
         animated, data = animated_channels(each), each.data and each.data.session_uid
-        yield data, revisions[data or 0], each.parent_bone, *each.vertex_groups.keys()
+        yield data, runtime.revisions[data or 0], each.parent_bone, *each.vertex_groups.keys()
         yield (to_armature(each, armature).round(4) + 0).tobytes()
         for part in (*each.modifiers, *each.constraints):
             yield repr([value for value in describe(part, animated) if not isinstance(value, ID)])

@@ -1,48 +1,50 @@
 """Keeps the guide of a live character in step with its path."""
 
+from math import ceil, inf
 from typing import Any
-from weakref import WeakValueDictionary
 
+import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...core.body.measure import Body
 from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
+from ...core.maths.arrays import Floats
 from ..blender.scratch import request_flush
 from ..blender.stored import stored
 from ..blender.timeline import MAX_FRAMES, SPARE_FRAMES, current_frame, last_frame
 from ..ground.terrain import Terrain
 from ..reading.motion_sources import lineage
 from ..reading.sampling import needs_scratch
-from .guide import attach_guide, owns_guide, write_guide
+from ..runtime import runtime
+from .guide import attach_guide, guide_keys, keyed_transforms, owns_guide, write_guide
 from .options import PathOptions, read_path_options
 from .route import Route
 from .watcher import PathWatcher
 
-PAST_THE_END = 24  # ticks keyed after the scene's last frame, which the footstep plan reads
+PAST_THE_END = 24  # ticks keyed after the last frame that is shown, for others to look ahead
 
 
 class Routes(dict[int, Route]):
-    """Those of one scene, by the character's `session_uid`."""
+    """The routes of one scene's characters, by the character's `session_uid`."""
 
     def __init__(self) -> None:
         self.watcher = PathWatcher()
         self.overruled = False  # another scene has keyed the guide of a character that they share
 
 
-_keepers: WeakValueDictionary[int, "PathFollower"] = (
-    WeakValueDictionary()
-)  # who last keyed each guide
-
-
 class PathFollower:
+    """Works out one character's route, and keys its guide. With no path, it does nothing."""
+
     def __init__(self, obj: Object, scene: Scene, routes: Routes) -> None:
         self._obj, self._uid, self._scene, self._routes = obj, obj.session_uid, scene, routes
         self.needs_scratch = False
         self._options: PathOptions | None = None
         self._faced: Route | None = None  # that of the character that it faces, when it was keyed
         self._tiles: set[Tile] = set()  # the ground that it has looked over for stairs
-        self._edits = self._keyed_to = 0
+        self._edits = 0
+        self._keys = np.empty((0, 0))  # a row a frame from the route's first, as far as is known
+        self.keyed_for = inf  # the last frame that can be shown with the keys that the guide has
 
     @property
     def route(self) -> Route | None:
@@ -53,7 +55,7 @@ class PathFollower:
 
     def reclaim(self) -> None:
         """Have the guide keyed for this scene again, if it was last keyed for another."""
-        self._edits += _keepers.get(self._uid) is not self
+        self._edits += runtime.guide_owners.get(self._uid) is not self
 
     def inputs(self, graph: Depsgraph, edited: bool) -> list[Any]:
         """Differs after any edit that bears on the route, but for those to the character's keys."""
@@ -69,12 +71,13 @@ class PathFollower:
         marks = [(self._routes.watcher.revision(each, graph), each.users) for each in watched]
         return [self._edits, marks]
 
-    def direct(self, graph: Depsgraph, terrain: Terrain, body: Body) -> None:
-        """Work the route out afresh."""
+    def find_route(self, graph: Depsgraph, terrain: Terrain, body: Body) -> None:
+        """Work the route out afresh, and key the guide to the end of the scene."""
         obj, scene = self._obj, self._scene
         self._routes.pop(self._uid, None)
         self._options = options = read_path_options(obj)
         self._tiles, self._faced, self.needs_scratch = set(), None, False
+        self.keyed_for = inf
         if not options:
             return
         for each in options.objects:
@@ -89,42 +92,52 @@ class PathFollower:
         self.needs_scratch = any(needs_scratch(each, "", ()) for each in options.objects)
         route = Route(obj, scene, body, options, self._routes.watcher.line(options.curve, graph))
         route.survey(terrain, self._tiles)
-        self._key(route, self._end_of(route))
+        self._start_keys(route)
         self._routes[self._uid] = route
 
     def face_afresh(self) -> bool:
         """Whether it faces a character whose route has changed, and so has been keyed again."""
         if stale := bool(self.route and self._route_faced() is not self._faced):
-            self._key(self.route, self._keyed_to)
+            self._start_keys(self.route)
         return stale
 
-    def key_to_the_end(self) -> None:
-        """Once the scene is made longer. A panel will look that far, and may not write keys."""
-        if route := self.route:
-            self.key_through(self._end_of(route))
+    def transforms(self, frames: range) -> Floats | None:
+        """(frames, 4, 4) the guide's matrices, whether or not they have been keyed yet."""
+        if not (route := self.route):
+            return None
+        rows = np.maximum(np.array(frames) - route.options.start_frame, 0)
+        return keyed_transforms(self._keys_through(route, frames[-1])[rows])
 
-    def _end_of(self, route: Route) -> int:
-        start = route.options.start_frame
-        last = min(
-            max(last_frame(self._scene), current_frame(self._scene), start), start + MAX_FRAMES
-        )
-        return last + SPARE_FRAMES + route.units.frames(PAST_THE_END)
+    def key_through(self, frame: float) -> None:
+        """Key the guide far enough to show this frame, since a walk may have no end."""
+        if frame > self.keyed_for and (route := self.route):
+            self._key(route, frame)
 
-    def key_through(self, frame: int) -> None:
-        """A walk may have no end, so its keys go only as far as anything has looked."""
-        if frame > self._keyed_to and (route := self.route):
-            self._key(route, max(frame, 2 * self._keyed_to - route.options.start_frame))
+    def _start_keys(self, route: Route) -> None:
+        self._faced, self._keys = self._route_faced(), np.empty((0, 0))
+        self._key(route, max(last_frame(self._scene), current_frame(self._scene)))
 
     def _route_faced(self) -> Route | None:
-        """Asking its route, and not its guide, lets two characters face each other."""
+        """The route of the character that it faces. With no guide read, two can face each other."""
         face = stored(self._obj).path.face
         return self._routes.get(face.session_uid) if face else None
 
-    def _key(self, route: Route, last: int) -> None:
-        self._faced = self._route_faced()
-        matrices = route.matrices(last, self._faced)
-        write_guide(stored(self._obj).path.guide, route.options.start_frame, matrices)
-        self._keyed_to = last
-        if (keeper := _keepers.get(self._uid)) and keeper._routes is not self._routes:
-            keeper._routes.overruled = True
-        _keepers[self._uid] = self
+    def _keys_through(self, route: Route, last: int) -> Floats:
+        """Twice as many are worked out each time, and later ones never change earlier ones."""
+        start = route.options.start_frame
+        if max(last - start, 0) >= len(self._keys):
+            last = max(last, start + 2 * len(self._keys))
+            self._keys = guide_keys(route.matrices(last, self._faced))
+        return self._keys
+
+    def _key(self, route: Route, frame: float) -> None:
+        start, ahead = route.options.start_frame, SPARE_FRAMES + route.units.frames(PAST_THE_END)
+        keys = self._keys_through(
+            route, start + min(max(ceil(frame) - start, 0), MAX_FRAMES) + ahead
+        )
+        write_guide(stored(self._obj).path.guide, start, keys)
+        shown = len(keys) - 1 - ahead
+        self.keyed_for = start + shown if shown < MAX_FRAMES else inf
+        if (owner := runtime.guide_owners.get(self._uid)) and owner._routes is not self._routes:
+            owner._routes.overruled = True
+        runtime.guide_owners[self._uid] = self

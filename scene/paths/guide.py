@@ -11,13 +11,14 @@ from bpy.types import Constraint, Object
 
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
-from ...core.maths.transforms import decompose
+from ...core.maths.transforms import compose, decompose
 from ..actions.keys import channelbag_of, new_action, rewrite_curve
 from ..blender.stored import stored
-from ..reading.fingerprint import revisions
 from ..reading.motion_sources import path_constraint_of
+from ..runtime import runtime
 
 NAME = "Footfall Path"
+SAME_SCALE = 1e-4  # the share by which a scale may vary and need no keys
 CHANNELS = (
     *(("location", index) for index in range(3)),
     *(("rotation_quaternion", index) for index in range(4)),
@@ -53,14 +54,28 @@ def owns_guide(obj: Object) -> bool:
     return bool(alone or not obj.is_editable)
 
 
-def write_guide(guide: Object, first: int, matrices: Floats) -> None:
+def guide_keys(matrices: Floats) -> Floats:
+    """(frames, 10) the location, rotation and scale to key, rounded as Blender will store them."""
     location, rotation, scale = decompose(matrices)
-    table = np.hstack([location, quat.continuous(rotation), scale])
+    if np.allclose(scale, scale[0], SAME_SCALE, 0):
+        scale[:] = scale[0]
+    return np.hstack([location, quat.continuous(rotation), scale]).astype(np.float32)
+
+
+def keyed_transforms(keys: Floats) -> Floats:
+    """(frames, 4, 4) the matrices that Blender makes of rows of `guide_keys`."""
+    location, rotation, scale = np.split(keys.astype(float), (3, len(CHANNELS)), axis=1)
+    return compose(location, quat.unit(rotation), scale)
+
+
+def write_guide(guide: Object, first: int, table: Floats) -> None:
+    """Key a guide from this frame on with `guide_keys`, touching only the curves that differ."""
+    scale = table[:, len(CHANNELS) :]
     action = guide.animation_data.action
     if changed := not np.allclose(guide.scale[:], scale[0], 1e-6, 0):
         guide.scale = scale[0]
     curves = channelbag_of(action).fcurves
-    if len(curves) == len(CHANNELS) and not np.allclose(scale, scale[0], 1e-4, 0):
+    if len(curves) == len(CHANNELS) and (scale != scale[0]).any():
         for index in range(3):
             curves.new("scale", index=index)
     for curve, values in zip(curves, table.T, strict=False):
@@ -68,7 +83,7 @@ def write_guide(guide: Object, first: int, matrices: Floats) -> None:
     if changed:
         action.update_tag()
         guide.update_tag(refresh={"TIME"})
-        revisions[action.session_uid] += 1
+        runtime.revisions[action.session_uid] += 1
 
 
 def _add_path_constraint(obj: Object) -> Constraint:

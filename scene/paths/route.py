@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...core.body.measure import Body
-from ...core.body.units import Units, even_scale, leg_in_metres
+from ...core.body.units import even_scale
 from ...core.errors import FootfallError
 from ...core.ground.mesh_index import Tile
 from ...core.maths import quaternions as quat
@@ -21,11 +21,11 @@ from ...core.settings import Setting, Settings
 from ...core.settings.path import FACE_ANGLE, PATH_SPEED
 from ...core.settings.steps import FOR_GROUND
 from ..blender.fcurves import changing_channels
-from ..blender.timeline import frame_rate
 from ..ground.terrain import Terrain
 from ..reading.motion_sources import lineage, moves
 from ..reading.presets import channel_of
 from ..reading.sampling import check_finite, keyed_matrices, sample
+from ..reading.units import units_of
 from .options import PathOptions
 
 SCALES = "scale", "delta_scale"
@@ -41,10 +41,9 @@ class Route:
     ) -> None:
         self._obj, self._scene, self._body, self.options = obj, scene, body, options
         self._first = first = range(options.start_frame, options.start_frame + 1)
-        self._scale = even_scale(keyed_matrices(obj, first)[0])
-        leg = body.frame.leg * self._scale
-        metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, options.real_height)
-        self.units = Units(leg, metres, frame_rate(scene), options.start_frame)
+        matrix = keyed_matrices(obj, first)[0]
+        self.units = units_of(obj, scene, body, matrix, options.start_frame)
+        leg, self._scale = self.units.leg, even_scale(matrix)
         self._placed = self._matrices(options.curve, first)[0]
         points = transform_points(self._placed, line[0]) / leg
         self.polyline = build_polyline(

@@ -10,10 +10,9 @@ from ...core.rig.mapping.search import finds_legs
 from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather
 from ..blender.stored import stored
+from ..runtime import runtime
 
 MAX_BONES = 10_000
-
-_legged: dict[tuple[int, int], bool] = {}  # by an armature's `session_uid` and its count of bones
 
 
 def armature_of(obj: Object | None) -> Object | None:
@@ -64,7 +63,7 @@ def has_legs(armature: Object) -> bool:
     if stored(armature).format:
         return True
     key = armature.data.session_uid, len(armature.data.bones)
-    if key not in _legged and 0 < key[1] <= MAX_BONES:
+    if key not in runtime.has_legs and 0 < key[1] <= MAX_BONES:
         up = quat.unit(np.array(armature.matrix_world, float)[2, :3] + 1e-12)
-        _legged[key] = finds_legs(read_skeleton(armature), up)
-    return _legged.get(key, False)
+        runtime.has_legs[key] = finds_legs(read_skeleton(armature), up)
+    return runtime.has_legs.get(key, False)

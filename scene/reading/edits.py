@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Depsgraph, Mesh, Object, Scene
 
 from ..blender.fcurves import animated_channels
-from .fingerprint import revisions
+from ..runtime import runtime
 
 PACKAGE = __package__.rpartition("scene.")[0]
 _GRAPH: Any = Depsgraph.bl_rna
@@ -34,7 +34,7 @@ def read_edits(graph: Depsgraph, among: Callable[[int], bool] | None = None) -> 
         # A mesh is measured again when the user leaves its mode, not at every brush stroke.
         reshaped = bool(meshes) and obj.data in meshes and obj.mode == "OBJECT"
         if reshaped:
-            revisions[obj.data.session_uid] += 1
+            runtime.revisions[obj.data.session_uid] += 1
         if reshaped or among is None or among(obj.session_uid):
             edits.objects[obj.session_uid] = obj
             if not (reshaped or geometry):

@@ -3,17 +3,16 @@
 Blender's own list of updates cannot say: it names every animated data-block on every frame.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from functools import cache
 from typing import Any
-from weakref import WeakSet
 
 from bpy.types import ID, Curve, Depsgraph, Object
 
 from ..blender.arrays import frozen, gather
 from ..blender.fcurves import Channel, animated_channels, playing_strips, rotation_property
 from ..blender.stored import stored
+from ..runtime import runtime
 from .motion_sources import prefix_of
 
 SEEN = "footfall_seen"
@@ -24,10 +23,6 @@ _RESTLESS = frozenset(
         *("strip_time", "texspace_location", "texspace_size"),
     )
 )
-
-revisions: Counter[int] = Counter()  # session_uid -> how often that data-block has been edited
-# Those with a driver that reads a property, which a script can set without Blender's knowing.
-polled_fingerprints: WeakSet["Fingerprint"] = WeakSet()
 
 
 class Fingerprint:
@@ -125,10 +120,10 @@ class Fingerprint:
             return None
         copy = action.evaluated_get(self._graph)
         if SEEN not in copy:
-            revisions[action.session_uid] += 1
+            runtime.revisions[action.session_uid] += 1
             if copy.is_evaluated:
                 copy[SEEN] = True
-        return action.session_uid, revisions[action.session_uid], action.name
+        return action.session_uid, runtime.revisions[action.session_uid], action.name
 
     def _driver_inputs(self, data: Any) -> list[Any]:
         parts: list[Any] = []
@@ -149,7 +144,7 @@ class Fingerprint:
         path, animated = target.data_path, self._animation(target.id)[1]
         if path.startswith("frame_") or any(path in (p, f"{p}[{k}]") for p, k in animated):
             return None
-        polled_fingerprints.add(self)
+        runtime.polled_fingerprints.add(self)
         try:
             return frozen(target.id.path_resolve(path))
         except ValueError:  # the driver is broken, and Blender says so

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import FCurve, Object, Scene
+from mathutils import Matrix
 
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
@@ -27,6 +28,7 @@ from .motion_sources import (
     constraints_of,
     guide_of,
     lineage,
+    path_constraint_of,
     prefix_of,
     rides_parent,
 )
@@ -73,10 +75,17 @@ def sample(
     scene: Scene,
     frames: Sequence[int],
     channels: Collection[Channel],
+    guided: Floats | None = None,
 ) -> Samples:
+    """An object's matrices and channels at these frames.
+
+    `guided` is (frames, 4, 4), and stands in for the keys of the guide of a character on a path.
+    """
     if needs_scratch(obj, root_control, channels):
-        return _step_a_copy(obj, root_control, scene, frames, channels)
-    carried = matrices = keyed_matrices(guide_of(obj) or obj, frames)
+        return _step_a_copy(obj, root_control, scene, frames, channels, guided)
+    guide = guide_of(obj)
+    matrices = guided if guide and guided is not None else keyed_matrices(guide or obj, frames)
+    carried = matrices
     if root_control:
         root = obj.pose.bones[root_control]
         rest = np.array(root.bone.matrix_local, float)
@@ -132,6 +141,7 @@ def _step_a_copy(
     scene: Scene,
     frames: Sequence[int],
     channels: Collection[Channel],
+    guided: Floats | None,
 ) -> Samples:
     matrices, rows = [], []
     for each in scene.objects:
@@ -149,7 +159,13 @@ def _step_a_copy(
                     copy.animation_data.drivers.remove(driver)
             copy.data = bpy.data.armatures.new("Footfall Scratch")  # bones cost far more to step
             scratch.made.append(copy.data)
-        for frame in frames:
+        guide = None
+        if guided is not None and (constraint := path_constraint_of(copy)):
+            guide = constraint.target = scratch.add("Footfall Scratch", None)
+            guide.rotation_mode = "QUATERNION"
+        for row, frame in enumerate(frames):
+            if guide:
+                guide.matrix_basis = Matrix(guided[row].tolist())
             evaluated: Any = copy.evaluated_get(scratch.evaluate(frame))
             matrices.append(world_matrices(evaluated, root_control))
             values = (evaluated.path_resolve(path) for path, _ in channels)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...core.body.fingers import find_fingers
 from ...core.body.measure import Body, measure_body
 from ...core.errors import FootfallError
 from ...core.gait.calibration import Gait, calibrate_gait
+from ...core.gait.curves import GaitCurves
 from ...core.gait.human import HUMAN
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD
@@ -42,9 +43,17 @@ MAX_TRIALS = 8
 
 @dataclass(frozen=True)
 class RigModel:
+    """All that is measured of a rig. Every armature that is alike shares one."""
+
     body: Body
-    gait: Gait
     retarget: Retarget
+    _gaits: dict[GaitCurves, Gait] = field(default_factory=dict, init=False, compare=False)
+
+    def gait(self, curves: GaitCurves) -> Gait:
+        """These curves, calibrated to this body."""
+        if curves not in self._gaits:
+            self._gaits[curves] = calibrate_gait(self.body, curves)
+        return self._gaits[curves]
 
     def overrides(self, obj: Object, writer: PoseWriter) -> list[RigOverride]:
         skeleton, rigging = self.retarget.definition.skeleton, self.retarget.rigging
@@ -87,11 +96,11 @@ def measure_rig(
         )
         body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
         retarget = build_retarget(skeleton, rigging, binding, body, fingers)
-        return RigModel(body, calibrate_gait(body, HUMAN), retarget)
+        return RigModel(body, retarget)
 
     def tried(model: RigModel, slack: float) -> tuple[list[int], list[int]]:
         """The role bones that miss a trial pose in Blender, and the deform bones left behind."""
-        trial, body = make_trial_poses(model.body, model.gait, model.retarget), model.body
+        trial, body = make_trial_poses(model.body, model.gait(HUMAN), model.retarget), model.body
         overrides = model.overrides(obj, PoseWriter(obj, model.retarget))
         posed = evaluate_trial_poses(obj, scene, model.retarget, overrides, trial.channels)
         return (

@@ -1,8 +1,6 @@
 """Measures an armature once, and shares the result among all that are alike."""
 
-from collections import OrderedDict
 from dataclasses import fields
-from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -14,17 +12,11 @@ from ...core.rig.skeleton import Skeleton
 from ..actions.metadata import plays_conversion
 from ..outfit.skin import body_meshes, skin_key
 from ..reading.armature import read_skeleton
+from ..runtime import runtime
 from .constraints import read_constraints
 from .model import RigModel, measure_rig
 
 MAX_KEPT = 256
-
-
-_kept: OrderedDict[Any, RigModel] = OrderedDict()
-
-
-def forget() -> None:
-    _kept.clear()
 
 
 def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> RigModel:
@@ -42,14 +34,14 @@ def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Sc
         *sorted(names.items()),
         *(e for m in meshes for e in skin_key(m, obj)),
     )
-    if key not in _kept:
-        _kept[key] = measure_rig(
+    if key not in runtime.rig_models:
+        runtime.rig_models[key] = measure_rig(
             obj, scene, skeleton, _resolve(skeleton, names), constraints, meshes, travels
         )
-        if len(_kept) > MAX_KEPT:
-            _kept.popitem(last=False)
-    _kept.move_to_end(key)
-    return _kept[key]
+        if len(runtime.rig_models) > MAX_KEPT:
+            runtime.rig_models.popitem(last=False)
+    runtime.rig_models.move_to_end(key)
+    return runtime.rig_models[key]
 
 
 def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:

@@ -128,8 +128,8 @@ def takes() -> None:
     for frames in (250, 2500):
         obj, scene = on_a_ring(frames, 1)[0], bpy.context.scene
         scene.frame_set(1)
-        pose_cache, held = module("scene.live.playback").pose_cache_of(obj, scene), {"FORWARD"}
-        take = module("scene.directing.drive").DriveRecording(obj, scene, pose_cache)
+        plan_cache, held = module("scene.live.registry").plan_cache_of(obj, scene), {"FORWARD"}
+        take = module("scene.directing.drive").DriveRecording(obj, scene, plan_cache)
         take.steer(1, held)
 
         def press(take: Any = take, held: set[str] = held, frame: int = frames // 2) -> None:

@@ -53,10 +53,10 @@ def sliders() -> None:
 
 def in_bulk() -> None:
     frames = 4000
-    pose_cache = module("scene.live.playback").pose_cache_of(live(frames), bpy.context.scene)
+    pose_cache = module("scene.live.registry").pose_cache_of(live(frames), bpy.context.scene)
 
     def afresh() -> None:
-        pose_cache.redo(module("core.settings.kinds").Stage.JOURNEY)
+        pose_cache.plan_cache.invalidate(module("core.settings.kinds").Stage.JOURNEY)
         pose_cache.pose_frames(1, frames)
 
     show_edit("Plan and pose a frame, among 4,000", timed(afresh, 9) / frames)

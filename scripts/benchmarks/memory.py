@@ -37,7 +37,7 @@ def most_used(work: Callable[[], object]) -> float:
 
 def played(count: int, frames: int) -> float:
     crowd_of(count, frames)
-    module("scene.live.playback").forget_scenes()
+    module("scene.runtime").runtime.forget_scenes()
     return most_used(partial(play, 1, frames))
 
 

@@ -136,7 +136,7 @@ def many_objects() -> None:
             "Add one": timed(add, 7),
         }
 
-    idle, handlers = costs(), module("scene.live.playback")
+    idle, handlers = costs(), module("scene.handlers")
     handlers.unregister()
     without = costs()
     handlers.register()

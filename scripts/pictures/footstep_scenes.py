@@ -88,9 +88,9 @@ def pin(folder: Path) -> None:
     bpy.context.view_layer.update()
     live, reports = (
         import_module(f"{extension.MODULE}.scene.{each}")
-        for each in ("live.playback", "analysis.reports")
+        for each in ("live.registry", "analysis.reports")
     )
-    for outline in reports.trail(live.pose_cache_of(walker, bpy.context.scene), 50, 205).outlines:
+    for outline in reports.trail(live.plan_cache_of(walker, bpy.context.scene), 50, 205).outlines:
         mesh: Any = bpy.data.meshes.new("Footprint")
         mesh.from_pydata(outline[:-1] + (0, 0, 0.002), [], [range(len(outline) - 1)])
         mesh.materials.append(bpy.data.materials.new("Footprint"))

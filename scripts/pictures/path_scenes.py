@@ -77,9 +77,9 @@ def take_picture(folder: Path) -> None:
     ops.footfall.setup()
     live, takes = (
         import_module(f"{extension.MODULE}.scene.{name}")
-        for name in ("live.playback", "directing.drive")
+        for name in ("live.registry", "directing.drive")
     )
-    take = takes.Take(walker, scene, live.pose_cache_of(walker, scene))
+    take = takes.DriveRecording(walker, scene, live.plan_cache_of(walker, scene))
     for frame, held in (
         (5, "FORWARD"),
         (70, "FORWARD LEFT"),

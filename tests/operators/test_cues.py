@@ -34,11 +34,11 @@ def pinned(obj, frame=50):
 
 def is_obeyed(obj, handle):
     seek(1)
-    pose_cache = import_module(f"{MODULE}.scene.live.playback").pose_cache_of(
+    plan_cache = import_module(f"{MODULE}.scene.live.registry").plan_cache_of(
         obj, bpy.context.scene
     )
     return import_module(f"{MODULE}.scene.analysis.footprints").is_obeyed(
-        pose_cache, handle.session_uid
+        plan_cache, handle.session_uid
     )
 
 

@@ -112,11 +112,11 @@ def test_the_reach_warning_names_the_setting_to_change(group, name, value, blame
 def test_the_overlay_outlines_each_planted_sole_and_fences_the_trouble():
     add_floor(size=8)
     obj = walker()
-    pose_cache = import_module(f"{MODULE}.scene.live.playback").pose_cache_of(
+    plan_cache = import_module(f"{MODULE}.scene.live.registry").plan_cache_of(
         obj, bpy.context.scene
     )
     overlay = import_module(f"{MODULE}.panels.overlay")
-    lines = dict(overlay.strokes(pose_cache, (True, True, True), 1, 150))
+    lines = dict(overlay.strokes(plan_cache, (True, True, True), 1, 150))
     left = soles(obj, [next(f for f in range(20, 60) if 0.2 < obj.footfall.stats(f).phase < 0.26)])[
         0
     ][0]

@@ -119,7 +119,7 @@ def part_of_footfall(name):
 
 def status(obj):
     """What the panel is drawn from."""
-    return part_of_footfall("scene.live.playback").character_of(obj, bpy.context.scene)
+    return part_of_footfall("scene.live.registry").character_of(obj, bpy.context.scene)
 
 
 def override(linked):

@@ -23,7 +23,7 @@ def begin(obj, frame=1):
     seek(frame)
     scene = bpy.context.scene
     return loaded("scene.directing.drive").DriveRecording(
-        obj, scene, loaded("scene.live.playback").pose_cache_of(obj, scene)
+        obj, scene, loaded("scene.live.registry").plan_cache_of(obj, scene)
     )
 
 
@@ -111,8 +111,8 @@ def test_the_follow_view_stays_behind_the_character():
     obj = set_up(add_mannequin())
     take = begin(obj)
     drive(obj, take, LAP, 140)
-    pose_cache = loaded("scene.live.playback").pose_cache_of(obj, bpy.context.scene)
-    place, turn = loaded("scene.directing.chase_camera").chase_view(pose_cache, 140)
+    plan_cache = loaded("scene.live.registry").plan_cache_of(obj, bpy.context.scene)
+    place, turn = loaded("scene.directing.chase_camera").chase_view(plan_cache, 140)
     (here,), (ahead,) = course(obj, [140])
     looking = -np.array(turn.to_matrix())[:2, 2] @ (1, 1j)
     assert abs(place.x + 1j * place.y - here) < 0.05 and 0.8 < place.z < 1.3

@@ -321,8 +321,8 @@ def test_editing_an_unrelated_object_plans_nothing_again():
     add_floor()
     obj, scene = walker(), bpy.context.scene
     record(obj, FRAMES)
-    pose_cache = sys.modules[f"{extension.MODULE}.scene.live.playback"].pose_cache_of(obj, scene)
-    plan, table = pose_cache.plans[0], pose_cache.pose_at(FRAMES[-1])[0]
+    pose_cache = sys.modules[f"{extension.MODULE}.scene.live.registry"].pose_cache_of(obj, scene)
+    plan, table = pose_cache.plan_cache.plan_at(1)[0], pose_cache.pose_at(FRAMES[-1])[0]
     bpy.ops.mesh.primitive_cube_add(location=(30, 30, 0))
     cube = bpy.context.object
     for edit in (
@@ -335,10 +335,10 @@ def test_editing_an_unrelated_object_plans_nothing_again():
         edit()
         bpy.context.view_layer.update()
         record(obj, FRAMES)
-        assert pose_cache.plans[0] is plan
+        assert pose_cache.plan_cache.plan_at(1)[0] is plan
         assert pose_cache.pose_at(FRAMES[-1])[0] is table
     assert (
-        sys.modules[f"{extension.MODULE}.scene.live.playback"].pose_cache_of(obj, scene)
+        sys.modules[f"{extension.MODULE}.scene.live.registry"].pose_cache_of(obj, scene)
         is pose_cache
     )
     assert not bpy.data.objects["Plane"].is_property_set("footfall")
@@ -349,7 +349,7 @@ def test_only_so_many_poses_are_kept_and_the_rest_come_back_the_same(monkeypatch
     obj, frames = walker(), range(1, 1500, 50)
     bpy.context.scene.frame_end = 1500
     forwards = record(obj, frames)
-    live = sys.modules[f"{extension.MODULE}.scene.live.playback"]
+    live = sys.modules[f"{extension.MODULE}.scene.live.registry"]
     assert len(live.pose_cache_of(obj, bpy.context.scene)._blocks) <= 5 + 24
     assert apart(record(obj, frames[::-1])[::-1], forwards) < 1e-5
 
