@@ -2,7 +2,11 @@
 
 
 class FootfallError(Exception):
-    """Its text completes a sentence that starts with the character's name, and gives the cure."""
+    """A fault that the user can mend.
+
+    Its text completes a sentence that starts with the character's name, and gives the cure.
+    """
 
     def about(self, name: str) -> str:
+        """The whole message, with the name of the character or file in front."""
         return f'"{name}" {self}'

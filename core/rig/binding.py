@@ -26,11 +26,13 @@ from .roles import (
 )
 from .skeleton import Skeleton
 
-ON_THE_LIMB = 0.035  # legs from its axis. A skirt or a sleeve is further
+LIMB_RADIUS = 0.035  # legs from a limb's axis within which a bone is on it; a skirt is further
+LIMB_SPAN = 0.25, 1.01  # shares of a limb's length between which a bone of the trunk goes with it
+MAX_ALONG = 0.99  # of a bone's length, so that a point at a joint goes with the bone starting there
 
 
 class Follow(NamedTuple):
-    """A bone turns `share` of the way from one segment to another."""
+    """The turn that a bone takes: `share` of the way from segment `lower` to segment `upper`."""
 
     lower: int
     upper: int
@@ -47,17 +49,51 @@ class Follow(NamedTuple):
 
 @dataclass(frozen=True)
 class Binding:
+    """How every bone of a skeleton goes with the body, and which bones must be driven for that."""
+
     follows: list[Follow]  # for every bone
-    # The bones that must be driven, each with the one that it stays fixed to, or -1. The rest ride.
+    # Each bone that must be driven -> its holder, the bone that it stays fixed to, or -1.
+    # All other bones ride on their parents.
     holders: dict[int, int]
-    strays: frozenset[int]  # those of them that carry skin but hang from no part of the body
+    strays: frozenset[int]  # driven bones that carry skin but hang from no part of the body
     mover: int  # the bone whose location carries the pelvis
 
 
 def bind(
     skeleton: Skeleton, roles: Roles, skinned: Bools, fixed: Mapping[int, int] | None = None
 ) -> Binding:
-    """`fixed` are further bones to drive, each with the one of the body that it stays fixed to."""
+    """Bind every bone to the body's segments, given the roles and which bones carry skin.
+
+    `fixed` maps further bones to drive to the body bone that each stays fixed to.
+    """
+    follows, holders, mover = _bind_body(skeleton, roles)
+    every: list[Follow] = []
+    strays, above_body = set(), {above for bone in holders for above in skeleton.lineage(bone)}
+    body, fixed = list(holders), dict(fixed or {})
+    leg = length(np.diff(skeleton.heads[[roles[f"{limb}.L"] for limb in LEG[:3]]], axis=0)).sum()
+    along_limbs = bones_along_limbs(skeleton, roles, leg, LIMB_SPAN)
+    for bone, parent in enumerate(skeleton.parents):
+        every.append(follows.get(bone) or (every[parent] if parent >= 0 else Follow.only(ROOT)))
+        if skinned[bone] and bone not in above_body and bone not in fixed:
+            if every[bone].lower == ROOT:
+                fixed[bone] = nearest_body_bone(skeleton, bone, body, holders)
+            elif every[bone].lower <= CHEST and bone in along_limbs:  # it hangs from the trunk
+                fixed[bone] = along_limbs[bone]
+        if bone in fixed:
+            holders[bone] = fixed[bone]
+            every[bone] = follows[holders[bone]]
+            strays.add(bone)
+        elif (
+            every[bone].lower != ROOT
+            and bone in above_body
+            and not skeleton.inherits_rotation[bone]
+        ):
+            holders.setdefault(bone, parent)
+    return Binding(every, holders, frozenset(strays), mover)
+
+
+def _bind_body(skeleton: Skeleton, roles: Roles) -> tuple[dict[int, Follow], dict[int, int], int]:
+    """What each bone of the trunk and limbs follows, each one's holder, and the pelvis's mover."""
     hips = roles["hips"]
     # Some rigs hang the thighs from the spine or the collarbones from the neck. Those bones must
     # stay rigid with the pelvis or the chest, or the limbs would leave their sockets.
@@ -91,30 +127,7 @@ def bind(
             for role in (role for limb in chain if (role := f"{limb}.{side}") in roles):
                 follows[roles[role]] = Follow.only(SEGMENTS.index(role))
                 holders[roles[role]], holder = holder, roles[role]
-
-    every: list[Follow] = []
-    strays, above_body = set(), {above for bone in holders for above in skeleton.lineage(bone)}
-    body, fixed = list(holders), dict(fixed or {})
-    leg = length(np.diff(skeleton.heads[[roles[f"{limb}.L"] for limb in LEG[:3]]], axis=0)).sum()
-    along_limbs = limb_along(skeleton, roles, leg, (0.25, 1.01))
-    for bone, parent in enumerate(skeleton.parents):
-        every.append(follows.get(bone) or (every[parent] if parent >= 0 else Follow.only(ROOT)))
-        if skinned[bone] and bone not in above_body and bone not in fixed:
-            if every[bone].lower == ROOT:
-                fixed[bone] = nearest_driven(skeleton, bone, body, holders)
-            elif every[bone].lower <= CHEST and bone in along_limbs:  # it hangs from the trunk
-                fixed[bone] = along_limbs[bone]
-        if bone in fixed:
-            holders[bone] = fixed[bone]
-            every[bone] = follows[holders[bone]]
-            strays.add(bone)
-        elif (
-            every[bone].lower != ROOT
-            and bone in above_body
-            and not skeleton.inherits_rotation[bone]
-        ):
-            holders.setdefault(bone, parent)
-    return Binding(every, holders, frozenset(strays), mover)
+    return follows, holders, mover
 
 
 def _column(skeleton: Skeleton, marks: list[int]) -> list[int]:
@@ -126,10 +139,10 @@ def _column(skeleton: Skeleton, marks: list[int]) -> list[int]:
     return column
 
 
-def limb_along(
-    skeleton: Skeleton, roles: Roles, leg: float, part: tuple[float, float]
+def bones_along_limbs(
+    skeleton: Skeleton, roles: Roles, leg: float, shares: tuple[float, float]
 ) -> dict[int, int]:
-    """The bones that lie inside this part of a limb's length, each with that limb's own bone."""
+    """The bones that lie on a limb between these shares of its length, with the limb's bone."""
     limbs = [
         (roles[f"{upper}.{side}"], roles[f"{lower}.{side}"])
         for chain in (ARM[1:], LEG[:3])
@@ -140,16 +153,18 @@ def limb_along(
     start, end = (skeleton.heads[list(bones)] for bones in zip(*limbs, strict=True))
     offset, span = skeleton.heads[:, None] - start, end - start
     along = dot(offset, span) / dot(span, span)
-    inside = length(offset - span * along[..., None]) < ON_THE_LIMB * leg
-    inside &= (along > part[0]) & (along < part[1])
+    inside = length(offset - span * along[..., None]) < LIMB_RADIUS * leg
+    inside &= (along > shares[0]) & (along < shares[1])
     return {bone: limbs[limb][0] for bone, limb in np.argwhere(inside).tolist()}
 
 
-def nearest_driven(skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]) -> int:
-    """The driven bone along whose length the stray lies most nearly."""
+def nearest_body_bone(
+    skeleton: Skeleton, stray: int, body: list[int], holders: dict[int, int]
+) -> int:
+    """The bone of `body` whose length passes nearest to the head of the `stray` bone."""
     spans = [(holders[bone], bone) for bone in body if holders[bone] in body]
     spans += [(bone, bone) for bone in body]
     start, end = (skeleton.heads[list(bones)] for bones in zip(*spans, strict=True))
     offset, span = skeleton.heads[stray] - start, end - start
-    along = np.clip(dot(offset, span) / (dot(span, span) + 1e-12), 0, 0.99)
+    along = np.clip(dot(offset, span) / (dot(span, span) + 1e-12), 0, MAX_ALONG)
     return spans[int(length(offset - span * along[:, None]).argmin())][0]

@@ -9,7 +9,9 @@ from ..maths.arrays import Floats
 from .roles import LEG, Roles, bones_of
 from .skeleton import Skeleton
 
-SNAP_UP = np.cos(np.radians(30))  # rigs stand along an axis, however their rest pose leans
+# Rigs stand along an axis, however their rest pose leans. These are cosines of the angles within
+# which the body's up and left snap to an axis of the armature.
+SNAP_UP = np.cos(np.radians(30))
 SNAP_LEFT = np.cos(np.radians(8))
 
 
@@ -19,14 +21,15 @@ class BodyFrame:
 
     origin: Floats  # (3,)
     rotation: Floats  # (4,)
-    leg: float  # armature units
+    leg: float  # the length of thigh plus shin, in armature units
 
     def to_body(self, points: Floats) -> Floats:
+        """Points of armature space in body space, in legs."""
         return (points - self.origin) @ quat.to_matrix(self.rotation) / self.leg
 
 
 def find_body_frame(skeleton: Skeleton, roles: Roles) -> BodyFrame:
-    """From the bones alone, with the origin between the ankles."""
+    """The body frame that the bones alone show, with its origin between the ankles."""
     hip, knee, ankle, shoulder = (
         skeleton.heads[bones_of(roles, limb)] for limb in (*LEG[:3], "upper_arm")
     )

@@ -11,11 +11,12 @@ LEG = ("upper_leg", "lower_leg", "foot", "toes")
 
 
 def pair(limb: str) -> tuple[str, str]:
+    """The left and the right role of a limb."""
     return f"{limb}.L", f"{limb}.R"
 
 
 def bones_of(roles: Roles, limb: str) -> list[int]:
-    """The left bone and the right."""
+    """The left and the right bone of a limb."""
     return [roles[role] for role in pair(limb)]
 
 
@@ -32,7 +33,7 @@ ROOT, PELVIS, WAIST, CHEST, NECK, HEAD = range(6)
 
 
 class Part(IntEnum):
-    """What can be layered over the user's own keys. The hips go with the legs."""
+    """A body part that can be layered over the user's keys. The hips go with the legs."""
 
     LEGS = 0
     TORSO = 1

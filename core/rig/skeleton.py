@@ -6,18 +6,20 @@ from functools import cached_property
 
 from ..maths.arrays import Bools, Floats
 
+MIN_WEIGHT = 0.1  # a bone with no more than this on any vertex does not count as skinned
+
 
 @dataclass(frozen=True)
 class Skeleton:
-    """The rest pose. Parents come before their children."""
+    """A rig's bones in the rest pose. Parents come before their children."""
 
     names: tuple[str, ...]
     parents: tuple[int, ...]  # -1 for none
     heads: Floats  # (bones, 3)
     axes: Floats  # (bones, 4), each bone's own orientation
-    connected: Bools  # such a bone ignores its location channels
+    connected: Bools  # a connected bone ignores its location channels
     inherits_rotation: Bools
-    local_location: Bools
+    local_location: Bools  # a bone's location is along its own axes, and not its parent's
     deforms: Bools
     inherits_scale: Bools
 
@@ -45,19 +47,19 @@ class Skeleton:
         return line[1 : line.index(upper)][::-1] if upper in line else []
 
     def fork(self, a: int, b: int) -> int:
-        """The lowest bone that carries both, or -1."""
+        """The lowest bone that carries both bones, or -1."""
         line = set(self.lineage(a))
         return next((bone for bone in self.lineage(b) if bone in line), -1)
 
 
 @dataclass(frozen=True)
 class Skin:
-    """Vertices at rest: all those of the feet, and a sample of the others."""
+    """The skinned vertices at rest: all those of the feet, and a sample of the others."""
 
     points: Floats  # (vertices, 3)
     weights: Floats  # (vertices, bones), each row summing to 1
 
     @property
     def skinned(self) -> Bools:
-        """(bones,) those that have a real say over some vertex."""
-        return self.weights.max(0, initial=0) > 0.1
+        """(bones,) whether each bone has a real say over some vertex."""
+        return self.weights.max(0, initial=0) > MIN_WEIGHT

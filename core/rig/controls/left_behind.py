@@ -1,6 +1,6 @@
 """Finds the deform bones that a trial pose has left behind, and what to take over to bring them.
 
-In a studio rig the deform bones of one limb may share no parent, and only constraints join them.
+In a complex rig the deform bones of one limb may share no parent, and only constraints join them.
 """
 
 from collections import Counter
@@ -10,20 +10,22 @@ import numpy as np
 
 from ...maths import quaternions as quat
 from ...maths.arrays import Bools, Floats
-from ..binding import ON_THE_LIMB, Binding, limb_along, nearest_driven
+from ..binding import LIMB_RADIUS, Binding, bones_along_limbs, nearest_body_bone
 from ..roles import Roles
 from ..skeleton import Skeleton
 
-# In legs.
-NEAR_THE_BODY = 0.3  # a bone further off is a handle or a prop, and may stay behind
-ADRIFT = 0.3  # from where any part of the body would have taken it
-OFF_ITS_LIMB = 1.5 * ON_THE_LIMB
-ALONG = 0.1, 0.9  # of a limb: the part of it that a joint's own helpers are not in
-AGREED = 0.75  # of a bone's deforming descendants: so many in one part make it that part's
+NEAR_THE_BODY = 0.3  # legs from a joint; a bone further off is a control or a prop, and may stay
+MAX_DRIFT = 0.3  # legs that a bone may be from where any part of the body would have taken it
+MAX_OFF_LIMB = 1.5 * LIMB_RADIUS  # legs that a bone on a limb may be from where that would take it
+MID_LIMB = 0.1, 0.9  # shares of a limb's length, between which a joint's own helper bones are not
+MAJORITY = 0.75  # of a bone's deforming descendants: so many in one part make it that part's
 
 
 def at_middles(skeleton: Skeleton, roles: Roles, lengths: Floats) -> Skeleton:
-    """With each bone but the joints at its middle, which tells a shin's top from a thigh."""
+    """The skeleton with the head of every bone but the role bones moved to that bone's middle.
+
+    By its middle, a bone at the top of a shin can be told from one of the thigh.
+    """
     halves = lengths / 2 * ~np.isin(range(len(lengths)), list(roles.values()))
     along = quat.to_matrix(skeleton.axes)[..., 1]
     return replace(skeleton, heads=skeleton.heads + along * halves[:, None])
@@ -37,7 +39,11 @@ def find_left_behind(
     leg: float,
     matrices: Floats,
 ) -> list[int]:
-    """`matrices` (T, bones, 4, 4) are poses in armature space, one of them far from rest."""
+    """The `watched` bones near the body that no part of it has carried along in the trial poses.
+
+    `matrices` (T, bones, 4, 4) are those poses in armature space, one of them far from rest.
+    `middles` is the skeleton as `at_middles` gives it.
+    """
     body = [bone for role, bone in roles.items() if role != "root"]
     places, turns = (
         matrices[..., :3, 3],
@@ -49,9 +55,9 @@ def find_left_behind(
     off = quat.length(carried - posed[:, :, None]).max(0) / leg  # (bones, body)
     # A helper that takes half of a joint's bend strays by less than its distance from that joint.
     from_joint = quat.length(offsets).min(1) / leg
-    behind = off.min(1) > np.minimum(OFF_ITS_LIMB + from_joint, ADRIFT)
-    for bone, limb in limb_along(middles, roles, leg, ALONG).items():
-        behind[bone] |= off[bone, body.index(limb)] > OFF_ITS_LIMB
+    behind = off.min(1) > np.minimum(MAX_OFF_LIMB + from_joint, MAX_DRIFT)
+    for bone, limb in bones_along_limbs(middles, roles, leg, MID_LIMB).items():
+        behind[bone] |= off[bone, body.index(limb)] > MAX_OFF_LIMB
     behind &= watched & (from_joint < NEAR_THE_BODY)
     behind[[*body, *skeleton.lineage(roles["hips"])]] = False
     return np.flatnonzero(behind).tolist()
@@ -60,7 +66,7 @@ def find_left_behind(
 def to_take_over(
     skeleton: Skeleton, binding: Binding, deforming: Bools, left_behind: list[int]
 ) -> dict[int, int]:
-    """Bones to drive, each with the one that it is to stay fixed to.
+    """Further bones to drive so as to bring those left behind, each with its holder in the body.
 
     The highest bone that carries only one part is taken, so that a face or a hand keeps working
     under it. A bone is taken itself only when that has been tried.
@@ -68,7 +74,7 @@ def to_take_over(
     taken, parts = binding.holders, [Counter[int]() for _ in skeleton.names]
     body = [bone for bone in taken if bone not in binding.strays]
     for bone in {*np.flatnonzero(deforming).tolist(), *left_behind}:
-        part = bone if bone in body else nearest_driven(skeleton, bone, body, taken)
+        part = bone if bone in body else nearest_body_bone(skeleton, bone, body, taken)
         for above in skeleton.lineage(bone):
             parts[above][part] += 1
     fixed, chosen = set(skeleton.lineage(binding.mover)), {}
@@ -78,10 +84,15 @@ def to_take_over(
         for above in list(skeleton.lineage(bone))[1:]:
             ((part, count),) = parts[above].most_common(1)
             others = any(above in skeleton.lineage(each) for each in body if each != part)
-            if above in taken or above in fixed or others or count < AGREED * parts[above].total():
+            if (
+                above in taken
+                or above in fixed
+                or others
+                or count < MAJORITY * parts[above].total()
+            ):
                 break
             top = above, part
-        # One that is driven and still behind is connected to a parent that holds it back.
+        # A driven bone that is still behind is connected to a parent that holds it back.
         while top[0] >= 0 and top[0] in taken and skeleton.connected[top[0]]:
             top = skeleton.parents[top[0]], top[1]
         if top[0] not in taken and top[0] not in fixed:

@@ -9,12 +9,12 @@ from ..roles import ROOT, SEGMENTS, Roles
 from ..skeleton import Skeleton
 from .constraints import BoneConstraint, ConstraintKind, Constraints
 
-POLE_DISTANCE = 1.6  # times the length of the limb's upper bone
+POLE_DISTANCE = 1.6  # from a limb to its IK pole, in lengths of the limb's upper bone
 
 
 @dataclass(frozen=True)
 class Anchor:
-    """A point of the control that must stay on the same point of another bone."""
+    """A point of a control that must stay on the same point of another bone, its holder."""
 
     holder: int
     point: Floats  # (3,) at rest, in armature space
@@ -34,48 +34,56 @@ class Twist:
 
 @dataclass(frozen=True)
 class Control:
+    """What is asked of one driven bone: the turn that it follows, and where it is held."""
+
     follows: Follow
     anchor: Anchor | None = None
     like: int = -1  # a bone that copies it, and whose rest orientation it must therefore take
-    unbent_about: Floats | None = (
-        None  # (3,) it follows a foot, less the heel's rise about this axis
-    )
-    written: bool = True  # if not, the rig's own IK brings it there
+    # (3,) an axis, if the control follows a foot less the heel's rise about that axis.
+    unbent_about: Floats | None = None
+    written: bool = True  # if not, the rig's own IK brings the bone there
     twist: Twist | None = None
 
 
 @dataclass(frozen=True)
 class Rigging:
-    method: str  # for the panel
-    controls: dict[int, Control]
+    """One way of driving a rig: its controls, and which constraints work or are muted."""
+
+    method: str  # what is driven, in words for the panel
+    controls: dict[int, Control]  # by bone
     mover: int  # the control whose location carries the hips
     thighs: tuple[int, int]  # bones that stand at the hip joints
-    constraints: Constraints = field(default_factory=Constraints)  # what stays at work
+    constraints: Constraints = field(default_factory=Constraints)  # those that stay at work
     muted: tuple[BoneConstraint, ...] = ()
     root: int = -1  # the control that the user moves; it is part of the journey and never written
-    mechanical: frozenset[int] = frozenset()  # not for animators, so never keyed
+    mechanical: frozenset[int] = frozenset()  # bones not for animators, so never keyed
     hinges: dict[str, Floats] = field(default_factory=dict)  # role -> its one axis, armature space
     spare: frozenset[int] = frozenset()  # controls that nothing depends on, and a driver may have
-    # What a deform bone's name has more than its control's, if constraints do not lead there.
+    # Taking this off a deform bone's name gives its control's, if constraints do not lead there.
     prefix: str = ""
 
     def control_of(self, skeleton: Skeleton, constraints: Constraints, bone: int) -> int:
-        """The free bone that turns this one, or -1. `constraints` is all that the rig has."""
+        """The bone that turns `bone` and is neither driven nor constrained, or -1.
+
+        `constraints` is all that the rig has, muted or not.
+        """
         named = skeleton.index.get(skeleton.names[bone].removeprefix(self.prefix), bone)
         control = named if named != bone else self.constraints.source(bone)
-        held = any(link not in self.muted for link in constraints.on(control))
+        held = any(constraint not in self.muted for constraint in constraints.on(control))
         return -1 if held or control in self.controls else control
 
 
 def drive_bones(
     skeleton: Skeleton, roles: Roles, binding: Binding, constraints: Constraints
 ) -> Rigging:
-    """Drive the role bones themselves, and mute whatever would pull them or the skin elsewhere."""
+    """A rigging that drives the bones of the binding themselves.
+
+    It mutes every constraint that would pull those bones or the skin elsewhere.
+    """
 
     def anchor(bone: int, holder: int) -> Anchor | None:
-        if bone in skeleton.lineage(
-            holder
-        ):  # it carries its own holder, so it goes where that must
+        # A bone that carries its own holder goes where that holder must.
+        if bone in skeleton.lineage(holder):
             return anchor(holder, binding.holders[holder])
         return Anchor(holder, skeleton.heads[bone]) if holder >= 0 else None
 
@@ -86,15 +94,17 @@ def drive_bones(
     driven = {above for bone in controls for above in skeleton.lineage(bone)}
     riding = [follow.lower != ROOT for follow in binding.follows]
 
-    def in_the_way(link: BoneConstraint) -> bool:
-        line = list(skeleton.lineage(link.bone))
+    def in_the_way(constraint: BoneConstraint) -> bool:
+        line = list(skeleton.lineage(constraint.bone))
         reaches = (
-            line[: abs(link.chain) + 1 if link.chain else None]
-            if link.kind is ConstraintKind.IK
+            line[: abs(constraint.chain) + 1 if constraint.chain else None]
+            if constraint.kind is ConstraintKind.IK
             else line[:1]
         )
-        left_behind = link.target >= 0 and not link.local and not riding[link.target]
-        return not driven.isdisjoint(reaches) or (riding[link.bone] and left_behind)
+        left_behind = (
+            constraint.target >= 0 and not constraint.local and not riding[constraint.target]
+        )
+        return not driven.isdisjoint(reaches) or (riding[constraint.bone] and left_behind)
 
     muted = tuple(filter(in_the_way, constraints.links))
     method = "its bones, with their constraints muted" if muted else "its bones"
@@ -103,11 +113,13 @@ def drive_bones(
 
 
 def segment(role: str) -> Follow:
+    """The `Follow` of a bone that turns wholly with this role's segment."""
     return Follow.only(SEGMENTS.index(role))
 
 
 def pole_control(skeleton: Skeleton, ik: BoneConstraint, upper: int, end: int) -> Control:
-    """Blender turns the limb until this axis of its upper bone points at the pole."""
+    """The control for an IK pole, placed so that the limb keeps its upper bone's turn."""
+    # Blender turns the limb until this axis of its upper bone points at the pole.
     angle = quat.about_axis(quat.Y, -ik.pole_angle)
     axis = quat.to_matrix(quat.multiply(skeleton.axes[upper], angle))[:, 0]
     size = quat.length(skeleton.heads[ik.bone] - skeleton.heads[upper])
@@ -116,4 +128,5 @@ def pole_control(skeleton: Skeleton, ik: BoneConstraint, upper: int, end: int) -
 
 
 def hinge_of(skeleton: Skeleton, ik: BoneConstraint, role: str) -> dict[str, Floats]:
+    """The entry of `Rigging.hinges` for a joint whose IK has only one free axis, or no entry."""
     return {role: quat.to_matrix(skeleton.axes[ik.bone])[:, ik.hinge]} if ik.hinge >= 0 else {}

@@ -17,15 +17,16 @@ TRUNK = {
     "neck": Follow.only(NECK),
     "head": Follow.only(HEAD),
 }
-MECHANICAL = ("MCH-", "ORG-", "DEF-", "VIS_")
+MECHANICAL = ("MCH-", "ORG-", "DEF-", "VIS_")  # prefixes of the bones that are not for animators
 _NAME = re.compile(r"DEF-(.*?)([._-][LR])?(\.\d+)?")
 
 
 def rigify_controls(skeleton: Skeleton, roles: Roles, constraints: Constraints) -> Rigging | None:
+    """A rigging that drives Rigify's controls, found by name, or None if the rig lacks them."""
     index = skeleton.index
 
     def find(role: str, suffix: str = "", prefix: str = "") -> int:
-        """Rigify names each bone of a limb after the deform bone, with a suffix before the side."""
+        """The bone named after this role's deform bone, or -1. A suffix goes before the side."""
         parts = _NAME.fullmatch(skeleton.names[roles[role]]) if role in roles else None
         return (
             index.get(f"{prefix}{parts[1]}{suffix}{parts[2] or ''}{parts[3] or ''}", -1)

@@ -13,6 +13,10 @@ from .rigging import Anchor, Control, Rigging, hinge_of, pole_control, segment
 def trace_controls(
     skeleton: Skeleton, roles: Roles, binding: Binding, constraints: Constraints
 ) -> Rigging:
+    """A rigging that drives the controls that the role bones copy, and the limbs' IK targets.
+
+    All the constraints stay at work. Only trial poses can show whether the rig then obeys.
+    """
     source = constraints.source
     controls = {
         source(bone): Control(
@@ -27,7 +31,7 @@ def trace_controls(
     if root >= 0 and skeleton.parents[root] >= 0:
         root = -1
     hinges: dict[str, Floats] = {}
-    taken = {
+    trunk_bones = {
         above
         for bone in controls
         if controls[bone].follows.lower in (PELVIS, WAIST)
@@ -40,18 +44,20 @@ def trace_controls(
         if (ik := constraints.ik_on(source(roles[lower])))
     ]
     for ik, upper, lower, end in iks:
-        # The animator's handle is the highest bone that moves this limb's target and no other's.
+        # The animator's control is the highest bone that moves this limb's target and no other's.
         others = {b for other, *_ in iks if other is not ik for b in skeleton.lineage(other.target)}
-        own = [b for b in skeleton.lineage(ik.target) if b not in others | taken and b != root]
-        handle = [b for b in own if b == ik.target or b not in controls][-1:]
+        own = [
+            b for b in skeleton.lineage(ik.target) if b not in others | trunk_bones and b != root
+        ]
+        control = [b for b in own if b == ik.target or b not in controls][-1:]
         tip = Anchor(ik.bone, skeleton.heads[roles.get(end, ik.target)])
-        for bone in handle:
+        for bone in control:
             controls[bone] = replace(controls.get(bone, Control(segment(end))), anchor=tip)
         if ik.pole >= 0:
             controls[ik.pole] = pole_control(skeleton, ik, source(roles[upper]), ik.target)
         hinges |= hinge_of(skeleton, ik, lower)
 
-    # Likewise the hips' handle is the highest bone above them that is not the root.
+    # Likewise the hips' control is the highest bone above them that is not the root.
     mover = source(binding.mover)
     above = [bone for bone in skeleton.lineage(mover) if bone != root and not constraints.on(bone)]
     if root >= 0 and len(above) > 1:

@@ -12,7 +12,10 @@ from .constraints import Constraints
 from .rigging import Anchor, Control, Rigging, Twist, segment
 
 OFF_AXIS = 0.2  # of its limb's length: a bone further from the line than this is something else
-IN_LINE_SHARE = 0.7  # for a limb that is cut into a bone that bends and one that twists
+IN_LINE_SHARE = 0.7  # of the twist, in a limb cut into a bone that bends and one that twists
+OTHER_LIMB_COST = 0.1  # limb lengths added to the distance from a limb that the name speaks against
+SHARE_LEAD = 0.15  # a twist bone's share is so much more than how far along its limb it starts
+MIN_SHARE = 0.25  # of the twist, for a twist bone at the very top of its limb
 _TWIST = re.compile(r"twist|roll|捩", re.IGNORECASE)
 _LOWER = re.compile(r"fore|lower|calf|shin|手", re.IGNORECASE)
 
@@ -20,6 +23,7 @@ _LOWER = re.compile(r"fore|lower|calf|shin|手", re.IGNORECASE)
 def share_twists(
     rigging: Rigging, skeleton: Skeleton, roles: Roles, constraints: Constraints
 ) -> Rigging:
+    """The rigging with a control for each free twist bone, to take a share of its limb's twist."""
     limbs = [
         (f"{before}.{side}", f"{limb}.{side}", f"{after}.{side}")
         for chain in (ARM, ("hips", *LEG[:3]))
@@ -38,19 +42,19 @@ def share_twists(
         offset = skeleton.heads[bone] - start
         along = np.clip(quat.dot(offset, axes) / lengths, 0, 1)
         off = quat.length(offset - (end - start) * along[:, None]) / lengths
-        # At the elbow or the knee it could be either's, so its name and its parent decide.
+        # At the elbow or the knee a bone could be either limb's, so its name and its parent decide.
         lower = np.array([limb.startswith("lower") for _, limb, _ in limbs])
         is_lower = bool(_LOWER.search(name)) or any(
             roles[limb] in line for (_, limb, _), low in zip(limbs, lower, strict=True) if low
         )
-        k = int(np.argmin(off + 0.1 * (lower != is_lower)))
+        k = int(np.argmin(off + OTHER_LIMB_COST * (lower != is_lower)))
         before, limb, after = limbs[k]
         in_line = bone in skeleton.lineage(roles[after])
         # Turning a bone in the line of a leg would move the planted foot.
         if off[k] > OFF_AXIS or roles["hips"] not in line or (in_line and "leg" in limb):
             continue
         own = SEGMENTS.index(limb)
-        share = IN_LINE_SHARE if in_line else float(np.clip(along[k] + 0.15, 0.25, 1))
+        share = IN_LINE_SHARE if in_line else float(np.clip(along[k] + SHARE_LEAD, MIN_SHARE, 1))
         if lower[k]:
             twist = Twist(axes[k], own, SEGMENTS.index(after), share)
         else:

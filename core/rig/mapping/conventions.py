@@ -36,10 +36,12 @@ CONVENTIONS = {
     for name, row in _CONVENTIONS.items()
 }
 
+# Whole names for these roles, the likeliest first.
 HIPS = ("hips", "hip", "pelvis", "下半身", "腰", "lowerbody", "spine", "root")
 HEAD = ("head", "頭", "spine006")
 ROOT = ("root", "master", "traj", "reference", "全ての親", "boneroot", "rootjoint")
 
+# Words that mark a bone as one of these, wherever they stand in its name.
 TOES = frozenset({"toe", "toes", "ball", "つま先", "足先"})
 SPINE = frozenset({"spine", "chest", "rib", "ribs", "torso", "abdomen", "waist", "back"})
 NOT_JOINTS = frozenset(

@@ -13,13 +13,14 @@ from .evidence import Evidence, weigh_bones
 from .words import side_of, words_of
 
 _COPY_SUFFIX = re.compile(r"\.\d{3}$")
-RIVALS = 4  # bones of one name that are tried for a joint
-LOPSIDED = 3  # one bone of a limb is not this many times the other
-FOLDED = 1.6  # nor are the two together this many times the distance between their ends
+MAX_CANDIDATES = 4  # bones of one name that are tried for a joint
+MAX_BONE_RATIO = 3  # the most that one bone of a limb may be, over the length of the other
+MAX_FOLD = 1.6  # the most that a limb's length may be, over the distance between its ends
+MOVING_SCORE, DEFORM_SCORE = 3, 4  # points for a joint that moves skin, and one marked to deform
 
 
 class Names:
-    """Finds a bone by the end of its name, so that any prefix will do."""
+    """An index that finds a bone by the end of its name, so that any prefix will do."""
 
     def __init__(self, skeleton: Skeleton, evidence: Evidence | None = None) -> None:
         self._skeleton, self._heads = skeleton, skeleton.heads.tolist()
@@ -38,23 +39,26 @@ class Names:
     def every(self, words: Iterable[str], side: str = "") -> list[int]:
         """The bones with one of these names, the likeliest first."""
         found = [
-            (doubt, order, fit, bone)
+            (doubt, order, exactness, bone)
             for order, word in enumerate(words)
-            for doubt, fit, bone in self._found.get((word, side), ())
+            for doubt, exactness, bone in self._found.get((word, side), ())
         ]
         return list(dict.fromkeys(entry[-1] for entry in sorted(found)))  # type: ignore[misc]
 
     def limbs(self) -> Iterator[dict[str, int]]:
+        """For each naming convention, the limbs' roles that it finds, as role -> bone."""
         for convention in CONVENTIONS.values():
             roles: dict[str, int] = {}
             for side in "LR":
-                rivals = {limb: self.every(words, side) for limb, words in convention.items()}
-                chosen = {limb: bones[0] for limb, bones in rivals.items() if bones}
+                candidates = {limb: self.every(words, side) for limb, words in convention.items()}
+                chosen = {limb: bones[0] for limb, bones in candidates.items() if bones}
                 for chain in (ARM[1:], LEG[:3]):
                     if all(limb in chosen for limb in chain):
-                        chosen |= zip(chain, self._best([rivals[e] for e in chain]), strict=True)
+                        chosen |= zip(
+                            chain, self._best_limb([candidates[e] for e in chain]), strict=True
+                        )
                 if "toes" in chosen:
-                    chosen["toes"] = self._ball(rivals["toes"])
+                    chosen["toes"] = self._best_toes(candidates["toes"])
                 roles |= {f"{limb}.{side}": bone for limb, bone in chosen.items()}
             yield roles
 
@@ -62,23 +66,31 @@ class Names:
         """Whether three bones could stand at the joints of one limb."""
         top, middle, end = (self._heads[bone] for bone in joints)
         short, long = sorted((dist(top, middle), dist(middle, end)))
-        return long <= LOPSIDED * short and short + long <= FOLDED * dist(top, end)
+        return long <= MAX_BONE_RATIO * short and short + long <= MAX_FOLD * dist(top, end)
 
-    def _ball(self, rivals: list[int]) -> int:
-        """Of the likeliest and its namesakes on the same foot, the one that is furthest out."""
-        skeleton, first = self._skeleton, rivals[0]
+    def _best_toes(self, candidates: list[int]) -> int:
+        """Of the likeliest toe bone and its namesakes on the same foot, the one furthest out."""
+        skeleton, first = self._skeleton, candidates[0]
         foot, deforms = skeleton.parents[first], skeleton.deforms[first]
-        alike = (e for e in rivals if (skeleton.parents[e], skeleton.deforms[e]) == (foot, deforms))
+        alike = (
+            e for e in candidates if (skeleton.parents[e], skeleton.deforms[e]) == (foot, deforms)
+        )
         return max(alike, key=lambda bone: round(dist(self._heads[bone], self._heads[foot]), 4))
 
-    def _best(self, rivals: list[list[int]]) -> tuple[int, ...]:
-        """The likeliest that make a limb. Bones that ride on one, like colliders, carry none."""
+    def _best_limb(self, candidates: list[list[int]]) -> tuple[int, ...]:
+        """The likeliest bones to make a limb, one from each joint's candidates.
+
+        Bones that only ride on a limb, as colliders do, carry no others and so score less.
+        """
         skeleton, moving = self._skeleton, self._evidence.moving
 
         def score(bones: tuple[int, ...]) -> tuple[float, ...]:
             linked = sum(upper in skeleton.lineage(lower) for upper, lower in pairwise(bones))
             linked += sum(bool(skeleton.children[bone]) for bone in bones)
-            worth = sum(3 * moving[bone] + 4 * skeleton.deforms[bone] for bone in bones)
+            worth = sum(
+                MOVING_SCORE * moving[bone] + DEFORM_SCORE * skeleton.deforms[bone]
+                for bone in bones
+            )
             return self.is_sound(bones), worth + linked
 
-        return max(product(*(each[:RIVALS] for each in rivals)), key=score)
+        return max(product(*(each[:MAX_CANDIDATES] for each in candidates)), key=score)

@@ -15,11 +15,22 @@ from .evidence import Evidence, weigh_bones
 from .names import Names
 from .trunk import find_trunk
 
-BESIDE = 0.08, 0.8  # of a toe's distance from the ankle: how far to one side the next toe is
+TOE_SPACING = 0.08, 0.8  # of a toe's distance from the ankle: how far to one side the next toe is
+
+# Points in scoring a naming convention, beside one for each bone that it finds.
+REQUIRED_BONUS = 5  # for each required role
+SHARED_BONE_COST = 10  # for each role whose bone has another role too
+UPSIDE_DOWN_COST = 5  # for each joint that carries the one that it should hang from
+MISSHAPEN_COST = 3  # for each limb whose bones could not be a limb's
+FOOT_LENGTH_BONUS = 0.1  # for a foot as long as its shin, and less for a shorter one
 
 
 def find_roles(skeleton: Skeleton, up: Floats, evidence: Evidence | None = None) -> dict[str, int]:
-    """`up` is the world's, in armature space. Sides are as named; see `sides.true_sides`."""
+    """Map roles to bones by the bones' names, or failing that by the skeleton's shape.
+
+    `up` is the world's, in armature space. Sides are as named; see `sides.true_sides`. A skeleton
+    that is no upright humanoid raises a `FootfallError`.
+    """
     evidence = evidence or weigh_bones(skeleton)
     names = Names(skeleton, evidence)
 
@@ -32,7 +43,7 @@ def find_roles(skeleton: Skeleton, up: Floats, evidence: Evidence | None = None)
 
     named = max(names.limbs(), key=lambda limbs: _score(skeleton, names, limbs))
     is_whole = set(LIMBS) <= named.keys()
-    if is_whole and _is_sound(names, named):
+    if is_whole and _legs_are_sound(names, named):
         return complete(named)
     shaped = shape.find_limbs(skeleton, up, evidence)
     if set(REQUIRED[1:]) <= named.keys():
@@ -41,11 +52,11 @@ def find_roles(skeleton: Skeleton, up: Floats, evidence: Evidence | None = None)
             {limbs.get(role) for role in (*pair(LEG[0]), *pair(LEG[2]))}
             for limbs in (named, shaped)
         ]
-        if ends[0] == ends[1] and not _is_sound(names, named):
+        if ends[0] == ends[1] and not _legs_are_sound(names, named):
             for role in pair(LEG[0]):
                 own = next(each for each in pair(LEG[0]) if shaped[each] == named[role])
                 named[role.replace(*LEG[:2])] = shaped[own.replace(*LEG[:2])]
-        return complete(_extras(named, shaped) | named)
+        return complete(_extras_from_shape(named, shaped) | named)
     # Where the names vouch for a whole side of a body, a shape that disagrees is a misreading.
     for side in (".L", ".R"):
         bones = {named.get(role) for role in REQUIRED if role.endswith(side)}
@@ -60,7 +71,7 @@ def finds_legs(skeleton: Skeleton, up: Floats) -> bool:
     return any(named) or bool(shape.find_limbs(skeleton, up, weigh_bones(skeleton)))
 
 
-def _is_sound(names: Names, limbs: Roles) -> bool:
+def _legs_are_sound(names: Names, limbs: Roles) -> bool:
     return all(names.is_sound(limbs[f"{limb}.{side}"] for limb in LEG[:3]) for side in "LR")
 
 
@@ -73,10 +84,10 @@ def _is_one_toe(skeleton: Skeleton, limbs: Roles, role: str, up: Floats) -> bool
     out = skeleton.heads[bone] - skeleton.heads[limbs[role.replace("toes", "foot")]]
     out, apart = out - up * (out @ up), skeleton.heads[others] - skeleton.heads[bone]
     along, aside = (np.abs(apart @ each) / (out @ out + 1e-12) for each in (out, np.cross(out, up)))
-    return bool(((aside > BESIDE[0]) & (aside < BESIDE[1]) & (along < aside)).any())
+    return bool(((aside > TOE_SPACING[0]) & (aside < TOE_SPACING[1]) & (along < aside)).any())
 
 
-def _extras(named: Roles, shaped: Roles) -> dict[str, int]:
+def _extras_from_shape(named: Roles, shaped: Roles) -> dict[str, int]:
     """The collarbones, hands and toes that shape finds on the very limbs that were named."""
     return {
         f"{limb}.{side}": bone
@@ -102,18 +113,24 @@ def _require_limbs(roles: Roles) -> None:
 
 
 def _score(skeleton: Skeleton, names: Names, limbs: Roles) -> float:
-    """Roles found, and more for each that hangs from the one before; less for a misshapen limb."""
-    score = float(len(set(limbs.values())) + 5 * sum(role in limbs for role in REQUIRED))
-    score -= 10 * (len(limbs) - len(set(limbs.values())))
+    """How well a naming convention suits the rig, given the limbs that it finds.
+
+    Each role counts, and more if it hangs from the one before. A misshapen limb counts against.
+    """
+    score = float(
+        len(set(limbs.values())) + REQUIRED_BONUS * sum(role in limbs for role in REQUIRED)
+    )
+    score -= SHARED_BONE_COST * (len(limbs) - len(set(limbs.values())))
     for side in "LR":
         for chain in (ARM, LEG):
             bones = [limbs[role] for limb in chain if (role := f"{limb}.{side}") in limbs]
             for upper, lower in pairwise(bones):
-                score += (upper in skeleton.lineage(lower)) - 5 * (lower in skeleton.lineage(upper))
+                score += upper in skeleton.lineage(lower)
+                score -= UPSIDE_DOWN_COST * (lower in skeleton.lineage(upper))
             roles = [f"{limb}.{side}" for limb in (ARM[1:] if chain is ARM else LEG[:3])]
             if len(joints := [limbs[role] for role in roles if role in limbs]) == len(roles):
-                score -= 3 * (not names.is_sound(joints))
+                score -= MISSHAPEN_COST * (not names.is_sound(joints))
         if all(f"{limb}.{side}" in limbs for limb in LEG[1:]):  # the ball is past any collider
             knee, ankle, ball = skeleton.heads[[limbs[f"{limb}.{side}"] for limb in LEG[1:]]]
-            score += 0.1 * min(dist(ankle, ball) / (dist(ankle, knee) + 1e-12), 1)
+            score += FOOT_LENGTH_BONUS * min(dist(ankle, ball) / (dist(ankle, knee) + 1e-12), 1)
     return score

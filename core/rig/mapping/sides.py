@@ -11,13 +11,14 @@ from ..skeleton import Skeleton, Skin
 from .conventions import TOES
 from .words import side_of, words_of
 
-CLEARLY = 0.02  # legs: a smaller lead of toes, knees or skin has only part of a vote
-# Votes. Any one kind of sign is wrong on some rigs, so two lesser ones outvote a greater.
+CLEAR_LEAD = 0.02  # legs: a smaller lead of toes, knees or skin has only part of a vote
+# The votes that each sign has on which way the body faces. Any one kind of sign is wrong on some
+# rigs, so two lesser ones outvote a greater.
 BY_NAMES, BY_KNEES, BY_SKIN, BY_TOES, BY_NAMED_TOES = 1.0, 1.0, 1.5, 1.5, 2.5
 
 
 def true_sides(skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]) -> dict[str, int]:
-    """The map with each limb on the side that it is really on, and no toes behind an ankle."""
+    """The roles with each limb on the side that it is really on, and no toes behind an ankle."""
     across = [np.subtract(*skeleton.heads[bones_of(roles, limb)]) for limb in (LEG[0], ARM[1])]
     roles = _exchanged(roles, ARM if across[0] @ across[1] < 0 else ())
     frame = find_body_frame(skeleton, roles)
@@ -32,13 +33,14 @@ def true_sides(skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]) 
     if abs(forwards) <= BY_SKIN:  # only then, since a dense skin is slow to read
         forwards += BY_SKIN * _vote(_sole_lead(read_skin(), frame.to_body, roles) or 0)
     way = -1 if forwards < 0 else 1
-    heels = {bone for bone in toes if way * (ahead[bone] - ankle) < -CLEARLY}
+    heels = {bone for bone in toes if way * (ahead[bone] - ankle) < -CLEAR_LEAD}
     roles = {role: bone for role, bone in roles.items() if bone not in heels}
     return _exchanged(roles, ARM + LEG if way < 0 else ())
 
 
 def _vote(lead: float) -> float:
-    return float(np.clip(lead / CLEARLY, -1, 1) ** 3)
+    """A vote from -1 to 1 for facing forwards, given how many legs something is ahead."""
+    return float(np.clip(lead / CLEAR_LEAD, -1, 1) ** 3)
 
 
 def _sole_lead(skin: Skin, to_body: Callable[[Floats], Floats], roles: Roles) -> float:
@@ -50,5 +52,6 @@ def _sole_lead(skin: Skin, to_body: Callable[[Floats], Floats], roles: Roles) ->
 
 
 def _exchanged(roles: Roles, limbs: tuple[str, ...]) -> dict[str, int]:
+    """The roles with left and right swapped for these limbs."""
     other = {a: b for limb in limbs for a, b in (pair(limb), pair(limb)[::-1])}
     return {other.get(role, role): bone for role, bone in roles.items()}
