@@ -1,4 +1,4 @@
-"""Fits the pose to one rig's own bone channels."""
+"""Retargets a pose to one rig's own bone channels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -17,34 +17,40 @@ from ..rig.controls.evaluator import RigDefinition, RigEvaluator
 from ..rig.controls.rigging import Rigging, Twist
 from ..rig.roles import ARM, LEG, SEGMENTS, both
 
+# From a foot's segment to its toes'.
 FOOT_TO_TOES = SEGMENTS.index("toes.L") - SEGMENTS.index("foot.L")
 Turns = Mapping[int, Floats] | None  # by bone, (T, 4) in body space
 
 
 @dataclass(frozen=True)
 class Retarget:
+    """All that putting a pose on one rig needs, worked out once by `setup.build_retarget`."""
+
     body: Body
     rigging: Rigging
     definition: RigDefinition
     # The controls that are written, the bones between them, which are held at rest, and fingers.
     bones: list[int]
     turned: int  # how many of `bones` are controls
-    follows: tuple[Ints, Ints, Floats]  # of every control, in the rigging's order
-    realigned: dict[int, Floats]  # by place in that order
-    unbent: dict[int, Floats]
+    follows: tuple[Ints, Ints, Floats]  # lower, upper and share of each control, in rigging order
+    # These three are keyed by a control's place in that order, and are in body space.
+    realigned: dict[int, Floats]  # (4,) the turn to the rest orientation of its `Control.like`
+    unbent: dict[int, Floats]  # (3,) its `Control.unbent_about`
     twists: dict[int, Twist]
     location_axes: dict[int, Floats]  # of each bone that is moved, in body space
     fingers: Fingers = field(default_factory=Fingers)
     finger_axes: Floats = field(default_factory=lambda: np.empty((0, 4)))  # in armature space
-    parts: Ints = field(default_factory=lambda: np.empty(0, int))  # of every bone of the skeleton
+    # The `Part` of every bone of the skeleton.
+    parts: Ints = field(default_factory=lambda: np.empty(0, int))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The names of `bones`."""
         return tuple(self.definition.skeleton.names[bone] for bone in self.bones)
 
     @cached_property
     def to_own_axes(self) -> Floats:
-        """(controls, 4, 4) takes a turn in body space to the same about each control's axes."""
+        """(controls, 4, 4) matrices that take a turn in body space to each control's own axes."""
         matrices = np.tile(np.eye(4), (self.turned, 1, 1))
         matrices[:, 1:, 1:] = quat.to_matrix(
             self.definition.skeleton.axes[self.bones[: self.turned]]
@@ -52,7 +58,7 @@ class Retarget:
         return matrices
 
     def switched(self, influences: Mapping[str, Floats]) -> "Retarget":
-        """With these (T,) influences for the links whose switches are keyed."""
+        """A copy with these (T,) influences for the constraints whose switches are keyed."""
         if not influences:
             return self
         constraints = self.definition.constraints.switched(influences)
@@ -65,12 +71,13 @@ class Retarget:
 
     @property
     def root_control(self) -> str:
+        """The name of the root control, or an empty string if the rig has none."""
         return self.definition.skeleton.names[self.rigging.root] if self.rigging.root >= 0 else ""
 
 
 @dataclass(frozen=True)
 class Channels:
-    """In single precision, as Blender keeps them."""
+    """The pose channels of `Retarget.bones` over time, in single precision as in Blender."""
 
     rotations: Floats  # (T, bones, 4)
     locations: Floats  # (T, placed bones, 3) in armature units
@@ -78,14 +85,24 @@ class Channels:
 
     @staticmethod
     def joined(parts: list["Channels"]) -> "Channels":
-        columns = zip(*(vars(part).values() for part in parts), strict=True)
-        return Channels(*map(np.concatenate, columns)) if len(parts) > 1 else parts[0]
+        """The channels of these runs of frames, one after another."""
+        if len(parts) == 1:
+            return parts[0]
+        return Channels(
+            np.concatenate([part.rotations for part in parts]),
+            np.concatenate([part.locations for part in parts]),
+            np.concatenate([part.scales for part in parts]),
+        )
 
 
 def retarget_pose(
     retarget: Retarget, pose: Pose, root: Placement, armature: Placement, given: Turns = None
 ) -> Channels:
-    """The placements differ only by a root control. The bones `given` keep those local turns."""
+    """The channels that put the rig in this pose, on each of its frames.
+
+    `root` and `armature` place the root control and the armature, and are the same if the rig has
+    no root control. The bones in `given` keep those local turns.
+    """
     evaluator = evaluate_rig(retarget, pose, root, armature, given)
     skeleton, turned = retarget.definition.skeleton, retarget.bones[: retarget.turned]
     inherited, own = (
@@ -155,6 +172,7 @@ def _evaluate(
     armature: Placement,
     given: Turns,
 ) -> RigEvaluator:
+    """The rig with each control turned as the `segments` ask, and its hips at the pose's centre."""
     lower, upper, share = retarget.follows
     turns, shared = segments[lower], np.flatnonzero(share)
     turns[shared] = quat.nlerp(turns[shared], segments[upper[shared]], share[shared, None])

@@ -1,4 +1,4 @@
-"""A few poses of a walk and a run, for trying whether a rig does what it is asked."""
+"""A few trial poses of a walk and a run, which show whether a rig does what it is asked."""
 
 from dataclasses import dataclass
 
@@ -18,23 +18,26 @@ from ..rig.skeleton import Skeleton
 from ..settings import Settings
 from .apply import Channels, Retarget, retarget_pose
 
-SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # tick, speed
-POSED_AT = np.array([0, 1, 3, 10, 11])
+SPEEDS = ((0, 0.5), (5, 0.5), (8, 1.2))  # (tick, legs a tick) keys of a walk that becomes a run
+POSED_AT = np.array([0, 1, 3, 10, 11])  # ticks
 HILL = 0.8  # legs by which the last pose is above its armature, as on a hill
-BROKEN = 25  # times the limits below: a rig that is so far off is of no use
-# The most that a joint may be off, in legs, and a foot, hand or head be turned, in radians.
+# Legs that each joint may be from where it should be.
 MAX_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
-MAX_TURNED = np.radians(4)
+MAX_TURNED = np.radians(4)  # that a foot, a hand or the head may be turned from how it should be
+BROKEN = 25  # times MAX_OFF and MAX_TURNED: a rig that is so far off is of no use
 
 
 @dataclass(frozen=True)
 class TrialPoses:
+    """The channels of the trial poses, and what a rig that obeys them should then do."""
+
     channels: Channels
     joints: Floats  # (segments, T, 3) where the limbs' joints should be, in body space
-    turns: Floats  # (segments, T, 4)
+    turns: Floats  # (segments, T, 4) how the segments should be turned from rest
 
 
 def make_trial_poses(body: Body, gait: Gait, retarget: Retarget) -> TrialPoses:
+    """Plan a short walk into a run, and retarget a few of its poses to the rig."""
     times, settings = np.arange(POSED_AT[-1] + LOOK_AHEAD, dtype=float), Settings()
     origin = straight_ahead(quat.IDENTITY, times, np.interp(times, *np.transpose(SPEEDS)))
     placement = Placement(times, origin, np.tile(quat.IDENTITY, (len(times), 1)))
@@ -64,7 +67,7 @@ def missed_bones(
 ) -> list[int]:
     """The role bones that are not where they should be, to within `slack` times the limits.
 
-    `matrices` (T, bones, 4, 4) are what Blender made of its channels, in armature space.
+    `matrices` (T, bones, 4, 4) are what Blender made of the trial's channels, in armature space.
     """
     missed = []
     heads = body.frame.to_body(matrices[..., :3, 3])
@@ -81,8 +84,7 @@ def missed_bones(
             turn = quat.chain(
                 to_body, posed, quat.inverse(skeleton.axes[bone]), body.frame.rotation
             )
-            if np.abs(quat.dot(turn, trial.turns[SEGMENTS.index(role)])).min() < np.cos(
-                min(slack * MAX_TURNED, 1) / 2
-            ):
+            alike = np.abs(quat.dot(turn, trial.turns[SEGMENTS.index(role)]))
+            if alike.min() < np.cos(min(slack * MAX_TURNED, 1) / 2):
                 missed.append(bone)
     return missed

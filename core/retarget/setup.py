@@ -18,8 +18,10 @@ from ..rig.roles import ROOT, SEGMENTS, Part
 from ..rig.skeleton import Skeleton
 from .apply import Retarget, retarget_pose
 
+MIN_MOVE = 1e-4  # legs; a control that an arbitrary pose moves less needs no location
+
 _STILL = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
-_ARBITRARY = Pose(
+_ARBITRARY_POSE = Pose(
     quat.unit(np.random.default_rng(0).normal(size=(len(SEGMENTS) - 1, 1, 4))),
     np.ones((1, 3)),
     np.zeros(1, bool),
@@ -29,6 +31,7 @@ _ARBITRARY = Pose(
 def build_retarget(
     skeleton: Skeleton, rigging: Rigging, binding: Binding, body: Body, fingers: Fingers
 ) -> Retarget:
+    """The `Retarget` for one rig: its rigging in body space, the bones to write and their parts."""
     frame, controls = body.frame, rigging.controls
     to_body = quat.inverse(frame.rotation)
     axes = quat.multiply(to_body, skeleton.axes)
@@ -44,29 +47,38 @@ def build_retarget(
     lower, upper, share = map(
         np.array, zip(*(each.follows for each in controls.values()), strict=True)
     )
-    placed = list(enumerate(controls.values()))
     retarget = Retarget(
         body,
         rigging,
         RigDefinition(in_body, rigging.constraints, anchors, rigging.root),
-        written,
-        len(written),
-        (lower, upper, share),
-        {
+        bones=written,
+        turned=len(written),
+        follows=(lower, upper, share),
+        realigned={
             place: quat.multiply(axes[control.like], quat.inverse(axes[bone]))
             for place, (bone, control) in enumerate(controls.items())
             if control.like not in (-1, bone)
         },
-        {k: quat.rotate(to_body, c.unbent_about) for k, c in placed if c.unbent_about is not None},
-        {
-            k: replace(c.twist, axis=quat.rotate(to_body, c.twist.axis))
-            for k, c in placed
-            if c.twist
+        unbent={
+            place: quat.rotate(to_body, control.unbent_about)
+            for place, control in enumerate(controls.values())
+            if control.unbent_about is not None
         },
-        {bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
+        twists={
+            place: replace(control.twist, axis=quat.rotate(to_body, control.twist.axis))
+            for place, control in enumerate(controls.values())
+            if control.twist
+        },
+        location_axes={bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
     )
-    retarget = _prune(retarget)
-    parts = _parts(retarget, binding)
+    return _with_fingers_and_parts(_prune(retarget), skeleton, binding, fingers)
+
+
+def _with_fingers_and_parts(
+    retarget: Retarget, skeleton: Skeleton, binding: Binding, fingers: Fingers
+) -> Retarget:
+    """The retarget with the fingers' controls added to its bones, and a part for every bone."""
+    parts = _find_parts(retarget, binding)
     controls_of_fingers = [joint.control for joint in fingers.joints]
     parts[controls_of_fingers] = Part.FINGERS
     return replace(
@@ -79,9 +91,12 @@ def build_retarget(
 
 
 def _prune(retarget: Retarget) -> Retarget:
-    """An arbitrary pose shows which bones matter, and which are in place without being moved."""
+    """The retarget less the anchors that move nothing, plus the bones that must be held at rest.
+
+    An arbitrary pose shows which bones matter, and which are in place without being moved.
+    """
     try:
-        locations = retarget_pose(retarget, _ARBITRARY, _STILL, _STILL).locations[0]
+        locations = retarget_pose(retarget, _ARBITRARY_POSE, _STILL, _STILL).locations[0]
         needed = _needed_by(retarget, retarget.bones)
     except RecursionError:
         raise FootfallError(
@@ -89,7 +104,7 @@ def _prune(retarget: Retarget) -> Retarget:
             "Correct the roles in the Rig panel."
         ) from None
     rigging, definition = retarget.rigging, retarget.definition
-    moved = quat.length(locations) > 1e-4 * retarget.body.frame.leg
+    moved = quat.length(locations) > MIN_MOVE * retarget.body.frame.leg
     keep = {bone for bone, is_moved in zip(retarget.bones, moved, strict=True) if is_moved}
     keep.add(rigging.mover)
     between = needed - rigging.controls.keys() - rigging.mechanical
@@ -104,7 +119,7 @@ def _prune(retarget: Retarget) -> Retarget:
 
 
 def _needed_by(retarget: Retarget, bones: list[int]) -> set[int]:
-    """Every bone that has a say in where these stand."""
+    """Every bone that has a say in where these `bones` stand."""
     turns = dict.fromkeys(retarget.rigging.controls, quat.IDENTITY[None])
     evaluator = RigEvaluator(retarget.definition, turns, _STILL, _STILL, {})
     for bone in bones:
@@ -114,8 +129,11 @@ def _needed_by(retarget: Retarget, bones: list[int]) -> set[int]:
     return evaluator.visited - {-1, retarget.rigging.root}
 
 
-def _parts(retarget: Retarget, binding: Binding) -> Ints:
-    """(all bones,) Whatever the legs hang from is theirs, so that no other layer can move them."""
+def _find_parts(retarget: Retarget, binding: Binding) -> Ints:
+    """The `Part` of every bone of the skeleton.
+
+    Whatever the legs hang from is theirs, so that no other layer can move them.
+    """
     controls = retarget.rigging.controls
     parts = np.array([follow.part for follow in binding.follows])
     for bone, control in controls.items():

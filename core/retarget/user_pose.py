@@ -14,17 +14,18 @@ from ..rig.controls.evaluator import RigEvaluator
 from ..rig.roles import ARM, HEAD, NECK, Part, both
 from .apply import Channels, Retarget, evaluate_rig, retarget_pose
 
-FLOOR_EASE = 1.0  # ticks either way
+FLOOR_EASE = 1.0  # ticks either way over which the floor's height is smoothed
 FOLLOWS_FROM = 0.25  # the Weight from which the pose under Footfall's keeps wholly to the floor
+# The segments that the chest carries.
 ON_THE_CHEST = [NECK, HEAD, *(both(limb).start + side for limb in ARM for side in (0, 1))]
 
 
 @dataclass(frozen=True)
 class UserTorso:
-    """The user's pose of it, and how much of that shows."""
+    """The user's own pose of the torso's bones, and how much of Footfall's is mixed into it."""
 
     rotations: dict[int, Floats]  # by bone, (T, 4) about its own axes
-    share: Floats  # (T,) Footfall's
+    share: Floats  # (T,) Footfall's share of the pose that shows
 
     def __getitem__(self, rows: slice) -> "UserTorso":
         return UserTorso(
@@ -36,24 +37,22 @@ class UserTorso:
 class ChestShift:
     """The rigid move from Footfall's own chest to the one that shows. In the plan's space."""
 
-    ours: Floats  # (T, 3)
-    shown: Floats  # (T, 3)
-    turn: Floats  # (T, 4)
+    ours: Floats  # (T, 3) the head of the chest bone in Footfall's own pose
+    shown: Floats  # (T, 3) the same in the pose that shows
+    turn: Floats  # (T, 4) from the first chest to the second
     local_turns: dict[int, Floats]  # of the torso's bones as they show, in body space
 
     def undo(self, points: Floats) -> Floats:
-        """Where Footfall's own body must aim, for the one that shows to aim at these."""
+        """Where Footfall's own body must aim, for the body that shows to aim at these points."""
         return self.ours + quat.rotate(quat.inverse(self.turn), points - self.shown)
 
 
 def find_chest_shift(
     retarget: Retarget, pose: Pose, root: Placement, armature: Placement, torso: UserTorso
 ) -> ChestShift:
-    ours, axes, local_turns = (
-        evaluate_rig(retarget, pose, root, armature),
-        retarget.definition.skeleton.axes,
-        {},
-    )
+    """How far mixing in the user's torso moves and turns the chest."""
+    ours = evaluate_rig(retarget, pose, root, armature)
+    axes, local_turns = retarget.definition.skeleton.axes, {}
     for bone, rotation in torso.rotations.items():
         theirs = quat.chain(axes[bone], rotation, quat.inverse(axes[bone]))
         own = quat.multiply(quat.inverse(ours.inherited(bone)), ours.turn(bone))
@@ -67,9 +66,9 @@ def find_chest_shift(
 def retarget_over_torso(
     retarget: Retarget, pose: Pose, root: Placement, armature: Placement, torso: UserTorso
 ) -> Channels:
-    """As `retarget_pose`, but the head and the arms go with the chest that shows.
+    """The channels of `retarget_pose`, with the head and the arms on the chest that shows.
 
-    The pose's targets must have had the shift undone.
+    The pose's targets must have been through `ChestShift.undo`.
     """
     shift = find_chest_shift(retarget, pose, root, armature, torso)
     rotations, carried = pose.rotations.copy(), np.subtract(ON_THE_CHEST, 1)
@@ -86,7 +85,11 @@ def retarget_over_torso(
     channels = retarget_pose(retarget, pose, root, armature)
     above = retarget_pose(retarget, moved, root, armature, shift.local_turns)
     taken = np.isin(retarget.parts[retarget.bones], (Part.HEAD, Part.LEFT_ARM, Part.RIGHT_ARM))
-    for ours, theirs in zip(vars(channels).values(), vars(above).values(), strict=True):
+    for ours, theirs in (
+        (channels.rotations, above.rotations),
+        (channels.locations, above.locations),
+        (channels.scales, above.scales),
+    ):
         ours[:, taken[: ours.shape[1]]] = theirs[:, taken[: ours.shape[1]]]
     return channels
 
