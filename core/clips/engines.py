@@ -12,6 +12,8 @@ FORMATS = (".glb", ".fbx")
 
 @dataclass(frozen=True)
 class Engine:
+    """The format, names and axes that one game engine expects."""
+
     label: str
     tooltip: str
     suffix: str  # the format that it prefers
@@ -54,12 +56,15 @@ def clip_paths(engine: Engine, path: Path, character: str, clips: Sequence[str])
 
 
 def beside(path: Path, suffix: str) -> Path:
-    """The whole name stays, so that a .glb and an .fbx can each have their own."""
+    """The path of a companion file: the whole name, and then this suffix.
+
+    The first suffix stays, so that a .glb and an .fbx can each have their own.
+    """
     return path.with_name(path.name + suffix)
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """Numbered where they differ only in case, or not at all."""
+    """The names, with numbers added to those that differ only in case, or not at all."""
     taken: dict[str, str] = {}
     for name in names:
         numbered = (f"{name}_{k}" if k > 1 else name for k in range(1, len(names) + 2))

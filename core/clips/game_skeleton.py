@@ -11,13 +11,14 @@ from ..maths.transforms import compose, decompose
 from ..rig.skeleton import Skeleton
 from .root_children import Transform
 
-SAME_PLACE = 1e-3  # legs
+SAME_PLACE = 1e-3  # legs between two bones' heads, within which one may stand in for the other
+SAME_DIRECTION = 0.95  # the least cosine between two bones, for one to stand in for the other
 EVEN = 1e-3  # the share by which scales may differ and be the same
 
 
 @dataclass(frozen=True)
 class GameSkeleton:
-    """The root comes first, and parents come before their children."""
+    """The bones that are exported. The root comes first, and parents before their children."""
 
     names: list[str]
     parents: list[int]
@@ -25,7 +26,11 @@ class GameSkeleton:
 
 
 def game_skeleton(skeleton: Skeleton, root: int, kept: Collection[int], leg: float) -> GameSkeleton:
-    """A kept bone hangs from the nearest kept bone above it, or from the one that stands in."""
+    """The skeleton of the `kept` bones under one root, which is added if `root` is -1.
+
+    A kept bone hangs from the nearest kept bone above it. A dropped bone counts if a kept one lies
+    in the same place and direction, and so can stand in for it.
+    """
     bones = sorted(set(kept) - {root})
     parents = {bone: skeleton.parents[bone] for bone in bones if skeleton.parents[bone] in bones}
     pointing = quat.rotate(skeleton.axes, np.eye(3)[1])
@@ -33,15 +38,15 @@ def game_skeleton(skeleton: Skeleton, root: int, kept: Collection[int], leg: flo
     def stand_in(dropped: int) -> int:
         near = quat.length(skeleton.heads[bones] - skeleton.heads[dropped]) < SAME_PLACE * leg
         alike = np.where(near, pointing[bones] @ pointing[dropped], 0)
-        return bones[int(alike.argmax())] if alike.max() > 0.95 else root
+        return bones[int(alike.argmax())] if alike.max() > SAME_DIRECTION else root
 
-    def line(bone: int) -> list[int]:
-        return [bone, *line(parents[bone])] if bone in parents else [bone]
+    def lineage(bone: int) -> list[int]:
+        return [bone, *lineage(parents[bone])] if bone in parents else [bone]
 
     for bone in (each for each in bones if each not in parents):
         above = [each for each in skeleton.lineage(bone) if each not in skeleton.lineage(root)][1:]
         found = (each if each in bones else stand_in(each) for each in above)
-        parents[bone] = next((e for e in found if e != root and bone not in line(e)), root)
+        parents[bone] = next((e for e in found if e != root and bone not in lineage(e)), root)
     children: dict[int, list[int]] = {bone: [] for bone in (root, *bones)}
     for bone in bones:
         children[parents[bone]].append(bone)
@@ -51,9 +56,9 @@ def game_skeleton(skeleton: Skeleton, root: int, kept: Collection[int], leg: flo
         pending += reversed(children[order[-1]])
     place = {bone: index for index, bone in enumerate(order)}
     taken = {skeleton.names[bone].lower() for bone in bones}
-    spare = next(name for k in range(len(order)) if (name := f"root{k or ''}") not in taken)
+    root_name = next(name for k in range(len(order)) if (name := f"root{k or ''}") not in taken)
     return GameSkeleton(
-        [skeleton.names[bone] if bone >= 0 else spare for bone in order],
+        [skeleton.names[bone] if bone >= 0 else root_name for bone in order],
         [-1, *(place[parents[bone]] for bone in order[1:])],
         order,
     )

@@ -37,15 +37,16 @@ class GeneratedClip:
     """One clip, on whole frames. A loop's last frame is its first again."""
 
     name: str
-    kind: str
-    channels: Channels  # against the track, so the same wherever that has got to
+    kind: str  # "idle", "loop", "start", "stop" or "turn"
+    channels: Channels  # relative to the root path, so the same wherever that has got to
     root_path: RootPath  # in legs, from 0
     contacts: list[Contact]
     strained: bool  # a leg could not reach
-    lowest: float  # that the hips get
+    lowest: float  # legs: the least height of the hips
 
     @property
     def frames(self) -> int:
+        """The clip's length in frames, which is one less than its rows."""
         return len(self.root_path.yaw) - 1
 
     @property
@@ -55,20 +56,23 @@ class GeneratedClip:
 
 @dataclass(frozen=True)
 class CrossfadedSettings(Settings):
-    """Its variation is one clip's at first and another's at last, each with its time moved."""
+    """Settings whose variation fades from one loop's to another's, so as to meet both."""
 
+    # The settings of the first loop and of the last, each with the ticks that its time is ahead.
     ends: tuple[tuple[Settings, float], ...] = field(default_factory=tuple)
-    change: tuple[float, float] = (0, 1)  # the times between which it passes from one to the other
+    change: tuple[float, float] = (0, 1)  # the times between which the variation fades
 
     def waves(
-        self, name: str, periods: Floats, times: Floats, pace: Setting | None = None
+        self, name: str, periods: Floats, times: Floats, rate: Setting | None = None
     ) -> Floats:
-        first, last = (each.waves(name, periods, times + ahead, pace) for each, ahead in self.ends)
+        first, last = (each.waves(name, periods, times + ahead, rate) for each, ahead in self.ends)
         return lerp(first, last, smoothstep(times, *self.change))
 
 
 @dataclass(frozen=True)
 class ClipGenerator:
+    """Plans, poses and retargets one character along any trajectory, with fixed setting values."""
+
     body: Body
     gait: Gait
     retarget: Retarget
@@ -77,37 +81,47 @@ class ClipGenerator:
 
     @property
     def frame(self) -> float:
-        """Ticks."""
+        """The length of one frame, in ticks."""
         return 1 / (self.units.tick * self.units.frame_rate)
 
-    def pace(self, metres_a_second: float) -> float:
+    def gait_speed(self, metres_a_second: float) -> float:
+        """A speed in legs a tick."""
         return metres_a_second * self.units.tick / self.units.leg_metres
 
     def settings(self, loop: float = 0, changed: Mapping[Setting, float] | None = None) -> Settings:
+        """The character's settings with some `changed`, and variation that repeats every `loop`."""
         # With no offset to take up, the steps after a start are as even as the loop's.
-        level = {PHASE_OFFSET: -2 * (self.values[SEED] * GOLDEN % 1)}
+        no_offset = {PHASE_OFFSET: -2 * (self.values[SEED] * GOLDEN % 1)}
         return Settings(
-            {**self.values, **level, **(changed or {})}, tick=self.units.tick, loop=loop
+            {**self.values, **no_offset, **(changed or {})}, tick=self.units.tick, loop=loop
         )
 
     def cadence(
-        self, path: Trajectory, length: float, settings: Settings
+        self, trajectory: Trajectory, length: float, settings: Settings
     ) -> tuple[Floats, Cadence]:
-        """With the times that it is read at."""
-        journey = _shot_input(path, length).journey
+        """The times of a journey `length` ticks long, and the cadence at those times."""
+        journey = _shot_input(trajectory, length).journey
         return journey.times, find_cadence(
             self.gait.curves, journey, 0 * journey.times, self.body.hip_half_width, settings
         )
 
-    def plan(self, path: Trajectory, length: float, settings: Settings) -> Plan:
-        return plan_shot(self.body, self.gait, _shot_input(path, length), no_ground, settings)
+    def plan(self, trajectory: Trajectory, length: float, settings: Settings) -> Plan:
+        """The footsteps of a journey `length` ticks long, on a bare floor."""
+        return plan_shot(self.body, self.gait, _shot_input(trajectory, length), no_ground, settings)
 
     def make_clip(
-        self, name: str, kind: str, path: Trajectory, plan: Plan, settings: Settings, times: Floats
+        self,
+        name: str,
+        kind: str,
+        trajectory: Trajectory,
+        plan: Plan,
+        settings: Settings,
+        times: Floats,
     ) -> GeneratedClip:
-        root = _placement(path, times)
+        """The clip of a planned journey, with one frame at each of `times`."""
+        root = _placement(trajectory, times)
         pose = pose_shot(self.body, self.gait, plan, settings, times)
-        place, yaw = path(times)
+        place, yaw = trajectory(times)
         place = (place - place[0]) * np.exp(-1j * yaw[0])
         root_path = RootPath(np.column_stack([place.real, place.imag, 0 * yaw]), yaw - yaw[0])
         steps = plan.steps
@@ -119,12 +133,13 @@ class ClipGenerator:
         return GeneratedClip(name, kind, channels, root_path, contacts, strained, lowest)
 
 
-def rows_of(channels: Channels, rows: Floats) -> Channels:
-    return Channels(*(each[rows] for each in vars(channels).values()))
+def channel_rows(channels: Channels, rows: Floats) -> Channels:
+    """The channels on these rows alone."""
+    return Channels(channels.rotations[rows], channels.locations[rows], channels.scales[rows])
 
 
-def mixed(a: Channels, b: Channels, share: Floats) -> Channels:
-    """`share` is (T,), of the second."""
+def mix_channels(a: Channels, b: Channels, share: Floats) -> Channels:
+    """A blend of two sets of channels, in which `b` has this (T,) share."""
     return replace(
         a,
         rotations=quat.nlerp(a.rotations, b.rotations, share[:, None]),
@@ -133,14 +148,14 @@ def mixed(a: Channels, b: Channels, share: Floats) -> Channels:
     )
 
 
-def _placement(path: Trajectory, times: Floats) -> Placement:
-    place, yaw = path(times)
+def _placement(trajectory: Trajectory, times: Floats) -> Placement:
+    place, yaw = trajectory(times)
     return Placement(
         times, np.column_stack([place.real, place.imag, 0 * yaw]), quat.about_axis(quat.Z, yaw)
     )
 
 
-def _shot_input(path: Trajectory, length: float) -> ShotInput:
+def _shot_input(trajectory: Trajectory, length: float) -> ShotInput:
     return ShotInput(
-        _placement(path, np.arange(-LEAD_IN, length + LOOK_AHEAD, GRID)), in_place=True
+        _placement(trajectory, np.arange(-LEAD_IN, length + LOOK_AHEAD, GRID)), in_place=True
     )

@@ -4,16 +4,19 @@ import numpy as np
 
 from ..maths.arrays import Floats, Ints
 
-LONG_SPAN = 64  # rows
+LONG_SPAN = 64  # rows; a longer span that is too far off is also split in the middle
 
 
 def slopes_of(values: Floats) -> Floats:
-    """Change a row, along the first axis."""
+    """The change in the values from row to row, at each row of the first axis."""
     return np.gradient(values, axis=0, edge_order=min(len(values) - 1, 2))  # type: ignore[call-overload]
 
 
 def through_keys(values: Floats, slopes: Floats | None, keys: Ints) -> Floats:
-    """(T, channels) from those rows alone: cubics with these slopes, or else straight lines."""
+    """(T, channels) the values rebuilt from the `keys` rows alone.
+
+    The keys are joined by cubics with these slopes, or with no slopes by straight lines.
+    """
     rows = np.arange(len(values))
     span = np.minimum(np.searchsorted(keys, rows, "right"), len(keys) - 1)
     first, last = keys[span - 1], keys[span]
@@ -27,7 +30,7 @@ def through_keys(values: Floats, slopes: Floats | None, keys: Ints) -> Floats:
 
 
 def needed_keys(values: Floats, slopes: Floats | None, tolerance: float) -> Ints:
-    """Rows of (T, channels) such that `through_keys` misses no row by more than this.
+    """The rows of (T, channels) to key, so that `through_keys` is within `tolerance` on every row.
 
     Every span that is too far off is split at its worst row, all at once, until none is.
     """
@@ -48,6 +51,6 @@ def needed_keys(values: Floats, slopes: Floats | None, tolerance: float) -> Ints
 
 
 def changing_keys(values: Floats) -> Ints:
-    """All rows but those within a run of equal values."""
+    """The rows to key so as to lose nothing: all but those within a run of equal values."""
     changes = np.diff(values) != 0
     return np.flatnonzero(np.append(True, changes) | np.append(changes, True))

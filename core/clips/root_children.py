@@ -28,7 +28,11 @@ class Transform(NamedTuple):
 
 @dataclass(frozen=True)
 class RootChild:
-    """What its place and its turn are measured from, or None where another handle carries it."""
+    """A bone that the root or the armature carries, with no other free bone between them.
+
+    Its place and its turn are each measured from the root, a bone above that or ARMATURE, or are
+    None where another root child carries them.
+    """
 
     bone: int
     placed_by: int | None
@@ -38,28 +42,31 @@ class RootChild:
 def find_root_children(
     skeleton: Skeleton, constraints: Constraints, root: int, mechanical: frozenset[int]
 ) -> list[RootChild]:
+    """Every bone, bar the `mechanical` ones, whose channels must change when the root's do."""
     anchors = {ARMATURE, *skeleton.lineage(root)}
 
-    def link(bone: int, *kinds: ConstraintKind) -> BoneConstraint | None:
+    def full_constraint(bone: int, *kinds: ConstraintKind) -> BoneConstraint | None:
+        """The bone's last constraint of these kinds that has full influence and is not local."""
         full = (
             each for each in constraints.on(bone)[::-1] if each.influence == 1 and not each.local
         )
         return next((each for each in full if each.kind in kinds and each.target >= 0), None)
 
     def copied(bone: int, turning: bool) -> BoneConstraint | None:
-        return link(
+        return full_constraint(
             bone,
             ConstraintKind.TRANSFORMS,
             ConstraintKind.ROTATION if turning else ConstraintKind.LOCATION,
         )
 
     def above(bone: int, turning: bool) -> int:
-        if adopted := link(bone, ConstraintKind.PARENT):
+        if adopted := full_constraint(bone, ConstraintKind.PARENT):
             return adopted.target
         hinged = turning and not skeleton.inherits_rotation[bone]
         return ARMATURE if hinged else skeleton.parents[bone]
 
     def space(bone: int, turning: bool) -> int | None:
+        """The anchor that the bone's turn, or else its place, is measured from, if any."""
         if copied(bone, turning) or (skeleton.connected[bone] and not turning):
             return None
         seen, bone = {bone}, above(bone, turning)
@@ -72,12 +79,12 @@ def find_root_children(
         return bone
 
     free = (bone for bone in range(len(skeleton.names)) if bone not in anchors | mechanical)
-    handles = (RootChild(bone, space(bone, False), space(bone, True)) for bone in free)
-    return [each for each in handles if (each.placed_by, each.turned_by) != (None, None)]
+    children = (RootChild(bone, space(bone, False), space(bone, True)) for bone in free)
+    return [each for each in children if (each.placed_by, each.turned_by) != (None, None)]
 
 
 def half_tied(skeleton: Skeleton, constraints: Constraints, root: int) -> list[int]:
-    """The bones that follow the root only in part, which no handle can make up for."""
+    """The bones that follow the root only in part, which no root child can make up for."""
     following = (
         ConstraintKind.PARENT,
         ConstraintKind.TRANSFORMS,
@@ -98,6 +105,7 @@ def move_location(skeleton: Skeleton, bone: int, location: Floats, change: Float
 
 
 def move_rotation(skeleton: Skeleton, bone: int, rotation: Floats, change: Floats) -> Floats:
+    """The rotation that adds this (T, 4, 4) change, in rest space, to how the bone is turned."""
     axes = skeleton.axes[bone]
     return quat.chain(quat.inverse(axes), quat.from_transform(change), axes, rotation)
 
@@ -111,6 +119,7 @@ def own_deformation(skeleton: Skeleton, bone: int, own: Transform) -> Floats:
 
 
 def rest_matrix(skeleton: Skeleton, bone: int) -> Floats:
+    """(4, 4) the bone's rest pose in armature space."""
     return compose(skeleton.heads[bone][None], skeleton.axes[bone][None])[0]
 
 

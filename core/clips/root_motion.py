@@ -10,23 +10,26 @@ from ..maths.arrays import Floats
 from ..maths.signals import GAUSSIAN_REACH, gaussian
 from ..maths.transforms import compose
 
+# What each mode of root motion adds to an action's name.
 SUFFIXES = {
     "OBJECT": "_Footfall",
     "EXACT": "_RootMotion",
     "SMOOTH": "_RootMotionSmooth",
     "IN_PLACE": "_InPlace",
 }
-SIGMAS = {"LIGHT": 2.0, "MEDIUM": 4.0, "STRONG": 8.0}  # frames
-MAX_SIGMA = 1000
+SIGMAS = {"LIGHT": 2.0, "MEDIUM": 4.0, "STRONG": 8.0}  # frames of smoothing
+MAX_SIGMA = 1000  # frames
 
 
 @dataclass(frozen=True)
 class RootOptions:
-    mode: str = "OBJECT"
-    sigma: float | None = None  # None follows the journey, or is Medium where there is none
+    """How much of a body's travel a bake gives to the root, and how smoothly."""
+
+    mode: str = "OBJECT"  # a key of SUFFIXES
+    sigma: float | None = None  # frames; None follows the journey, or is Medium with no journey
     start_at_origin: bool = False
-    yaw: bool = True
-    vertical: bool = False
+    yaw: bool = True  # the root takes the turning
+    vertical: bool = False  # the root takes the rise and fall
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,10 @@ class RootPath:
 
 
 def smooth_root_path(root_path: RootPath, sigma: float, cuts: tuple[int, ...] = ()) -> RootPath:
-    """`cuts` are the rows that follow a teleport, which nothing is smoothed across."""
+    """The root path smoothed with a Gaussian of `sigma` frames.
+
+    `cuts` are the rows that follow a teleport, which nothing is smoothed across.
+    """
     shots = [root_path[a:b] for a, b in pairwise((0, *cuts, len(root_path.yaw)))]
     return RootPath(
         np.concatenate([gaussian(shot.place, sigma) for shot in shots]),
@@ -54,7 +60,7 @@ def smooth_root_path(root_path: RootPath, sigma: float, cuts: tuple[int, ...] = 
 
 
 def smooth_loop(root_path: RootPath, sigma: float) -> RootPath:
-    """A loop is padded with itself, played end to end, so that it still closes."""
+    """A loop's root path smoothed. It is padded with laps of itself, so that it still closes."""
     count, matrices = len(root_path.yaw) - 1, root_path.matrices
     lap, turn = matrices[-1] @ np.linalg.inv(matrices[0]), root_path.yaw[-1] - root_path.yaw[0]
     extra = int(GAUSSIAN_REACH * sigma / count) + 1
@@ -67,7 +73,7 @@ def smooth_loop(root_path: RootPath, sigma: float) -> RootPath:
 
 
 def transferred(root_path: RootPath, options: RootOptions) -> RootPath:
-    """Only what the options give to the root. The rest holds as it is on the first frame."""
+    """The part of the path that the options give to the root. The rest holds its first value."""
     place = root_path.place.copy()
     if not options.vertical:
         place[:, 2] = place[0, 2]
@@ -79,9 +85,12 @@ def transferred(root_path: RootPath, options: RootOptions) -> RootPath:
 def measure_travel(
     root_path: RootPath, vertical: bool, cuts: tuple[int, ...] = (), steady: bool = False
 ) -> tuple[Floats, Floats]:
-    """Each frame's speed, in units a frame, and the distance gone. A teleport covers none."""
+    """Each frame's speed, in units a frame, and the distance gone. A teleport covers none.
+
+    A `steady` path, such as a loop's, is taken to go in arcs between its frames.
+    """
     steps = quat.length(np.diff(root_path.place[:, : 2 + vertical], axis=0))
-    if steady:  # so each frame is an arc, which is longer than its chord
+    if steady:  # an arc is longer than its chord
         steps = steps / np.sinc(np.diff(root_path.yaw) / (2 * np.pi))
     walked = np.ones(len(steps))
     walked[np.array(cuts, int) - 1] = 0
