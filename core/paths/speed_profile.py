@@ -1,4 +1,4 @@
-"""How far along its track a character is at each time. Time 0 is when it sets off."""
+"""How far along its polyline a character is at each time. Time 0 is when it sets off."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -25,31 +25,34 @@ from ..maths.transforms import Placement
 from ..settings import Settings
 from .polyline import Polyline
 
-WALKING = 0.45  # an ordinary speed
+WALKING = 0.45  # legs a tick: an ordinary walking speed
 SOFTEN = 0.75  # ticks either way over which a change of speed begins and ends
-FASTEST_TURN, MAX_SWERVE = 0.38, 0.3  # radians a tick, and sideways acceleration
-STEEP = 0.15, 0.5  # rise over run, from where it starts to slow to where it is slowest
-ON_STAIRS = 0.5  # of the speed
-FLIGHT = 0.9  # legs either way over which steepness is measured, so that a kerb is not stairs
-TURN_TO_FACE = 1.5  # ticks either way
-TRIES = 12
+LEAD = SOFTEN + 4 * GRID  # ticks sampled before setting off, and needed after any time that is read
+FASTEST_TURN = 0.38  # radians a tick, round a corner
+MAX_SWERVE = 0.3  # legs a tick squared of sideways acceleration
+SLOWING_GRADES = 0.15, 0.5  # rise over run, from where slowing starts to where it is greatest
+STAIRS_SPEED = 0.5  # of the speed that is asked for
+GRADE_SPAN = 0.9  # legs either way over which steepness is measured, so that a kerb is not stairs
+TURN_TO_FACE = 1.5  # ticks either way over which a change of facing is smoothed
+FASTEST_FACING = 2 * FASTEST_TURN  # radians a tick, in a change of facing
+MAX_TRIES = 12  # at finding the speed that arrives on time
 
 
 @dataclass(frozen=True)
 class Itinerary:
-    """All that decides the pace, but for the speed that is asked for."""
+    """All that decides a speed profile, but for the speed that is asked for."""
 
     polyline: Polyline
-    start: float  # distances along the track
+    start: float  # this and `end` are distances along the polyline
     end: float  # infinite, to go round for ever
-    stops: tuple[tuple[float, float], ...] = ()  # a distance within the first lap, and ticks
-    push: float = 0.2  # the most acceleration
-    standing: bool = True  # or else it is already under way
-    corners: float = 1  # how much it heeds them
+    stops: tuple[tuple[float, float], ...] = ()  # (distance within the first lap, ticks to wait)
+    push: float = 0.2  # the most acceleration, in legs a tick squared
+    standing: bool = True  # the character starts from rest, and is not already under way
+    corners: float = 1  # how much corners slow it; 0 ignores them
     climb: Floats | None = None  # (N,) from 0 on the level to 1 on stairs
 
     def halts(self) -> Iterator[tuple[float, float]]:
-        """Where, and for how long. The last is for ever."""
+        """The distance of each halt in turn, and the ticks that it lasts. The last is for ever."""
         laps = count() if self.polyline.closed and self.stops else (0,)
         for lap in laps:
             for place, wait in sorted(self.stops):
@@ -63,42 +66,44 @@ class Itinerary:
 
 @dataclass(frozen=True)
 class SpeedProfile:
+    """The distance along a polyline at each sample of the grid."""
+
     distances: Floats  # (G,) from time -LEAD
-    arrival: float  # infinite if it is still on its way when the samples end
+    arrival: float  # ticks; infinite if the character is still on its way when the samples end
     stretch: float = 1  # of time, so as to arrive exactly when asked
 
     def at(self, times: Floats) -> Floats:
+        """The distance along the polyline at these times."""
         return sample_spline(self.distances, -LEAD, np.maximum(times, 0) / self.stretch)
 
 
-LEAD = SOFTEN + 4 * GRID  # ticks sampled before it sets off, and needed after any time that is read
-
-
 def find_floor(polyline: Polyline, probe: Probe, settings: Settings) -> Floats:
-    """(N,) the height of the ground along it, with stairs made a ramp."""
+    """(N,) the height of the ground along the polyline, with stairs made a ramp."""
     times = np.append(polyline.distances / WALKING, polyline.length / WALKING + np.array([1, 2, 3]))
     places = polyline.at(polyline.points, times * WALKING).T
     journey = trace_journey(Placement(times, places, np.tile(quat.IDENTITY, (len(times), 1))), True)
     floor = journey.at(find_ground(journey, probe, settings).floor, times[:-3])
-    floor = smooth(floor, FLIGHT)
-    return floor - polyline.closed * np.linspace(
-        0, floor[-1] - floor[0], len(floor)
-    )  # laps must join
+    floor = smooth(floor, GRADE_SPAN)
+    # The laps of a closed line must join.
+    return floor - polyline.closed * np.linspace(0, floor[-1] - floor[0], len(floor))
 
 
 def find_climb(polyline: Polyline, floor: Floats) -> Floats:
-    """(N,) from 0 on the level to 1 on stairs or a slope as steep, up or down."""
+    """(N,) the steepness, from 0 on the level to 1 on stairs or a slope as steep, up or down."""
     grade = np.abs(np.gradient(floor, polyline.distances[1]))
-    return envelope(smoothstep(grade, *STEEP), FLIGHT / 2)
+    return envelope(smoothstep(grade, *SLOWING_GRADES), GRADE_SPAN / 2)
 
 
 def profile_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> SpeedProfile:
-    """`speeds` are asked for, one for each sample of the grid from time 0."""
-    polyline, push = itinerary.polyline, itinerary.push
-    limits, spacing = _limits(itinerary).tolist(), polyline.distances[1].item()
+    """The profile that keeps as near to `speeds` as corners, stairs and stops allow.
+
+    There is one speed for each sample of the grid from time 0.
+    """
+    polyline, acceleration = itinerary.polyline, itinerary.push
+    limits, spacing = _speed_limits(itinerary).tolist(), polyline.distances[1].item()
     climb = 0 * polyline.distances if itinerary.climb is None else itinerary.climb
-    shares, cells = (1 - (1 - ON_STAIRS) * climb).tolist(), len(limits) - polyline.closed
-    halts, change = itinerary.halts(), push * GRID
+    shares, cells = (1 - (1 - STAIRS_SPEED) * climb).tolist(), len(limits) - polyline.closed
+    halts, change = itinerary.halts(), acceleration * GRID
     halt, wait = next(halts)
     place, arrival = itinerary.start, inf
     speed, resting = (0.0, SOFTEN + 2 * GRID) if itinerary.standing else (inf, 0.0)
@@ -111,7 +116,7 @@ def profile_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> SpeedProf
             wanted *= shares[cell]
             if speed != inf:
                 wanted = min(max(wanted, speed - change), speed + change)
-            speed = min(wanted, limits[cell], sqrt(2 * push * (halt - place)))
+            speed = min(wanted, limits[cell], sqrt(2 * acceleration * (halt - place)))
             place += speed * GRID
             if place >= halt:
                 place, speed, resting = halt, 0.0, wait
@@ -126,14 +131,17 @@ def profile_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> SpeedProf
 
 
 def profile_to_arrive(itinerary: Itinerary, arrival: float, fastest: float) -> SpeedProfile:
-    """At the one speed that takes this long. If none does, it is the soonest, and so is late."""
+    """The profile at the one speed that arrives after `arrival` ticks.
+
+    If even the `fastest` speed is too slow, the profile is at that speed, and so is late.
+    """
     profile = profile_at_speed(itinerary, repeat(fastest))
     distance = itinerary.end - itinerary.start
     if profile.arrival > arrival or not distance:
         return profile
     # The time taken is nearly in proportion to the slowness, and never grows faster than `slope`.
-    slowness, slope, before = arrival / distance, distance / ON_STAIRS, None
-    for _ in range(TRIES):
+    slowness, slope, before = arrival / distance, distance / STAIRS_SPEED, None
+    for _ in range(MAX_TRIES):
         profile = profile_at_speed(itinerary, repeat(1 / slowness))
         if abs(late := profile.arrival - arrival) <= GRID:
             break
@@ -144,11 +152,11 @@ def profile_to_arrive(itinerary: Itinerary, arrival: float, fastest: float) -> S
 
 
 def turn_to_face(yaw: Floats) -> Floats:
-    """(G,) as a body can follow it, through a stepped key or as it passes what it faces."""
-    return smooth(limit_rate(np.unwrap(yaw), np.full(len(yaw), 2 * FASTEST_TURN)), TURN_TO_FACE)
+    """(G,) the yaw as a body can follow it, through a stepped key or past what it faces."""
+    return smooth(limit_rate(np.unwrap(yaw), np.full(len(yaw), FASTEST_FACING)), TURN_TO_FACE)
 
 
-def _limits(itinerary: Itinerary) -> Floats:
+def _speed_limits(itinerary: Itinerary) -> Floats:
     """(N,) the most speed at each point that leaves room to slow for every corner ahead."""
     polyline = itinerary.polyline
     bend = np.maximum(running_max(polyline.bend, 2 * GRID) * itinerary.corners, 1e-6)

@@ -4,15 +4,16 @@ import numpy as np
 
 from ..maths.arrays import Floats
 
-PER_SPAN = 48  # points
+PER_SPAN = 48  # points of the line for each span of a spline
 
 
 def poly_line(points: Floats, closed: bool) -> Floats:
+    """The line of a poly spline's (N, 3) points."""
     return np.vstack([points, points[:1]]) if closed else points
 
 
 def bezier_line(points: Floats, before: Floats, after: Floats, closed: bool) -> Floats:
-    """Each point has a handle before it and one after."""
+    """The line of a Bezier spline's (N, 3) points, each with a handle before it and one after."""
     spans = np.stack([points, after, np.roll(before, -1, 0), np.roll(points, -1, 0)], 1)
     u = np.arange(PER_SPAN)[:, None] / PER_SPAN
     weights = np.hstack([(1 - u) ** 3, 3 * u * (1 - u) ** 2, 3 * u * u * (1 - u), u**3])
@@ -21,7 +22,7 @@ def bezier_line(points: Floats, before: Floats, after: Floats, closed: bool) -> 
 
 
 def nurbs_line(points: Floats, order: int, closed: bool, endpoint: bool, bezier: bool) -> Floats:
-    """`points` is (N, 4), with a weight last."""
+    """The line of a NURBS spline's (N, 4) points, each with its weight last."""
     degree = min(order, len(points)) - 1
     if bezier and (len(points) % degree if closed else len(points) == degree + 1 and not endpoint):
         return poly_line(points[:, :3], closed)  # as Blender draws one that has too few points
@@ -42,7 +43,7 @@ def nurbs_line(points: Floats, order: int, closed: bool, endpoint: bool, bezier:
 
 
 def _knots(points: int, degree: int, closed: bool, endpoint: bool, bezier: bool) -> Floats:
-    """Whole numbers. One that is repeated draws the line on to a control point."""
+    """The knot vector, in whole numbers. A repeated knot draws the line on to a control point."""
     repeats = degree if bezier else 1
     first = degree + (not closed) if endpoint else min(repeats, 2)
     knots = np.maximum((np.arange(points + degree + 1) - first) // repeats + 1, 0)

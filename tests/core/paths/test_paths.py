@@ -1,4 +1,4 @@
-"""Tracks, pace, steering and crowds, on any input."""
+"""Polylines, speed profiles, steering and crowds, on any input."""
 
 from itertools import pairwise, repeat
 
@@ -38,37 +38,37 @@ def distances(points, line):
 
 @given(seeds, st.floats(-1, 1), st.booleans())
 def test_a_lane_keeps_its_distance_round_any_corner(seed, lane, turn_back):
-    track = build_polyline(line := zigzag(seed), False, lane, turn_back)
-    assert distances(track.points.T[::4], line) == pytest.approx(abs(lane), abs=0.3)
-    assert track.closed == turn_back
+    polyline = build_polyline(line := zigzag(seed), False, lane, turn_back)
+    assert distances(polyline.points.T[::4], line) == pytest.approx(abs(lane), abs=0.3)
+    assert polyline.closed == turn_back
 
 
 @given(seeds, st.floats(0.1, 2), st.floats(0.05, 0.6), st.booleans())
-def test_pace_is_within_its_speed_its_push_and_its_rate_of_turning(seed, speed, push, stop):
-    track = build_polyline(zigzag(seed), False)
-    itinerary = Itinerary(track, 0, track.length, ((5.0, 3.0),) * stop, push)
-    pace = profile_at_speed(itinerary, repeat(speed))
-    gone = pace.at(np.arange(-4, pace.arrival / GRID + 4) * GRID)
-    assert (gone[0], gone[-1]) == pytest.approx((0, track.length), abs=1e-6)
+def test_a_profile_is_within_its_speed_its_push_and_its_rate_of_turning(seed, speed, push, stop):
+    polyline = build_polyline(zigzag(seed), False)
+    itinerary = Itinerary(polyline, 0, polyline.length, ((5.0, 3.0),) * stop, push)
+    profile = profile_at_speed(itinerary, repeat(speed))
+    gone = profile.at(np.arange(-4, profile.arrival / GRID + 4) * GRID)
+    assert (gone[0], gone[-1]) == pytest.approx((0, polyline.length), abs=1e-6)
     assert -1e-9 <= derivative(gone).min() <= derivative(gone).max() <= speed + 1e-9
     assert np.abs(derivative(derivative(gone))).max() < 1.15 * push
-    assert np.abs(derivative(track.at(track.heading, gone))).max() < 1.4 * FASTEST_TURN
+    assert np.abs(derivative(polyline.at(polyline.heading, gone))).max() < 1.4 * FASTEST_TURN
 
 
 @given(seeds, st.floats(1.01, 10))
 def test_any_arrival_after_the_soonest_is_met(seed, leisure):
-    track = build_polyline(zigzag(seed), False)
-    itinerary = Itinerary(track, 0, track.length, ((4.0, 6.0),))
+    polyline = build_polyline(zigzag(seed), False)
+    itinerary = Itinerary(polyline, 0, polyline.length, ((4.0, 6.0),))
     wanted = profile_at_speed(itinerary, repeat(4.0)).arrival * leisure
-    pace = profile_to_arrive(itinerary, wanted, 4.0)
-    assert pace.arrival * pace.stretch == pytest.approx(wanted)
-    assert pace.stretch == pytest.approx(1, abs=0.01)
+    profile = profile_to_arrive(itinerary, wanted, 4.0)
+    assert profile.arrival * profile.stretch == pytest.approx(wanted)
+    assert profile.stretch == pytest.approx(1, abs=0.01)
 
 
 @given(seeds)
-def test_pace_so_far_does_not_depend_on_later_speeds(seed):
-    track = build_polyline(zigzag(seed), False, 0.4, turn_back=True)
-    itinerary = Itinerary(track, 1, np.inf, ((4.0, 1.0),))
+def test_a_profile_so_far_does_not_depend_on_later_speeds(seed):
+    polyline = build_polyline(zigzag(seed), False, 0.4, turn_back=True)
+    itinerary = Itinerary(polyline, 1, np.inf, ((4.0, 1.0),))
     speeds, times = np.repeat(np.random.default_rng(seed).random(20), 100), np.arange(60.0)
     short, long = (profile_at_speed(itinerary, each.tolist()) for each in (speeds[:1000], speeds))
     assert short.at(times) == pytest.approx(long.at(times))
@@ -98,6 +98,6 @@ def test_members_of_a_lane_are_spaced_and_models_are_shared_evenly(seed, count, 
     assert len({each.seed for each in members}) == count
     assert sum(each.model for each in members) == count // 2
     for lane in {each.lane for each in members}:
-        track = build_polyline(line, False, lane.offset, lane.turn_back)
-        starts = np.sort([each.start for each in members if each.lane == lane]) * track.length
-        assert np.diff(starts, append=starts[0] + track.length).min() >= GAP - 1e-9
+        polyline = build_polyline(line, False, lane.offset, lane.turn_back)
+        starts = np.sort([each.start for each in members if each.lane == lane]) * polyline.length
+        assert np.diff(starts, append=starts[0] + polyline.length).min() >= GAP - 1e-9
