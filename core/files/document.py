@@ -9,16 +9,17 @@ from ..errors import FootfallError
 
 VERSION = 1
 MAX_BYTES = 1_000_000
-MAX_SHOWN = 60  # letters of a faulty value
+MAX_SHOWN = 60  # letters of a faulty value that a message quotes
 
 
 def write_document(kind: str, **content: Any) -> str:
+    """The JSON text of a file of this kind: its format, its version and then the content."""
     whole = {"format": f"footfall {kind}", "version": VERSION, **content}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
 
 
 def read_document(data: bytes | str, kind: str, key: str) -> dict[str, Any]:
-    """What it holds under its one key."""
+    """The table that a file holds under its one `key`, once its kind and version are checked."""
     again = f"Choose a {kind} file that Footfall saved."
     if len(data) > MAX_BYTES:
         raise FootfallError(f"is over {MAX_BYTES:,} bytes. {again}")
@@ -39,6 +40,7 @@ def read_document(data: bytes | str, kind: str, key: str) -> dict[str, Any]:
 
 
 def table(value: Any, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+    """The value, checked to be a JSON object with only these `keys`. Messages call it `name`."""
     if not isinstance(value, dict):
         raise FootfallError(f'gives {shown(value)} for "{name}". Put names and values in {{ }}.')
     if keys is not None and (unknown := [key for key in value if key not in keys]):
@@ -49,6 +51,7 @@ def table(value: Any, name: str, keys: Collection[str] | None = None) -> dict[st
 
 
 def number(value: Any, name: str, minimum: float, maximum: float) -> float:
+    """The value, checked to be a number within these limits. Messages call it `name`."""
     if (
         isinstance(value, bool)
         or not isinstance(value, int | float)
@@ -63,6 +66,7 @@ def number(value: Any, name: str, minimum: float, maximum: float) -> float:
 
 
 def shown(value: Any) -> str:
+    """A value as a message quotes it: in JSON, and cut short if it is long."""
     text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 

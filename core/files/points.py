@@ -11,9 +11,11 @@ import numpy as np
 from ..errors import FootfallError
 from ..maths.arrays import Floats
 
-MAX_POINTS, SHORTEST, LONGEST = 10_000, 0.02, 5000  # and metres
+MAX_POINTS = 10_000
+MIN_LENGTH, MAX_LENGTH = 0.02, 5000  # metres, of the whole journey
+MAX_SHOWN = 20  # letters of a faulty cell that a message quotes
 EXAMPLE = 'Give metres to the right and ahead, such as "0,3 2,5", or two columns saved as UTF-8.'
-HEADINGS = (r"\b(x|right|east)\b", r"\b(y|ahead|forwards?|north)\b")
+HEADINGS = (r"\b(x|right|east)\b", r"\b(y|ahead|forwards?|north)\b")  # of the two columns
 METRES_IN = {"mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "feet": 0.3048, "inches": 0.0254}
 
 _PLAIN = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -47,8 +49,10 @@ def read_points(text: str, typed: bool = False) -> Floats:
         raise FootfallError(f"has a number missing or endless in point {broken[0]}. Mend it.")
     points = np.array([0, *(complex(*pair) for pair in pairs)])
     steps = np.abs(np.diff(points))
-    if not SHORTEST < steps.sum() <= LONGEST:
-        raise FootfallError(f"is {steps.sum():.6g} m long. Keep it from {SHORTEST} to {LONGEST} m.")
+    if not MIN_LENGTH < steps.sum() <= MAX_LENGTH:
+        raise FootfallError(
+            f"is {steps.sum():.6g} m long. Keep it from {MIN_LENGTH} to {MAX_LENGTH} m."
+        )
     return points[np.append(True, steps > 0)]
 
 
@@ -65,7 +69,7 @@ def _read_json(text: str) -> list[list[float]]:
 
 
 def _read_pairs(text: str, typed: bool) -> list[list[float]]:
-    """The pairs, or none if it holds anything else or is a table with decimal commas."""
+    """The text's pairs, or none if it holds anything else or is a table with decimal commas."""
     lines = [line for line in text.splitlines() if not line.lstrip().startswith("# ")]
     if not typed and any(re.fullmatch(r"[^.]*\d ?[;\t] ?-?\d[^.]*", line) for line in lines):
         return []
@@ -75,7 +79,10 @@ def _read_pairs(text: str, typed: bool) -> list[list[float]]:
 
 
 def _read_table(text: str) -> list[list[float]]:
-    """Titles and a heading may stand above the points, and names or notes beside them."""
+    """The points in a table's rows, in metres.
+
+    Titles and a heading may stand above the points, and names or notes beside them.
+    """
     # The separator that gives most rows of two numbers. A comma may be a decimal one, so is late.
     tables = {each: list(_rows(text, each)) for each in "\t;|, "}
     separator = max(tables, key=lambda each: sum(map(_has_point, tables[each])))
@@ -83,12 +90,14 @@ def _read_table(text: str) -> list[list[float]]:
     first = next((place for place, row in enumerate(rows) if _has_point(row)), None)
     if first is None:
         raise FootfallError(f"is not a list of points: no line has two numbers. {EXAMPLE}")
-    above = next((row[1] for row in rows[:first][::-1] if not _numbered(row)), [])
+    above = next((row[1] for row in rows[:first][::-1] if not _number_columns(row)), [])
     heading = [re.sub(r"[\W_]+", " ", cell.lower()) for cell in above]
     start = next((place + 1 for place in range(first)[::-1] if rows[place][1] is above), 0)
     columns = _columns(heading, rows[first])
     # A row with a number where a point's should be is a point, however damaged.
-    last = max((k for k, row in enumerate(rows) if set(_numbered(row)) & {*columns}), default=first)
+    last = max(
+        (k for k, row in enumerate(rows) if set(_number_columns(row)) & {*columns}), default=first
+    )
     rows = [row for row in rows[start : last + 1] if row[1] != above]
     for line, cells in rows:
         if re.match(r"(sub|grand )?(total|sum)\b", cells[0], re.IGNORECASE):
@@ -108,7 +117,7 @@ def _read_table(text: str) -> list[list[float]]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Those that are neither empty nor comments. An error such as #REF! is no comment."""
+    """The rows that are neither empty nor comments. An error such as #REF! is no comment."""
     reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -120,19 +129,19 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _has_point(row: Row) -> bool:
-    return len(_numbered(row)) >= 2
+    return len(_number_columns(row)) >= 2
 
 
-def _numbered(row: Row) -> list[int]:
+def _number_columns(row: Row) -> list[int]:
     return [place for place, cell in enumerate(row[1]) if _NUMBER.fullmatch(cell)]
 
 
 def _columns(heading: list[str], first: Row) -> list[int]:
-    """Those of right and ahead: by their headings, or else the only two that hold numbers."""
+    """The columns of right and ahead: by their headings, or else the only two with numbers."""
     named = [[k for k, cell in enumerate(heading) if re.search(each, cell)] for each in HEADINGS]
     if list(map(len, named)) == [1, 1] and named[0] != named[1]:
         return [each[0] for each in named]
-    if len(numbered := _numbered(first)) > 2:
+    if len(numbered := _number_columns(first)) > 2:
         raise FootfallError(
             f"is not a list of points: line {first[0]} has {len(numbered)} numbers. "
             'Keep two columns, or head the two that count "right" and "ahead".'
@@ -141,11 +150,12 @@ def _columns(heading: list[str], first: Row) -> list[int]:
 
 
 def _unit(heading: str) -> float:
+    """The metres in the unit that a heading names, or 1."""
     return next((METRES_IN[word] for word in heading.split() if word in METRES_IN), 1)
 
 
 def _decimal_mark(cells: list[str], separator: str) -> str:
-    """A point or a comma, or nothing if the table does not show which."""
+    """The table's decimal mark: a point, a comma, or nothing if the cells do not show which."""
     shown = {
         marks[-1]
         for cell in cells
@@ -170,6 +180,6 @@ def _number(cell: str, mark: str, line: int) -> float:
     if re.fullmatch(_GROUPED.format(".,"), whole):
         whole = re.sub(r"[.,' ]", "", whole)
     if not re.fullmatch(_PLAIN, text := f"{whole}.{rest}" if rest else whole):
-        what = f'"{cell[:20]}" where a number should be' if cell else "a number missing"
+        what = f'"{cell[:MAX_SHOWN]}" where a number should be' if cell else "a number missing"
         raise FootfallError(f"has {what} on line {line}. Mend that row, or delete it.")
     return float(text)

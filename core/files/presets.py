@@ -8,8 +8,11 @@ from ..settings import BY_PATH, IN_PRESETS, Setting
 from ..settings.kinds import Unit
 from .document import number, read_document, shown, table, write_document
 
+PLACES, ANGLE_PLACES = 6, 4  # decimal places that are written, of most values and of degrees
+
 
 def write_preset(values: Mapping[Setting, float]) -> str:
+    """The JSON text of a preset with these values."""
     settings = {
         each.path: bool(values[each]) if each.unit is Unit.SWITCH else written(each, values[each])
         for each in IN_PRESETS
@@ -18,7 +21,7 @@ def write_preset(values: Mapping[Setting, float]) -> str:
 
 
 def read_preset(data: bytes | str) -> dict[Setting, float]:
-    """Every setting that presets hold, at its default if the file leaves it out."""
+    """The value of every setting that presets hold, which is its default if the file has none."""
     values = {each: each.default for each in IN_PRESETS}
     for path, value in table(
         read_document(data, "preset", "settings"), "settings", BY_PATH
@@ -31,8 +34,8 @@ def read_preset(data: bytes | str) -> dict[Setting, float]:
 
 
 def written(setting: Setting, value: float) -> float:
-    """Without the noise of single precision."""
-    return round(setting.shown(value), 4 if setting.unit is Unit.ANGLE else 6) + 0.0
+    """A value as files give it: in the panels' units, without the noise of single precision."""
+    return round(setting.shown(value), ANGLE_PLACES if setting.unit is Unit.ANGLE else PLACES) + 0.0
 
 
 def _value(setting: Setting, value: Any) -> float:

@@ -8,6 +8,7 @@ from .document import read_document, shown, table, write_document
 
 
 def write_roles(roles: Mapping[str, str]) -> str:
+    """The JSON text of a map from roles to bone names, with every role listed."""
     return write_document("roles", roles={role: roles.get(role, "") for role in ROLES})
 
 

@@ -11,10 +11,11 @@ from .document import number, read_document, shown, table, write_document
 from .presets import written
 
 MAX_STYLES = 100
-LONGEST_NAME = 63  # bytes
+LONGEST_NAME = 63  # bytes in a style's name
 
 
 def write_styles(styles: Iterable[Style]) -> str:
+    """The JSON text of a style set."""
     content = {
         style.name: {
             "changes": {each.path: written(each, by) for each, by in style.changes.items()},
@@ -27,6 +28,7 @@ def write_styles(styles: Iterable[Style]) -> str:
 
 
 def read_styles(data: bytes | str) -> tuple[Style, ...]:
+    """The styles in a style set's JSON, with every name and value checked."""
     styles = read_document(data, "styles", "styles")
     if len(styles) > MAX_STYLES:
         raise FootfallError(f"has over {MAX_STYLES} styles. Divide them between two sets.")
@@ -55,7 +57,8 @@ def _style(name: str, content: Any) -> Style:
 
 def _response(content: Any, name: str) -> Response:
     usual = asdict(Response())
-    shape, onset, snap = (usual | table(content, name, usual)).values()
+    given = usual | table(content, name, usual)
+    shape, onset, snap = given["shape"], given["onset"], given["snap"]
     if not isinstance(shape, str) or shape.strip().lower() not in SHAPES:
         raise FootfallError(
             f'gives {shown(shape)} for "{name} shape". Give one of {", ".join(SHAPES)}.'

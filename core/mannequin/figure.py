@@ -10,10 +10,12 @@ from ..maths.arrays import UP, Floats
 from ..maths.signals import smoothstep
 from .loft import Surface, ball, loft
 
-SOLE = 0.022  # thickness
+SOLE = 0.022  # metres: the thickness of a shoe's sole
 
 
 class Finish(IntEnum):
+    """Which of the mannequin's materials a mesh has."""
+
     SHELL = 0
     JOINT = 1
     ACCENT = 2
@@ -21,7 +23,9 @@ class Finish(IntEnum):
 
 @dataclass(frozen=True)
 class Proportions:
-    height: float = 1.75
+    """The measurements that the user chooses for a mannequin."""
+
+    height: float = 1.75  # metres
     legs: float = 1  # this and the next two are times the ordinary size
     bulk: float = 1
     feet: float = 1
@@ -38,6 +42,8 @@ class Bone:
 
 @dataclass(frozen=True)
 class FigureMesh:
+    """One closed piece of the skin, with its material and its vertices' weights."""
+
     surface: Surface
     finish: Finish
     weights: dict[str, Floats | float]  # by bone name
@@ -45,14 +51,15 @@ class FigureMesh:
 
 @dataclass(frozen=True)
 class Figure:
-    """In body space, but not yet at its height."""
+    """The mannequin's bones and meshes, in metres along the axes of body space, not yet scaled."""
 
     bones: list[Bone]
     parts: list[FigureMesh]
-    height: float
+    height: float  # as drawn, to the top of the head
 
 
 def build_figure(shape: Proportions) -> Figure:
+    """The figure with these proportions. The caller scales it to the height that they ask for."""
     bones = {bone.name: bone for bone in _bones(shape)}
     left = [*_leg(bones, shape), *_arm(bones, shape)]
     right = [
@@ -75,12 +82,14 @@ def _right(name: str) -> str:
 
 
 def _chain(parent: str, names: str, joints: list[Floats]) -> Iterator[Bone]:
+    """Bones with these names from each joint to the next, each the parent of the one after."""
     for name, head, tail in zip(names.split(), joints, joints[1:], strict=False):
         yield Bone(name, parent, head, tail)
         parent = name
 
 
 def _bones(shape: Proportions) -> Iterator[Bone]:
+    """The bones of the trunk and of the left side."""
     wide, feet = shape.bulk**0.7, shape.feet
     ankle = np.array([-0.025, 0.1 * wide, 0.082 * feet**0.5])
     hips = np.array([0, 0, ankle[2] + 0.835 * shape.legs])
@@ -115,6 +124,7 @@ def _rigid(bone: Bone, surface: Surface, finish: Finish = Finish.SHELL) -> Figur
 
 
 def _mm(bulk: float, *sections: tuple[float, float, float]) -> Floats:
+    """Sections for `loft`, from millimetres to metres and scaled by `bulk`."""
     return np.array(sections) * bulk / 1000
 
 

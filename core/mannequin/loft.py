@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..maths import quaternions as quat
 from ..maths.arrays import FORWARD, Floats
 
-AROUND = 20
+RING_POINTS = 20  # vertices round each ring
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Surface:
     faces: list[list[int]]
 
     def mirrored(self) -> "Surface":
+        """The same surface on the other side of the body, still facing outwards."""
         return Surface(self.points * (1, -1, 1), [face[::-1] for face in self.faces])
 
 
@@ -30,14 +31,15 @@ def loft(
     front: ArrayLike = FORWARD,
     rings: int = 18,
 ) -> Surface:
-    """Sections are evenly spaced rows of half depth, half width and shift towards `front`.
+    """A closed surface from `start` to `end`, through evenly spaced cross-sections.
 
-    `blunt` and `square` are 2 for an ellipse, lengthwise and across, and higher for a fuller shape.
+    Each section is a row of half depth, half width and shift towards `front`. `blunt` and `square`
+    are 2 for an ellipse, lengthwise and across, and higher for a fuller shape.
     """
     along = (1 - np.cos(np.linspace(0, np.pi, rings + 2)[1:-1])) / 2
-    depth, width, shift = _through(np.array(sections, float), along).T[..., None]
+    depth, width, shift = _curve_through(np.array(sections, float), along).T[..., None]
     taper = np.sqrt(1 - np.abs(2 * along - 1) ** blunt)[:, None]
-    angles = np.arange(AROUND) * 2 * np.pi / AROUND
+    angles = np.arange(RING_POINTS) * 2 * np.pi / RING_POINTS
     u, v = (
         np.sign(each) * np.abs(each) ** (2 / square) for each in (np.cos(angles), np.sin(angles))
     )
@@ -49,11 +51,11 @@ def loft(
     poles = [start + shift[0] * ahead, end + shift[-1] * ahead]
     points = np.vstack([(centres[:, None] + hoops).reshape(-1, 3), poles])
 
-    grid = np.arange(rings * AROUND).reshape(rings, AROUND)
+    grid = np.arange(rings * RING_POINTS).reshape(rings, RING_POINTS)
     beside = np.roll(grid, -1, 1)
     quads = np.stack([grid[:-1], beside[:-1], beside[1:], grid[1:]], -1).reshape(-1, 4)
-    bottom = np.column_stack([beside[0], grid[0], np.full(AROUND, grid.size)])
-    top = np.column_stack([grid[-1], beside[-1], np.full(AROUND, grid.size + 1)])
+    bottom = np.column_stack([beside[0], grid[0], np.full(RING_POINTS, grid.size)])
+    top = np.column_stack([grid[-1], beside[-1], np.full(RING_POINTS, grid.size + 1)])
     return Surface(points, [*quads.tolist(), *bottom.tolist(), *top.tolist()])
 
 
@@ -62,8 +64,8 @@ def ball(centre: Floats, radius: float) -> Surface:
     return loft(centre - reach, centre + reach, [(radius, radius, 0)] * 2, blunt=2, rings=10)
 
 
-def _through(rows: Floats, along: Floats) -> Floats:
-    """A smooth curve through evenly spaced rows."""
+def _curve_through(rows: Floats, along: Floats) -> Floats:
+    """A smooth curve through evenly spaced rows, read at shares `along` it."""
     place = along * (len(rows) - 1)
     k, u = place.astype(int), (place % 1)[:, None]
     slopes = np.gradient(rows, axis=0)

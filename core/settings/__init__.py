@@ -1,4 +1,8 @@
-"""Every setting, declared once. The properties, panels, files and reference page come from here."""
+"""Every setting, declared once. The properties, panels, files and reference page come from here.
+
+In: a character's values for the settings, each a number or sampled keys.
+Out: `Settings`, which gives any setting's value at any time.
+"""
 
 from . import body, control, crouch_and_jump, movement, path, steps
 from .kinds import Setting

@@ -1,4 +1,4 @@
-"""From the pelvis up."""
+"""The settings of the body from the pelvis up."""
 
 from .kinds import Setting, Unit, angle, factor, share, sided
 

@@ -1,4 +1,4 @@
-"""Targets, layers, variation and the mixing of styles."""
+"""The settings of targets, layers, variation and the mixing of styles."""
 
 from functools import cache
 from typing import Any
@@ -62,6 +62,6 @@ STYLE_SEED = seed("style.seed",
 
 @cache
 def style_weight(path: str) -> Setting:
-    """A character has one for each style, under a path of its own."""
+    """The setting for the weight of one style. A character has one for each, at its own path."""
     tooltip = "How much of this style the character takes on"
     return share(path, 0, tooltip, stage=Stage.STEPS, **_SHOT)

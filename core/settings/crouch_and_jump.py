@@ -1,4 +1,4 @@
-"""Crouching and jumping."""
+"""The settings of crouching and jumping."""
 
 from math import radians
 

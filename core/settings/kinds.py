@@ -7,6 +7,8 @@ from typing import Any
 
 
 class Unit(Enum):
+    """What a setting is measured in, with the words that the reference page uses for it."""
+
     FACTOR = "times the natural amount"
     SHARE = "share"
     LEGS = "leg lengths"
@@ -30,6 +32,8 @@ class Stage(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Setting:
+    """The declaration of one setting: its path, limits, unit and tooltip. Angles are in radians."""
+
     path: str  # group.name, or the name alone
     default: float
     minimum: float
@@ -40,7 +44,7 @@ class Setting:
     title: str = ""  # if its name will not do for a label
     in_presets: bool = True  # or else it belongs to the shot, and not to the way of walking
     drift: float = 0  # how far the most Drift moves it
-    jitter: float = 0
+    jitter: float = 0  # how far the most Jitter moves it
 
     @property
     def group(self) -> str:
@@ -59,10 +63,11 @@ class Setting:
         return f"{title_of(self.group)} > {self.label}" if self.group else self.label
 
     def shown(self, value: float) -> float:
-        """As panels and files give it."""
+        """A value as panels and files give it, which for an angle is in degrees."""
         return degrees(value) if self.unit is Unit.ANGLE else value
 
     def from_shown(self, value: float) -> float:
+        """The value that a number from a panel or a file stands for."""
         return radians(value) if self.unit is Unit.ANGLE else value
 
 
@@ -74,28 +79,31 @@ def title_of(name: str) -> str:
 
 
 def factor(path: str, minimum: float, maximum: float, tooltip: str, **more: Any) -> Setting:
+    """A setting that multiplies the natural amount, and so is 1 by default."""
     return Setting(path, 1, minimum, maximum, Unit.FACTOR, tooltip, **more)
 
 
 def share(path: str, default: float, tooltip: str, **more: Any) -> Setting:
+    """A setting from 0 to 1."""
     return Setting(path, default, 0, 1, Unit.SHARE, tooltip, **more)
 
 
 def angle(
     path: str, default: float, minimum: float, maximum: float, tooltip: str, **more: Any
 ) -> Setting:
-    """All in degrees."""
+    """An angle setting. Its default, limits, drift and jitter are all given here in degrees."""
     more |= {name: radians(more[name]) for name in ("drift", "jitter") if name in more}
     minimum, default, maximum = map(radians, (minimum, default, maximum))
     return Setting(path, default, minimum, maximum, Unit.ANGLE, tooltip, **more)
 
 
 def seed(path: str, tooltip: str) -> Setting:
+    """A setting that is a whole number for seeding randomness."""
     return Setting(path, 0, 0, 1_000_000, Unit.SEED, tooltip, Stage.STEPS, in_presets=False)
 
 
 def sided(setting: Setting) -> Pair:
-    """`{}` in its path and tooltip stands for the side."""
+    """A left and a right copy of a setting, in whose path and tooltip `{}` stands for the side."""
     left, right = (
         replace(setting, path=setting.path.format(side), tooltip=setting.tooltip.format(side))
         for side in ("left", "right")

@@ -1,4 +1,4 @@
-"""Timing, running and standing."""
+"""The settings of timing, running and standing."""
 
 from .kinds import Setting, Stage, Unit, angle, factor, share
 

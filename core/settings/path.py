@@ -1,4 +1,4 @@
-"""What can be keyed about a walk along a path."""
+"""The settings that can be keyed for a walk along a path."""
 
 from .kinds import Setting, Stage, Unit, angle
 

@@ -1,4 +1,4 @@
-"""The legs and the ground."""
+"""The settings of the legs, the ground and the limbs' reach."""
 
 from .kinds import Setting, Stage, Unit, angle, factor, sided
 

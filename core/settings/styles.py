@@ -22,10 +22,10 @@ SHAPES: dict[str, Callable[[Floats], Floats]] = {
     "ease_in": lambda u: u * u,
     "ease_out": lambda u: u * (2 - u),
 }
-MAX_ONSET = 0.9
+MAX_ONSET = 0.9  # the highest weight at which a response may begin
 STEEPEST = 6  # the slope that full Snap gives the middle of a straight response
 MAX_STRAY = 0.6  # of a weight, either way, at full Variation
-SLIGHT = 1e-5  # of a setting's range: a smaller difference is no change
+MIN_CHANGE = 1e-5  # of a setting's range: a smaller difference is no change
 _PART_OF = {"pelvis": "pelvis", "torso": "torso", "idle": "torso", "head": "head"}
 _PART_OF |= dict.fromkeys(("arms", "left_arm", "right_arm", "hands"), "arms")
 
@@ -34,9 +34,9 @@ _PART_OF |= dict.fromkeys(("arms", "left_arm", "right_arm", "hands"), "arms")
 class Response:
     """How much of a style a weight brings: none at 0, all at 1, and never less for more."""
 
-    shape: str = "linear"
-    onset: float = 0
-    snap: float = 0
+    shape: str = "linear"  # a key of SHAPES
+    onset: float = 0  # the weight up to which none of the style shows
+    snap: float = 0  # from 0 to 1, how much the middle is steepened
 
     def __call__(self, weight: Amount) -> Floats:
         u = SHAPES[self.shape](clamp((weight - self.onset) / (1 - self.onset), 0, 1))
@@ -46,13 +46,15 @@ class Response:
 
 @dataclass(frozen=True)
 class Style:
+    """A named set of changes to settings, and how a weight brings them in."""
+
     name: str
-    changes: Mapping[Setting, float]
+    changes: Mapping[Setting, float]  # what the whole style adds to each setting
     response: Response = Response()
-    parts: Mapping[str, Response] = field(default_factory=dict)  # that have their own
+    parts: Mapping[str, Response] = field(default_factory=dict)  # for parts with their own response
 
     def shares(self, weight: Amount, values: Mapping[Setting, Amount]) -> dict[str, Floats]:
-        """How much of it each part of the body takes on."""
+        """How much of the style each part of the body takes on at this weight."""
         variation, seed = (values.get(each, 0) for each in (STYLE_VARIATION, STYLE_SEED))
         strays = np.moveaxis(2 * seeded_random(seed, self.name, len(PARTS)) - 1, -1, 0)
         return {
@@ -62,19 +64,24 @@ class Style:
 
 
 def style_part_of(setting: Setting) -> str:
+    """Which of PARTS a setting belongs to."""
     return _PART_OF.get(setting.group, "legs")
 
 
 def differences(
     own: Mapping[Setting, float], styled: Mapping[Setting, float]
 ) -> dict[Setting, float]:
+    """The changes that a style needs in order to turn the `own` values into the `styled` ones."""
     changes = ((each, styled[each] - own[each]) for each in IN_STYLES)
-    return {each: by for each, by in changes if abs(by) > SLIGHT * (each.maximum - each.minimum)}
+    return {
+        each: by for each, by in changes if abs(by) > MIN_CHANGE * (each.maximum - each.minimum)
+    }
 
 
 def mix_styles(
     values: Mapping[Setting, Amount], weighted: Sequence[tuple[Style, Amount]]
 ) -> dict[Setting, Amount]:
+    """The values with each style's changes added by its weight, and kept within their limits."""
     mixed, changed = dict(values), set[Setting]()
     for style, weight in weighted:
         if isinstance(weight, np.ndarray) or weight:

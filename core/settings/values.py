@@ -15,12 +15,16 @@ from .movement import SNAP
 
 KEY_EASE = 0.6  # ticks either way, so that even a stepped key does not pop
 DRIFT_PERIODS, JITTER_PERIODS = np.array([[7.0, 12.3, 23.0], [0.5, 0.73, 1.2]])  # ticks
+# Groups whose drift Snap makes jerky.
 SNAPPING = ("torso", "head", "hands", "left_arm", "right_arm")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """One that is keyed or driven has a value for each of `times`, which are evenly spaced."""
+    """One character's values for the settings. A setting that is left out is at its default.
+
+    A setting that is keyed or driven has a value for each of `times`, which are evenly spaced.
+    """
 
     values: Mapping[Setting, Amount] = field(default_factory=dict)
     times: Floats = field(default_factory=lambda: np.zeros(1))
@@ -30,6 +34,7 @@ class Settings:
     _eased: dict[Setting, Floats] = field(default_factory=dict, init=False, compare=False)
 
     def at(self, setting: Setting, times: Floats) -> Amount:
+        """A setting at these times, with drift and jitter. One that never changes is one number."""
         value = self._values.get(setting, setting.default)
         if isinstance(value, np.ndarray):
             value = np.interp(times, self.times, self._keyed(setting))
@@ -48,44 +53,48 @@ class Settings:
         return value
 
     def both(self, pair: Pair, times: Floats) -> Floats:
-        """(2, T), or (2, 1) if neither changes."""
+        """The left and the right setting at these times: (2, T), or (2, 1) if neither changes."""
         left, right = (self.at(each, times) for each in pair)
         if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
             return np.array(np.broadcast_arrays(left, right))
         return np.array([[left], [right]], float)
 
     def by_side(self, pair: Pair, side: Ints, times: Floats) -> Floats:
+        """At each time, the value of the left setting where `side` is 0, or else of the right."""
         return np.where(side, self.at(pair[1], times), self.at(pair[0], times))
 
     def uses(self, *settings: Setting) -> bool:
-        """Whether any is ever off its default."""
+        """Whether any of these settings is ever off its default."""
         values = ((self.values.get(each, each.default), each.default) for each in settings)
         return any(isinstance(value, np.ndarray) or value != usual for value, usual in values)
 
     def span(self, setting: Setting) -> tuple[float, float]:
-        """Bounds that hold however far its keys have been read."""
+        """Bounds on a setting's value that hold however far its keys have been read."""
         value = self._keyed(setting)
         return (
             (setting.minimum, setting.maximum) if isinstance(value, np.ndarray) else (value, value)
         )
 
     def waves(
-        self, name: str, periods: Floats, times: Floats, pace: Setting | None = None
+        self, name: str, periods: Floats, times: Floats, rate: Setting | None = None
     ) -> Floats:
-        """From -1 to 1: the mean of some sines, shifted by the seed and hurried by `pace`."""
-        hurry = self._keyed(pace) if pace else 1
-        if isinstance(hurry, np.ndarray):
-            gone = (np.cumsum(hurry) - hurry[0]) * self._spacing
+        """A wandering signal from -1 to 1, which is the mean of sines with these periods.
+
+        The seed and `name` shift the sines, and the `rate` setting speeds them up.
+        """
+        speed_up = self._keyed(rate) if rate else 1
+        if isinstance(speed_up, np.ndarray):
+            gone = (np.cumsum(speed_up) - speed_up[0]) * self._spacing
             gone -= np.interp(self.start, self.times, gone)
             cycles = np.interp(times, self.times, gone)[..., None] / periods
         else:
-            rates = hurry / periods
+            rates = speed_up / periods
             if self.loop:
                 rates = np.maximum(np.round(rates * self.loop), 1) / self.loop
             cycles = np.asarray(times - self.start)[..., None] * rates
         seed = self._keyed(SEED)
         shifts = seeded_random(seed, name, len(periods)) - (
-            seeded_random(0, name, len(periods)) if pace else 0
+            seeded_random(0, name, len(periods)) if rate else 0
         )
         shifts = np.exp(2j * np.pi * shifts)
         if isinstance(seed, np.ndarray):  # one seed's waves fade into the next's
@@ -95,6 +104,7 @@ class Settings:
         return (np.exp(2j * np.pi * cycles) * shifts).imag.sum(-1) / len(periods)
 
     def _keyed(self, setting: Setting) -> Amount:
+        """A setting's value, or its samples: eased, unless it is one that must be exact."""
         value = self._values.get(setting, setting.default)
         exact = setting.stage in (Stage.JOURNEY, Stage.BLEND) or setting.unit is Unit.SEED
         if exact or not isinstance(value, np.ndarray):
@@ -108,6 +118,7 @@ class Settings:
 
     @cached_property
     def _values(self) -> Mapping[Setting, Amount]:
+        """The values with what Crouch adds to them."""
         if not self.uses(CROUCH):
             return self.values
         crouched = (
