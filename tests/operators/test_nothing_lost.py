@@ -156,7 +156,7 @@ def test_cancelling_at_any_point_leaves_the_file_as_it_was(baked):
     obj = set_up(travelling(JOURNEYS[3]))
     if baked != "no":
         ops.bake(root_motion="EXACT", to_nla=baked != "yes")
-    was, output = state(obj), writing.Output(("SMOOTH", "IN_PLACE"), writing.RootOptions())
+    was, output = state(obj), writing.BakeOptions(("SMOOTH", "IN_PLACE"), writing.RootOptions())
     for steps in (1, 2, 30, 120):
         job = baking.bake(obj, bpy.context.scene, range(1, 61), output)
         shares = [next(job) for _ in range(steps)]
@@ -170,18 +170,20 @@ def test_an_undo_from_another_window_drops_a_paused_export(steps, tmp_path):
     exporting = sys.modules[f"{extension.MODULE}.scene.export.export"]
     writing = sys.modules[f"{extension.MODULE}.scene.baking.writing"]
     obj, bpy.context.scene.frame_end = set_up(travelling()), 20
-    output = writing.Output(("SMOOTH",), writing.RootOptions())
-    order = exporting.Order(tmp_path / "walk.glb", "GENERIC", "AUTO", output, overwrite=True)
+    output = writing.BakeOptions(("SMOOTH",), writing.RootOptions())
+    order = exporting.ExportOptions(
+        tmp_path / "walk.glb", "GENERIC", "AUTO", output, overwrite=True
+    )
     count = len(list(exporting.export(obj, bpy.context.scene, order)))
     for _ in range(2):
         bpy.ops.ed.undo_push()
     was, job = state(obj), exporting.export(obj, bpy.context.scene, order)
-    with sys.modules[f"{extension.MODULE}.operators.modal"].Borrowed() as lent:
-        lent.before_history(job.close)
+    with sys.modules[f"{extension.MODULE}.operators.modal"].ModalCleanup() as cleanup:
+        cleanup.before_history(job.close)
         for _ in range(steps % count + 1):
             next(job)
         bpy.ops.ed.undo()
-        assert lent.interrupted
+        assert cleanup.interrupted
         assert not list(job)
     assert state(bpy.data.objects["Mannequin"]) == was
     assert not list(tmp_path.glob(".footfall-*"))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from figures import mannequin, skeleton_of
 from footfall.core.body.units import Units
-from footfall.core.clips import reduction, root_children, root_motion, route
+from footfall.core.clips import reduction, root_children
 from footfall.core.clips.contacts import find_contacts
 from footfall.core.clips.engines import ENGINES, clip_paths
 from footfall.core.clips.game_skeleton import own_transforms
@@ -13,6 +13,8 @@ from footfall.core.clips.generator import ClipGenerator
 from footfall.core.clips.loops import gait_loops
 from footfall.core.clips.requests import Cycle
 from footfall.core.maths import quaternions as quat
+from footfall.core.maths.signals import gaussian
+from footfall.core.maths.transforms import compose, decompose
 from footfall.core.settings import SETTINGS
 from footfall.core.settings.control import DRIFT, JITTER, SEED
 from hypothesis import given
@@ -24,19 +26,19 @@ seeds = st.integers(0, 2**32)
 def rigid(random, *shape):
     count = int(np.prod(shape))
     turns = quat.unit(random.normal(size=(count, 4)))
-    return root_motion.compose(random.normal(size=(count, 3)), turns).reshape(*shape, 4, 4)
+    return compose(random.normal(size=(count, 3)), turns).reshape(*shape, 4, 4)
 
 
 @given(st.integers(1, 80), st.floats(0, 60), seeds)
 def test_smoothing_keeps_the_ends_and_leaves_a_steady_pace_alone(count, sigma, seed):
     random = np.random.default_rng(seed)
     line, rough = np.outer(np.arange(count), random.normal(size=3)), random.normal(size=(count, 3))
-    assert root_motion.gaussian(line + 5, sigma) == pytest.approx(line + 5)
-    assert root_motion.gaussian(rough, sigma)[[0, -1]] == pytest.approx(rough[[0, -1]])
+    assert gaussian(line + 5, sigma) == pytest.approx(line + 5)
+    assert gaussian(rough, sigma)[[0, -1]] == pytest.approx(rough[[0, -1]])
 
 
 def test_sigma_is_in_frames():
-    bell = root_motion.gaussian(np.eye(101)[50], 6)
+    bell = gaussian(np.eye(101)[50], 6)
     assert np.sqrt(bell @ (np.arange(101) - 50) ** 2) == pytest.approx(6, rel=1e-3)
 
 
@@ -49,11 +51,11 @@ def test_reduced_keys_miss_no_frame_by_more_than_the_tolerance(count, tolerance,
 
 
 @given(seeds)
-def test_a_handle_makes_up_for_any_move_of_its_parent(seed):
+def test_a_root_child_makes_up_for_any_move_of_its_parent(seed):
     random = np.random.default_rng(seed)
     skeleton = skeleton_of([("root", "", (0, 0, 0)), ("hips", "root", random.normal(size=3))])
     own, change = (
-        root_children.Transform(*root_motion.decompose(rigid(random, 5))),
+        root_children.Transform(*decompose(rigid(random, 5))),
         rigid(random, 5),
     )
     moved = own._replace(
@@ -74,7 +76,7 @@ def test_a_games_joints_are_in_place_even_under_a_stretched_bone(seed):
         parents, rests, own_transforms(parents, rests, poses, True), strict=True
     ):
         above = placed[parent] @ np.linalg.inv(rests[parent]) if parent >= 0 else np.eye(4)
-        placed.append(above @ rest @ root_motion.compose(*own))
+        placed.append(above @ rest @ compose(*own))
         assert own.scale == pytest.approx(1)
     assert np.array(placed)[..., 3] == pytest.approx(poses[..., 3])
 
@@ -109,14 +111,6 @@ def test_contacts_are_found_whether_or_not_the_clip_travels(belt):
     landings = [(side, land) for side, land, _ in find_contacts(points, 30) if 0 < land < 115]
     assert [side for side, _ in landings] == [1, 0] * 3 + [1]
     assert [land for _, land in landings] == pytest.approx(range(15, 106, 15), abs=1)
-
-
-@given(st.floats(0.2, 8), seeds)
-def test_a_route_ends_standing_on_its_last_point_and_never_hurries(speed, seed):
-    pairs = np.random.default_rng(seed).uniform(-5, 5, (3, 2))
-    path = route.follow(np.append(0, pairs @ (1, 1j)), speed, 30)
-    assert path[[0, 5, -5, -1]] == pytest.approx([0, 0, *[complex(*pairs[-1])] * 2], abs=1e-6)
-    assert np.abs(np.diff(path)).max() * 30 < speed * 1.01
 
 
 @given(st.lists(st.text(max_size=5), max_size=6))
