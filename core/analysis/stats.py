@@ -31,9 +31,9 @@ from ..settings.steps import (
     TOE_OFF,
 )
 
-OVERREACH = 0.05  # hips that are lowered this far for the legs to reach show it
+OVERREACH = 0.05  # legs: the least lowering of the hips, for the legs to reach, that shows
 # Roughly how much further a leg must reach, in a walk, for each unit above or below a default.
-FURTHER = {
+EXTRA_REACH = {
     FORWARD_BIAS: (1, 1),
     STEP_LENGTH: (0.45, 0),
     RUN_STEP_LENGTH: (0.2, 0),
@@ -46,11 +46,12 @@ FURTHER = {
     **dict.fromkeys(LEG_STEP_LENGTH, (0.35, 0.2)),
     **dict.fromkeys(LEG_STANCE_TIME, (0.3, 0.3)),
 }
+FIXED_CADENCE_REACH = 0.15  # legs of further reach that are blamed on a Cadence set by hand
 
 
 @dataclass(frozen=True)
 class Timing:
-    """Metres and seconds."""
+    """The state of the stride at one moment, in metres and seconds."""
 
     phase: float  # 0 as the left foot lands, and a half as the right does
     contacts: tuple[bool, bool]  # left, right
@@ -63,7 +64,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Stats(Timing):
-    """Metres and radians. Pairs are left, right."""
+    """The timing and the pose at one moment, in metres and radians. Pairs are left, right."""
 
     hip_angles: tuple[float, float]  # of the thighs, forward of straight down
     knee_angles: tuple[float, float]
@@ -74,7 +75,7 @@ class Stats(Timing):
 
 
 def count_strides(plan: Plan, times: Floats) -> tuple[Floats, Bools]:
-    """Strides so far, which stand still in a rest, and whether steps are being taken."""
+    """The count of strides at each time, which holds in a rest, and whether steps are taken."""
     land, beats = plan.beats
     following = clamp(np.searchsorted(land, times, "right"), 1, len(land) - 1)
     step = 0.5 / plan.journey.at(plan.cadence.rate, land[following])
@@ -85,14 +86,14 @@ def count_strides(plan: Plan, times: Floats) -> tuple[Floats, Bools]:
 
 
 def time_in_cycle(plan: Plan, now: float, phase: float) -> float | None:
-    """When the stride that is under way has this phase, unless the character is standing."""
+    """The time at which the stride under way has this phase, or None while standing."""
     (strides,), (stepping,) = count_strides(plan, np.array([now]))
     wanted = np.floor(strides) + phase
     return float(np.interp(wanted, *plan.beats[::-1])) if stepping else None
 
 
 def read_timing(plan: Plan, now: float, leg: float, tick: float) -> Timing:
-    """`leg` is in metres and `tick` in seconds."""
+    """The state of the stride at the time `now`. `leg` is in metres and `tick` in seconds."""
     journey, steps = plan.journey, plan.steps
     (strides,), (stepping,) = count_strides(plan, np.array([now]))
     planted = steps.side[(steps.land <= now) & (now <= steps.lift)]
@@ -114,7 +115,10 @@ def read_timing(plan: Plan, now: float, leg: float, tick: float) -> Timing:
 def read_stats(
     body: Body, plan: Plan, settings: Settings, pose: Pose, times: Floats, leg: float
 ) -> Stats:
-    """At the first of `times`. The rest, about a stride, only show whether the legs overreach."""
+    """The figures of a pose at the first of `times`.
+
+    The other times, about a stride of them, only show whether the legs overreach.
+    """
     journey, now = plan.journey, float(times[0])
     heading, floor = (
         np.interp(now, journey.times, each) for each in (journey.heading, plan.ground.floor)
@@ -152,11 +156,16 @@ def _pair(values: Floats) -> tuple[float, float]:
 
 
 def _most_to_blame(settings: Settings, now: Floats) -> Setting | None:
-    def off(setting: Setting) -> float:
+    """The setting that adds most to the legs' reach, if any adds enough to matter."""
+
+    def over_default(setting: Setting) -> float:
         return float(np.max(settings.at(setting, now))) - setting.default
 
-    blame = {each: max(up * off(each), -down * off(each)) for each, (up, down) in FURTHER.items()}
-    if off(CADENCE_FROM_SPEED) < -0.5:
-        blame |= {STEP_LENGTH: 0, RUN_STEP_LENGTH: 0, CADENCE: 0.15}
+    blame = {
+        each: max(up * over_default(each), -down * over_default(each))
+        for each, (up, down) in EXTRA_REACH.items()
+    }
+    if over_default(CADENCE_FROM_SPEED) < -0.5:
+        blame |= {STEP_LENGTH: 0, RUN_STEP_LENGTH: 0, CADENCE: FIXED_CADENCE_REACH}
     worst = max(blame, key=blame.__getitem__)
     return worst if blame[worst] > OVERREACH / 2 else None

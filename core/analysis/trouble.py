@@ -15,11 +15,13 @@ class _Run(NamedTuple):
 
 
 class Trouble(_Run):
+    """A run of frames with one kind of problem. It unpacks as first, last and kind."""
+
     ground = ""  # the name of the object that changes
 
 
 def standing_on(plan: Plan, chosen: Bools, times: Floats) -> Bools:
-    """(T,) whether a foot is then on one of the `chosen` steps."""
+    """(T,) whether a foot is on one of the `chosen` steps at each time."""
     steps = plan.steps
     begun, over = (
         np.searchsorted(np.sort(each[chosen]), times) for each in (steps.land, steps.lift)
@@ -28,7 +30,7 @@ def standing_on(plan: Plan, chosen: Bools, times: Floats) -> Bools:
 
 
 def list_trouble(first: int, flags: Bools, kind: str, ground: str = "") -> list[Trouble]:
-    """The runs of `flags`, which has one for each frame from `first` on."""
+    """A `Trouble` for each run of true `flags`, which are one a frame from frame `first` on."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
     runs = [Trouble(first + start, first + stop - 1, kind) for start, stop in edges]
     for run in runs:

@@ -17,30 +17,42 @@ from ..rig.skeleton import Skeleton, Skin
 FINGER = np.radians([[17, 32, 15], [80, 98, 55]])
 THUMB = np.radians([[0, 12, 14], [14, 42, 45]])
 LITTLE_MORE = 0.55  # a relaxed little finger is bent this much more than the index
-CLOSES = 0.6  # of the angle by which a finger is splayed
+# of the way from the index to the little finger, where the bend is as in `FINGER`
+USUAL_FINGER = 0.3
+CLOSES = 0.6  # the share of its splay that a finger loses as it relaxes
 THUMB_OUT = np.radians(24)  # the most that a relaxed thumb stands off from the hand
 IN_THE_PALM = 0.36  # of the way to a finger's last joint: a bone that starts nearer is no finger
 FLAT = 1.3  # a hand is at least this many times as wide as it is thick
+FINGER_WEIGHT = 0.1  # skin that is weighted more than this to a chain of bones is its flesh
+THUMB_TO_PALM = 0.7  # how far a thumb bends towards the palm, for each unit across the hand
+MAX_BEND = 2  # radians from the rest pose, of any joint
 _THUMB = re.compile(r"thumb|finger0|親指|pulgar|pouce|daumen", re.IGNORECASE)
 _FINGER = re.compile(r"finger|index|mid|ring|pink|little|thumb|指", re.IGNORECASE)
 
 
 class Joint(NamedTuple):
+    """One joint of a finger, and how it closes."""
+
     bone: int  # that the skin follows
     control: int  # that is turned
-    finger: int  # the same for all its joints
+    finger: int  # the finger's first bone, which is the same for all its joints
     hinge: Floats  # (3,) in armature space
     gather: Floats  # (4,) brings a splayed finger in
     relaxed: float  # radians from the rest pose
-    fist: float
+    fist: float  # radians from the rest pose
 
 
 @dataclass(frozen=True)
 class Fingers:
+    """The finger joints of both hands."""
+
     joints: tuple[Joint, ...] = ()  # parents first
 
     def turns(self, curl: Amount) -> Floats:
-        """(T or 1, joints, 4) of each joint from its parent, about the armature's axes."""
+        """(T or 1, joints, 4) each joint's rotation from its parent, about the armature's axes.
+
+        A `curl` of 0 is the rest pose, 1 is a relaxed hand, and 3 is a fist.
+        """
         *_, hinge, gather, relaxed, fist = map(np.array, zip(*self.joints, strict=True))
         curl = np.reshape(curl, (-1, 1))
         loose = np.minimum(curl, 1)
@@ -49,7 +61,7 @@ class Fingers:
         return quat.multiply(quat.nlerp(quat.IDENTITY, gather, loose), bend)
 
     def relax(self, skeleton: Skeleton, skin: Skin) -> Skin:
-        """The skin, with that of the fingers added again as it is when they are relaxed."""
+        """The skin, with a second copy of the fingers' vertices in their relaxed pose."""
         if not self.joints:
             return skin
         owner = skin.weights.argmax(1)
@@ -70,16 +82,22 @@ class Fingers:
 def find_fingers(
     skeleton: Skeleton, roles: Roles, skin: Skin, ahead: Floats, control_of: Callable[[int], int]
 ) -> Fingers:
-    """`ahead` is in armature space. `control_of` gives -1 for a bone that cannot be turned."""
+    """Find the joints of every finger that can be turned.
+
+    `ahead` is the body's forward direction in armature space. `control_of` gives the bone that
+    turns a bone, or -1 for one that cannot be turned.
+    """
     joints: list[Joint] = []
     for side, (hand, forearm) in enumerate(zip(pair("hand"), pair("lower_arm"), strict=True)):
         chains = _chains(skeleton, roles[hand], roles[forearm], skin) if hand in roles else []
         if chains:
-            whole = _Hand(
+            measured = _Hand(
                 skeleton, skin, roles[hand], roles[forearm], chains, SIDES[side, 0], ahead
             )
             for chain in chains:
-                own = [each._replace(control=control_of(each.bone)) for each in whole.joints(chain)]
+                own = [
+                    each._replace(control=control_of(each.bone)) for each in measured.joints(chain)
+                ]
                 joints += own if all(each.control >= 0 for each in own) else ()
     return Fingers(tuple(joints))
 
@@ -99,7 +117,7 @@ def _chains(skeleton: Skeleton, hand: int, forearm: int, skin: Skin) -> list[lis
         if not any(_THUMB.search(skeleton.names[bone]) for bone in line):
             line = line[int(np.argmax(far >= IN_THE_PALM * far[-1])) :]
         if skinned[line].any():  # a thing that the hand holds is larger, or comes back past it
-            flesh = skin.points[skin.weights[:, line].sum(1) > 0.1] - skeleton.heads[hand]
+            flesh = skin.points[skin.weights[:, line].sum(1) > FINGER_WEIGHT] - skeleton.heads[hand]
             small = quat.length(flesh).max() < quat.length(arm) and (flesh @ arm).min() > 0
             is_finger = named or small
         else:
@@ -110,7 +128,7 @@ def _chains(skeleton: Skeleton, hand: int, forearm: int, skin: Skin) -> list[lis
 
 
 class _Hand:
-    """Points are from the wrist."""
+    """One hand's axes and the lines of its fingers. Points are from the wrist."""
 
     def __init__(
         self,
@@ -130,7 +148,7 @@ class _Hand:
             for chain, tip in zip(chains, tips, strict=True)
         }
         thumbs = [chain for chain in chains if _THUMB.search(skeleton.names[chain[0]])]
-        if not thumbs and len(chains) > 1:  # then it is the one that starts nearest the wrist
+        if not thumbs and len(chains) > 1:  # the thumb is the chain that starts nearest the wrist
             thumbs = [min(chains, key=lambda chain: quat.length(heads[chain[0]]))]
         self._thumbs, self._fingers = thumbs, [chain for chain in chains if chain not in thumbs]
         knuckles = heads[[chain[0] for chain in self._fingers]]
@@ -153,18 +171,21 @@ class _Hand:
         self._across = knuckles @ self._to_thumb
 
     def joints(self, chain: list[int]) -> Iterator[Joint]:
+        """The first three joints of one finger, each as its own control."""
         spans = np.diff(self._lines[chain[0]], axis=0)
         spans = quat.unit(spans[quat.length(spans) > 0])
         pointing = spans[0] if len(spans) else self._along
         splay = np.arctan2(pointing @ self._to_thumb, pointing @ self._along)
         if chain in self._thumbs:
             (relaxed, fist), closes = THUMB, max(splay - THUMB_OUT, 0)
-            hinge = quat.unit(np.cross(pointing, 0.7 * self._palm - self._to_thumb))
+            hinge = quat.unit(np.cross(pointing, THUMB_TO_PALM * self._palm - self._to_thumb))
             rest = [0.0]
         else:
             (relaxed, fist), closes = FINGER, CLOSES * splay * (len(self._fingers) > 1)
             outer = self._across.max() - self._across[self._fingers.index(chain)]
-            relaxed = relaxed * (1 + LITTLE_MORE * (outer / (np.ptp(self._across) + 1e-9) - 0.3))
+            relaxed = relaxed * (
+                1 + LITTLE_MORE * (outer / (np.ptp(self._across) + 1e-9) - USUAL_FINGER)
+            )
             flat = pointing - self._palm * (pointing @ self._palm)
             hinge = quat.unit(np.cross(flat, self._palm))
             rest = [np.arctan2(pointing @ self._palm, quat.length(flat))]
@@ -175,9 +196,9 @@ class _Hand:
         inward = np.cross(self._to_thumb, self._along)
         gather = np.append(np.cos(closes / 2), inward * np.sin(closes / 2))
         for place, bone in enumerate(chain[:3]):
-            minimum, maximum = (
-                float(clamp(each[place] - rest[place], 0, 2)) for each in (relaxed, fist)
+            to_relaxed, to_fist = (
+                float(clamp(each[place] - rest[place], 0, MAX_BEND)) for each in (relaxed, fist)
             )
             yield Joint(
-                bone, bone, chain[0], hinge, quat.IDENTITY if place else gather, minimum, maximum
+                bone, bone, chain[0], hinge, quat.IDENTITY if place else gather, to_relaxed, to_fist
             )

@@ -8,16 +8,17 @@ from ..maths.signals import clamp, lerp
 from ..rig.roles import both
 from .measure import Body
 
-KNEE_FOLLOWS_FOOT = 0.6  # the rest of the way it points where the body faces
+KNEE_FOLLOWS_FOOT = 0.6  # the share of the foot's turn from the heading that the knee takes
+TIGHTEST_KNEE_COSINE = -0.95  # of the greatest bend of the knee, 162 degrees
 
 
 def hip_joints(body: Body, centre: Floats, pelvis: Floats) -> Floats:
-    """(2, T, 3)"""
+    """(2, T, 3) the hip joints, given the point between them and the pelvis's rotation."""
     return centre + quat.rotate(pelvis, body.hips[:, None])
 
 
 def leg_span(body: Body, knee: Amount) -> Floats:
-    """(2, 1) from hip to ankle with the knee bent this far."""
+    """(2, 1) the distance from hip to ankle with the knee bent this far."""
     return np.sqrt(body.thigh**2 + body.shin**2 + 2 * body.thigh * body.shin * np.cos(knee))
 
 
@@ -31,7 +32,7 @@ def solve_legs(body: Body, hips: Floats, ankles: Floats, yaw: Floats) -> Floats:
     x, y, z = np.moveaxis(ankles - hips, -1, 0)
     ahead, left = x * np.cos(yaw) + y * np.sin(yaw), y * np.cos(yaw) - x * np.sin(yaw)
     cosine = (x * x + y * y + z * z - body.thigh**2 - body.shin**2) / (2 * body.thigh * body.shin)
-    knee = np.arccos(clamp(cosine, -0.95, 1))
+    knee = np.arccos(clamp(cosine, TIGHTEST_KNEE_COSINE, 1))
     thigh = np.arctan2(ahead, np.hypot(left, z))
     thigh += np.arctan2(body.shin * np.sin(knee), body.thigh + body.shin * np.cos(knee))
     posed = quat.from_angles(yaw, np.arctan2(left, -z), np.array([-thigh, knee - thigh]))

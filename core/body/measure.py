@@ -15,14 +15,18 @@ from ..rig.skeleton import Skeleton, Skin
 from .silhouette import Silhouette, measure_silhouettes
 from .sole import FootSkin, Soles, measure_soles, plain_foot
 
-PLAIN_ANKLE_HEIGHT = 0.09
+PLAIN_ANKLE_HEIGHT = 0.09  # legs, for a rig with no skin on its feet
 FOOT_REGION = 0.05  # skin up to this far above the ankle is read vertex by vertex
-SAMPLED, CELL = 3000, 0.05  # of the rest, so many vertices, and the outermost in each such cube
+SAMPLED = 3000  # about this many vertices are read, evenly, of the whole skin
+CELL = 0.05  # legs: the outermost vertex is read in each cube of this size
+UNDER_TOE_JOINT = 0.01  # legs from the toe joint down to the sole, for a foot with no skin
+MIN_HEAD_HEIGHT = 0.2  # legs from the head's joint to the crown
+SHOWN_HINGE = 0.1, 0.35  # sines of an elbow's bend at rest over which its hinge comes to be trusted
 
 
 @dataclass(frozen=True)
 class Body:
-    """The rest pose in body space."""
+    """A rig's rest pose and measurements, in body space."""
 
     frame: BodyFrame
     joints: Floats  # (segments, 3); the pelvis turns about the point between the hip joints
@@ -50,11 +54,11 @@ class Body:
 
     @cached_property
     def arm_lengths(self) -> Floats:
-        """(2, 2) the upper arms, then the forearms."""
+        """(2, 2) the lengths of the upper arms, then of the forearms."""
         return quat.length(np.diff([self.joints[both(limb)] for limb in ARM[1:]], axis=0))
 
     def paired_lengths(self) -> dict[str, Floats]:
-        """Left and right, by the name that the panel shows."""
+        """The left and right lengths of each part, by the name that the panel shows."""
         upper_arm, forearm = self.arm_lengths
         return {
             "Thigh": self.thigh[:, 0],
@@ -67,7 +71,10 @@ class Body:
 
 
 def worth_reading(points: Floats) -> Bools:
-    """Reading a vertex's weights is slow, so: the feet, the crown, the outermost and a sample."""
+    """Which vertices to measure: the feet, the crown, the outermost and a sample of the rest.
+
+    Reading a vertex's weights is too slow to do for them all.
+    """
     wanted = (points[:, 2] < FOOT_REGION) | (points[:, 2] == points[:, 2].max(initial=0))
     wanted[:: len(points) // SAMPLED + 1] = True
     outermost_first = np.argsort(-np.abs(points[:, 1]))
@@ -79,6 +86,10 @@ def worth_reading(points: Floats) -> Bools:
 def measure_body(
     skeleton: Skeleton, roles: Roles, binding: Binding, skin: Skin, hinges: Mapping[str, Floats]
 ) -> Body:
+    """Measure a rig's rest pose and skin, given in armature space, into a `Body` in legs.
+
+    `hinges` has, by role, the axis of each knee or elbow that the rig can bend one way only.
+    """
     frame = find_body_frame(skeleton, roles)
     heads, points = frame.to_body(skeleton.heads), frame.to_body(skin.points)
     weights = skin.weights @ np.eye(len(SEGMENTS))[[follow.lower for follow in binding.follows]]
@@ -111,11 +122,12 @@ def measure_body(
         soles,
         np.arccos(-quat.unit(upper_arm)[:, 2:]),
         measure_silhouettes(joints, hang, points, weights),
-        float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + 0.2)),
+        float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + MIN_HEAD_HEIGHT)),
     )
 
 
 def _joints(heads: Floats, roles: Roles, points: Floats, weights: Floats) -> Floats:
+    """(segments, 3) where each segment turns, with estimates for a missing head or hand."""
     joints = np.array([heads[roles[name]] if name in roles else np.zeros(3) for name in SEGMENTS])
     joints[PELVIS] = joints[both("upper_leg")].mean(0)
     joints[CHEST] = joints[both("upper_arm")].mean(0)
@@ -135,13 +147,17 @@ def _joints(heads: Floats, roles: Roles, points: Floats, weights: Floats) -> Flo
 
 
 def _hang(bones: Floats, hinge: Floats) -> Floats:
+    """The rotations that point these bones straight down, with their hinges along Y."""
     z = -quat.unit(bones)
     x = quat.unit(np.cross(hinge, z))
     return quat.inverse(quat.from_matrix(np.stack([x, np.cross(z, x), z], -1)))
 
 
 def _own_hinges(hinges: Mapping[str, Floats], limb: str, frame: BodyFrame, usual: Floats) -> Floats:
-    """Where a rig's IK can bend a joint about one axis only, the pose must use that axis."""
+    """(2, 3) the hinges of a pair of joints: the rig's own where it has them, or else `usual`.
+
+    Where a rig's IK can bend a joint about one axis only, the pose must use that axis.
+    """
     to_body = quat.inverse(frame.rotation)
     axes = np.array(
         [
@@ -153,22 +169,23 @@ def _own_hinges(hinges: Mapping[str, Floats], limb: str, frame: BodyFrame, usual
 
 
 def _elbow_hinge(upper_arm: Floats, forearm: Floats) -> Floats:
-    """An elbow that is bent at rest shows its hinge. A straight one is taken to bend forward."""
+    """The elbows' axes. One bent at rest shows its own; a straight one is taken to bend forward."""
     upper_arm = quat.unit(upper_arm)
     shown, assumed = np.cross(quat.unit(forearm), upper_arm), np.cross(FORWARD, upper_arm)
-    trust = np.interp(quat.dot(shown, quat.unit(assumed)), (0.1, 0.35), (0, 1))[:, None]
+    trust = np.interp(quat.dot(shown, quat.unit(assumed)), SHOWN_HINGE, (0, 1))[:, None]
     return quat.unit(quat.unit(shown) * trust + quat.unit(assumed) * (1 - trust))
 
 
 def _foot_skin(
     joints: Floats, points: Floats, weights: Floats, roles: Roles, side: int
 ) -> FootSkin:
+    """The skin of one foot, or a plain sole if the foot has too little."""
     thigh, shin, foot, toes = (both(limb).start + side for limb in LEG)
     toe_joint = joints[toes] - joints[foot] if SEGMENTS[toes] in roles else None
     points = points - joints[foot]
     own = (weights[:, [shin, foot, toes]].sum(1) > 0.5) & (points[:, 2] < FOOT_REGION)
     if own.sum() < 3 or points[own, 2].min() > 0:
-        below_toes = 0 if toe_joint is None else 0.01 - toe_joint[2]
+        below_toes = 0 if toe_joint is None else UNDER_TOE_JOINT - toe_joint[2]
         return plain_foot(max(PLAIN_ANKLE_HEIGHT, below_toes), toe_joint)
     points, weights = points[own], weights[own]
     knee, hip = joints[[shin, thigh]] - joints[foot]

@@ -11,14 +11,18 @@ from ..rig.roles import ARM, HEAD, LEG, both
 
 BAND = 0.04  # the height of each slice of the outline
 ROUNDING = 0.07  # how far ahead of and behind the body its width dies away
-ARM_POINTS = 96
+ROUNDED_BY = 0.25  # legs of width that are lost at that distance
+ARM_POINTS = 96  # about this many points stand in for the skin of a forearm and hand
+ELBOW_PART = 3  # one part in this many of the forearm, at the elbow, may touch the body
 # For a rig with no skin: an ordinary trunk around each hip joint, and an ordinary arm.
 PLAIN_DEPTH, PLAIN_WIDTH, PLAIN_ARM = 0.13, 0.09, 0.035
+PLAIN_TRUNK_SPAN = -0.5, 0.4  # that trunk's bottom and top, in legs from the hip joint
+PLAIN_ARM_REACH = 1.5  # forearm lengths from that arm's elbow to its fingertips
 
 
 @dataclass(frozen=True)
 class Silhouette:
-    """One side, from its shoulder joint, with Y outwards and the limbs hanging straight."""
+    """One side of the body, from its shoulder joint, with Y outwards and the limbs hanging."""
 
     heights: Floats  # (slices,)
     widest: Floats  # (slices,)
@@ -26,7 +30,7 @@ class Silhouette:
     back: Floats  # (slices,)
     hip: Floats  # (3,) the joint
     midline: float  # the Y of the body's middle
-    upper_arm: float  # length
+    upper_arm: float  # its length
     forearm: Floats  # (points, 3) the skin of forearm and hand, from the elbow
 
     def gap(self, points: Floats, thigh_swing: float = 0) -> Floats:
@@ -36,7 +40,9 @@ class Silhouette:
         swept = np.maximum(self.hip[2] - z, 0) * thigh_swing
         front, back = front + swept, back - swept / 2
         along = np.abs(2 * x - front - back) / (front - back + 2 * ROUNDING)
-        return y - np.interp(z, self.heights, self.widest, -1, -1) + 0.25 * (along * along) ** 3
+        return (
+            y - np.interp(z, self.heights, self.widest, -1, -1) + ROUNDED_BY * (along * along) ** 3
+        )
 
     def may_touch(self, matrices: Floats, points: Floats, gap: float) -> tuple[Ints, ...]:
         """Which of (..., 3, 4) matrices may take which of (points, 4) within `gap` of the side."""
@@ -49,7 +55,7 @@ class Silhouette:
 
     @cached_property
     def _widths(self) -> tuple[float, Floats]:
-        """The number of the lowest band, and a width that each is nowhere beyond."""
+        """The number of the lowest band, and for each band a width that the outline is within."""
         edges = np.arange(self.heights[0] - 2 * BAND, self.heights[-1] + 2.5 * BAND, BAND)
         widths = np.interp(edges, self.heights, self.widest) + 1e-5
         return edges[0] / BAND, np.maximum(widths[1:], widths[:-1]).astype(np.float32)
@@ -58,6 +64,7 @@ class Silhouette:
 def measure_silhouettes(
     joints: Floats, hang: Floats, points: Floats, weights: Floats
 ) -> tuple[Silhouette, ...]:
+    """The left and right silhouettes, from the skin's points and their weights by segment."""
     owner = weights.argmax(1)
     hung = _hang_limbs(joints, hang, points, owner)
     is_arm = (owner >= both(ARM[0]).start) & (owner < both(ARM[-1]).stop)
@@ -67,16 +74,18 @@ def measure_silhouettes(
         upper, lower = quat.length(np.diff(joints[[shoulder, elbow, wrist]], axis=0))
         arm, trunk = hung[(owner == elbow) | (owner == wrist)], hung[~is_arm & (owner != HEAD)]
         if not len(arm) or not len(trunk):
-            drop = upper + lower * np.linspace(0, 1.5, 6)
+            drop = upper + lower * np.linspace(0, PLAIN_ARM_REACH, 6)
             arm = joints[shoulder] - np.outer(drop, (0, 0, 1)) - (0, sign * PLAIN_ARM, 0)
             sides_of_hip = [
-                (x, sign * PLAIN_WIDTH, z) for x in (-PLAIN_DEPTH, PLAIN_DEPTH) for z in (-0.5, 0.4)
+                (x, sign * PLAIN_WIDTH, z)
+                for x in (-PLAIN_DEPTH, PLAIN_DEPTH)
+                for z in PLAIN_TRUNK_SPAN
             ]
             trunk = joints[hip] + sides_of_hip
         arm, trunk = ((each - joints[shoulder]) * (1, sign, 1) for each in (arm, trunk))
         forearm = _inner_side(arm) + (0, 0, upper)
         # The elbow may brush the ribs, as it does on people.
-        forearm = forearm[forearm[:, 2] <= max(-lower / 3, forearm[:, 2].min())]
+        forearm = forearm[forearm[:, 2] <= max(-lower / ELBOW_PART, forearm[:, 2].min())]
         socket = (joints[hip] - joints[shoulder]) * (1, sign, 1)
         sides.append(
             Silhouette(*_outline(trunk), socket, -sign * joints[shoulder, 1], upper, forearm)
@@ -94,6 +103,7 @@ def _hang_limbs(joints: Floats, hang: Floats, points: Floats, owner: Ints) -> Fl
 
 
 def _outline(trunk: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The height, greatest width, front and back of each slice of the trunk's points."""
     bottom = trunk[:, 2].min() - 2 * BAND
     bands = ((trunk[:, 2] - bottom) / BAND).astype(int)
     edges = np.full((3, bands.max() + 3), -np.inf)

@@ -14,23 +14,37 @@ from ..maths import quaternions as quat
 from ..maths.arrays import Floats, Ints
 from ..maths.signals import clamp
 
-PITCH_STEP = np.radians(0.25)
+PITCH_STEP = np.radians(0.25)  # between two rows of the tables
 FLAT = 560  # the row of the tables at which the pitch is 0
 PITCHES = (np.arange(FLAT + 281) - FLAT) * PITCH_STEP  # -140 to 70 degrees, + toes up
 TOES_FLAT_UNTIL = np.radians(20)  # of heel rise; then the toes start to peel off too
-TOES_PEEL_OVER = np.radians(52)
+TOES_PEEL_OVER = np.radians(52)  # of further heel rise, over which the toes stop bending
 MAX_SETTLE = np.radians(12)  # a sole steeper than this at rest was meant to be so
-ORDINARY_LENGTH = 0.36
+ORDINARY_LENGTH = 0.36  # of a sole, in legs
 TREAD = 0.05  # skin this near the ground gives the sole its length and width
-OUTLINE_PITCHES = np.array(
-    [-260, -200, -140, -80, -30, -4, 0, 4, 20, 50, 90, 130]
-)  # rows from flat
+# The poses in which the outline's points are chosen: the foot's pitches, as rows from `FLAT`, and
+# the shin's angles over the foot.
+OUTLINE_PITCHES = np.array([-260, -200, -140, -80, -30, -4, 0, 4, 20, 50, 90, 130])
 SHIN_LEANS = np.radians([-75, -55, -40, -28, -18, -10, -4, 0, 4, 10, 20, 35])
 SHIN_ROLLS = np.radians([-14, -7, 0, 7, 14])
 RUNNING_LEAN = np.radians(20)  # of the shin, soon after landing
-PROFILE = 12
+PROFILE = 12  # points that stand in for the sole as seen from the side
+# rows from `FLAT` whose lowest vertices are among the profile's points
+PROFILE_PITCHES = np.array([160, 60, -120, -220, -340, -440])
 MAX_ROLLING = 32  # points that stand in for the sole's hull
-COVERING = 6, 3  # and more, along and across it, for ground that is not flat
+COVERING = 6, 3  # more points, along and across the sole, for ground that is not flat
+LOWNESS_WEIGHT = 8  # how much more a covering point's height counts than its place in its patch
+HEEL_SINK_TOLERANCE = 0.002  # legs by which pulled skin may sink, and still count as only rising
+LEVERAGE_POWER = 1.5  # a foot's leverage is its size to this power
+# legs: a toe joint less far ahead of the ankle does not show where the foot points
+MIN_TOES_AHEAD = 0.02
+WEIGHT_ALONG = 0.4  # of the way from heel to tip, where the body's weight bears
+SETTLE_TRIES = 481  # slopes that are tried for the sole to settle on
+# The sole of a rig with no skin on its feet.
+PLAIN_BALL = 0.15  # legs from the ankle to the ball, if there is no toe joint
+PLAIN_HALF_WIDTH = 0.3  # in distances from the ankle to the ball
+# the heel, the ball and the tip, in distances from the ankle to the ball
+PLAIN_ROWS = -0.4, 1, 1.45
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,7 @@ class FootSkin:
 
 @dataclass(frozen=True)
 class Soles:
-    """Both feet. Tables are measured from the point on the ground under a flat foot's ankle."""
+    """How both feet roll. Tables are measured from the ground under a flat foot's ankle."""
 
     flatten: Floats  # (2, 4) turns the rest foot flat and straight ahead
     ahead: Floats  # (2, pitches) the ankle's place as the foot rolls
@@ -53,7 +67,7 @@ class Soles:
     stiff_height: Floats  # (2, pitches) with the toes unbent, as in the air
     toe_bend: Floats  # (2, pitches)
     heel: Floats  # (2,) the back of the sole, negative
-    tip: Floats  # (2,) its front
+    tip: Floats  # (2,) the front of the sole
     half_width: Floats  # (2,)
     # Points along the underside, as x + iz: the part that the foot turns, and that the toes turn.
     profile: Floats  # (2, 2, PROFILE)
@@ -72,7 +86,7 @@ class Soles:
 
     @cached_property
     def size(self) -> float:
-        """1 for an ordinary foot, and more for a longer one."""
+        """The feet's length over an ordinary foot's, and never less than 1."""
         return max(float(np.mean(self.tip - self.heel)) / ORDINARY_LENGTH, 1)
 
     @cached_property
@@ -82,16 +96,16 @@ class Soles:
 
     @cached_property
     def heel_pull(self) -> float:
-        """The same, if the skin that is pulled only rises as the shin leans over a flat foot."""
+        """`pull` if the pulled skin only rises as the shin leans over a flat foot, or else 0."""
         x, _, z = np.moveaxis(quat.rotate(self.flatten[:, None], self.levers[2]), -1, 0)
         level = quat.rotate(self.flatten[:, None], self.levers.sum(0))[..., 2]
         leaning = level - x * np.sin(RUNNING_LEAN) + z * (np.cos(RUNNING_LEAN) - 1)
-        return self.pull * bool((leaning.min(1) > level.min(1) - 0.002).all())
+        return self.pull * bool((leaning.min(1) > level.min(1) - HEEL_SINK_TOLERANCE).all())
 
     @property
     def leverage(self) -> float:
         """How many times less than an ordinary foot this one pitches to raise its ankle as far."""
-        return self.size**1.5
+        return self.size**LEVERAGE_POWER
 
     @property
     def ankle_height(self) -> Floats:
@@ -99,6 +113,7 @@ class Soles:
 
 
 def look_up(table: Floats, side: Ints | int, pitch: Floats) -> Floats:
+    """Read one of the (2, pitches) tables of `Soles` for these sides, at any pitches."""
     place = clamp(pitch / PITCH_STEP + FLAT, 0, len(PITCHES) - 1.001)
     row = place.astype(int)
     cell, flat = row + side * len(PITCHES), table.ravel()
@@ -107,21 +122,20 @@ def look_up(table: Floats, side: Ints | int, pitch: Floats) -> Floats:
 
 
 def measure_soles(left: FootSkin, right: FootSkin) -> Soles:
+    """Tabulate how each foot rolls, from its skin."""
     *tables, levers = zip(_measure(left), _measure(right), strict=True)
-    maximum = max(each.shape[1] for each in levers)
+    most_points = max(each.shape[1] for each in levers)
     padded = [
-        np.pad(each, ((0, 0), (maximum - each.shape[1], 0), (0, 0)), "edge") for each in levers
+        np.pad(each, ((0, 0), (most_points - each.shape[1], 0), (0, 0)), "edge") for each in levers
     ]
     return Soles(*map(np.array, tables), levers=np.stack(padded, 1))  # type: ignore[misc]
 
 
 def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
     """An ordinary sole, for a rig with no skin on its feet."""
-    ball = np.array([0.15, 0, 0]) if toe_joint is None else toe_joint * (1, 1, 0)
-    across = np.array([-ball[1], ball[0], 0]) * 0.3
-    points = np.array(
-        [ball * along + across * side for along in (-0.4, 1, 1.45) for side in (-1, 1)]
-    )
+    ball = np.array([PLAIN_BALL, 0, 0]) if toe_joint is None else toe_joint * (1, 1, 0)
+    across = np.array([-ball[1], ball[0], 0]) * PLAIN_HALF_WIDTH
+    points = np.array([ball * along + across * side for along in PLAIN_ROWS for side in (-1, 1)])
     points[:, 2] = -ankle_height
     return FootSkin(
         points, np.repeat([0.0, 0, toe_joint is not None], 2), np.zeros((3, 6, 3)), toe_joint
@@ -129,6 +143,7 @@ def plain_foot(ankle_height: float, toe_joint: Floats | None) -> FootSkin:
 
 
 def _measure(foot: FootSkin) -> tuple[Any, ...]:
+    """One foot's value for each field of `Soles`, in their order."""
     joint = np.zeros(3) if foot.toe_joint is None else foot.toe_joint
     on_toes = (foot.points - joint) * foot.toes[:, None]
     flatten = _flatten(foot)
@@ -149,7 +164,7 @@ def _measure(foot: FootSkin) -> tuple[Any, ...]:
     levers = levers[
         :, np.append(_outline(quat.rotate(flatten, levers), turns), _underside(points, *COVERING))
     ]
-    extremes = lowest[FLAT + np.array([160, 60, -120, -220, -340, -440])]
+    extremes = lowest[FLAT + PROFILE_PITCHES]
     profile = parts[:, np.append(extremes, _underside(points, PROFILE - len(extremes), 1))]
     low = points[points[:, 2] < points[:, 2].min() + TREAD]
     extent = low[:, 0].min(), low[:, 0].max(), np.ptp(low[:, 1]) / 2
@@ -193,18 +208,20 @@ def _underside(points: Floats, along: int, across: int) -> Ints:
         for k, n in enumerate((along, across))
     )
     patches = (x[:, None] + 1j * y).reshape(-1, 1)
-    return (np.abs(points[:, 0] + 1j * points[:, 1] - patches) + 8 * points[:, 2]).argmin(1)
+    return (
+        np.abs(points[:, 0] + 1j * points[:, 1] - patches) + LOWNESS_WEIGHT * points[:, 2]
+    ).argmin(1)
 
 
 def _flatten(foot: FootSkin) -> Floats:
     """Point the foot ahead and let it settle on heel and forefoot, as it would under weight."""
     joint = foot.toe_joint
-    points_ahead = joint is not None and joint[0] > max(abs(joint[1]), 0.02)
+    points_ahead = joint is not None and joint[0] > max(abs(joint[1]), MIN_TOES_AHEAD)
     yaw = np.arctan2(joint[1], joint[0]) if joint is not None and points_ahead else 0.0
     straighten = quat.about_axis(quat.Z, -yaw)
     x, _, z = quat.rotate(straighten, foot.points).T
-    weight_at = x.min() + 0.4 * np.ptp(x)
-    slopes = np.tan(np.linspace(-MAX_SETTLE, MAX_SETTLE, 481))
+    weight_at = x.min() + WEIGHT_ALONG * np.ptp(x)
+    slopes = np.tan(np.linspace(-MAX_SETTLE, MAX_SETTLE, SETTLE_TRIES))
     # The hull's edge under a point is the highest there of the lines that pass below every vertex.
     best = int(np.argmax(_lowest(1 - 1j * slopes[:, None], (x - weight_at + 1j * z)[None])[1]))
     settle = np.arctan(slopes[best]) if 0 < best < len(slopes) - 1 else 0.0

@@ -18,21 +18,24 @@ ORDINARY_HEIGHT = 1.75  # metres
 
 @dataclass(frozen=True)
 class Units:
-    leg: float  # world units
+    """The conversion between a scene's units and frames, and legs and ticks."""
+
+    leg: float  # the leg's length in world units
     leg_metres: float
     frame_rate: float
     start_frame: int
 
     @property
     def tick(self) -> float:
-        """Seconds."""
+        """The length of a tick in seconds."""
         return float(np.sqrt(self.leg_metres / GRAVITY))
 
     def times(self, frames: Floats) -> Floats:
+        """The times of these frames, in ticks since the Start Frame."""
         return (frames - self.start_frame) / (self.frame_rate * self.tick)
 
     def rows(self, times: Floats) -> Floats:
-        """Frames since the Start Frame."""
+        """These times as counts of frames since the Start Frame."""
         return times * (self.frame_rate * self.tick)
 
     def frames(self, ticks: float) -> int:
@@ -41,6 +44,7 @@ class Units:
 
 
 def even_scale(matrix: Floats) -> float:
+    """A matrix's one scale. Raises `FootfallError` if it is uneven, mirrored or flat."""
     axes = matrix[:3, :3]
     scales, flipped = np.linalg.svd(axes, compute_uv=False), np.linalg.det(axes) <= 0
     if flipped or np.ptp(scales) > EVEN * scales.max():
@@ -53,7 +57,10 @@ def even_scale(matrix: Floats) -> float:
 
 
 def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: float) -> float:
-    """A `real_height` of 0 trusts the scene's units unless they make the size implausible."""
+    """The leg's real length, for a character that is `real_height` metres tall.
+
+    A `real_height` of 0 trusts the scene's units unless they make the size implausible.
+    """
     height = body.height * leg * metres_a_unit
     if not PLAUSIBLE_HEIGHTS[0] <= height <= PLAUSIBLE_HEIGHTS[1]:
         height = ORDINARY_HEIGHT
@@ -61,7 +68,7 @@ def leg_in_metres(body: Body, leg: float, metres_a_unit: float, real_height: flo
 
 
 def place_body(body: Body, units: Units, frames: Floats, matrices: Floats) -> Placement:
-    """From the armature's world matrices."""
+    """The body's placement in gait units, from the armature's world matrices at these frames."""
     origin = transform_points(matrices, body.frame.origin) / units.leg
     turn = quat.from_transform(matrices)
     return Placement(units.times(frames), origin, quat.multiply(turn, body.frame.rotation))

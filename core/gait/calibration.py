@@ -18,19 +18,41 @@ from . import stride
 from .arm_spread import clearing_spreads
 from .curves import GaitCurves, harmonics
 
-SAMPLES = 60
-PASSES = 12
+SAMPLES = 60  # of one stride
+PASSES = 12  # of the least-squares fit
 DAMPINGS = np.array([0.3, 10, 300, 10000])  # each pass tries them all and keeps the best
-NUDGE = 1e-4
-WOBBLE = np.radians(0.7)
-STRAIGHTEST = np.radians(6)
+NUDGE = 1e-4  # the step of a finite difference
+STRAIGHTEST = np.radians(6)  # the least bend of the knee
 FEET_GAP = 0.035  # the least room between the two soles
-WIDEST_HIPS = 0.16  # half; the legs of wider hips slant inwards no more than those of these
+WIDEST_HIPS = 0.16  # half the hips' width, beyond which the legs slant inwards no further
 LONGEST_FOOT = 0.34  # from ankle to tip; a longer foot is rolled less, or it would be a stilt
+# within which the fit keeps those unknowns
+HEEL_TIME_RANGE, RISE_POWER_RANGE = (0.15, 0.45), (2, 6)
+SHORT_STEP_DIVISOR = 3  # each step of the fit is also tried this many times shorter
+# two duty factors, and the share of the stance in which the heel rises at each
+RISE_TIME_BY_DUTY = (0.4, 0.56), (0.8, 0.6)
+RATE_BLUR = 1.2  # samples either way over which the rate of a curve is read
 
-# The misfit that costs one unit in each curve, walking; runners differ about twice as much.
+# The misfit that costs one unit in each curve, walking.
 THIGH_SPREAD, KNEE_SPREAD, FOOT_SPREAD = np.radians([3.0, 4.8, 3.2])
 BOB_SPREAD, SURGE_SPREAD = 0.005, 0.025
+RUNNING_SPREAD = 2  # runners differ about this many times as much
+SURGE_WEIGHTS = 1, 1, 4, 4  # the cost of each term of the surge; the quicker ones cost more
+# The size of each other fault that costs one unit.
+WOBBLE = np.radians(0.7)  # the second difference of the knee's misfit
+TOO_STRAIGHT = np.radians(1)  # a knee straighter than `STRAIGHTEST`
+TOO_LOW = 0.001  # legs: a swinging foot under its least gap
+# legs a stride: an ankle that moves from the hips when it should be furthest ahead
+STILL_REACHING = 0.05
+
+# The fit's first guess.
+FIRST_BIAS, FIRST_HEEL_TIME, FIRST_RISE_POWER = -0.08, 0.22, 3
+FIRST_WALK_LIFT, FIRST_RUN_LIFT = 0.04, 0.2  # legs, in mid-swing
+FIRST_SINK = 0.01  # legs below the hips' height that the curves imply
+# The size of a fair change in each unknown.
+STANCE_SCALES = 0.02, 0.05, 0.1, 0.03, 0.4, 0.01  # in the columns from `BIAS` to `HEIGHT`
+HIPS_SCALE = 0.005  # in each term of the bob and the surge
+SWING_SCALES = 0.02, 0.02, 0.1  # in a control point's share of the way, height and pitch
 
 # The columns of the unknowns.
 BIAS, LAND_PITCH, LIFT_PITCH, HEEL_TIME, RISE_POWER, HEIGHT = range(6)
@@ -40,7 +62,7 @@ TWICE_AND_FOUR_TIMES = [4, 5, 8, 9]  # the terms of a curve that repeat with eac
 
 @dataclass(frozen=True)
 class Gait:
-    """Curves, with what one body needs in order to follow them. Each array has a row a pace."""
+    """A gait's curves, with what one body needs to follow them. Each array has a row a pace."""
 
     curves: GaitCurves
     width: Floats  # from the midline to each foot
@@ -55,7 +77,7 @@ class Gait:
     # For each free control point: its share of the way, its height over that of an ankle
     # rolled to the same pitch, and its pitch.
     swing: Floats  # (paces, 3, shapers)
-    arm_spread: Floats  # (2, paces + 1), the last for standing
+    arm_spread: Floats  # (2, paces + 1), the last column for standing
 
 
 def calibrate_gait(body: Body, curves: GaitCurves) -> Gait:
@@ -71,9 +93,9 @@ def calibrate_gait(body: Body, curves: GaitCurves) -> Gait:
         slopes = (misfit[:, 1:] - misfit[:, :1]) / NUDGE
         normal = (slopes @ np.swapaxes(slopes, 1, 2))[:, None] + DAMPINGS[:, None, None] * identity
         steps = np.linalg.solve(normal, (slopes @ misfit[:, 0, :, None])[:, None])[..., 0]
-        tried = x[:, None] - np.concatenate([steps, steps / 3], 1) * scale
-        tried[..., HEEL_TIME] = tried[..., HEEL_TIME].clip(0.15, 0.45)
-        tried[..., RISE_POWER] = tried[..., RISE_POWER].clip(2, 6)
+        tried = x[:, None] - np.concatenate([steps, steps / SHORT_STEP_DIVISOR], 1) * scale
+        tried[..., HEEL_TIME] = tried[..., HEEL_TIME].clip(*HEEL_TIME_RANGE)
+        tried[..., RISE_POWER] = tried[..., RISE_POWER].clip(*RISE_POWER_RANGE)
         x = tried[np.arange(len(x)), np.sum(cycle.misfit(tried) ** 2, -1).argmin(1)]
     bob, surge = np.zeros((2, *curves.by_pace.bob.shape))
     bob[:, TWICE_AND_FOUR_TIMES], surge[:, TWICE_AND_FOUR_TIMES] = x[:, BOB], x[:, SURGE]
@@ -91,7 +113,7 @@ def calibrate_gait(body: Body, curves: GaitCurves) -> Gait:
 
 def rise_time(duty: Floats) -> Floats:
     """The share of the stance in which the heel rises."""
-    return np.interp(duty, (0.4, 0.56), (0.8, 0.6))
+    return np.interp(duty, *RISE_TIME_BY_DUTY)
 
 
 class _Cycle:
@@ -108,7 +130,7 @@ class _Cycle:
         self.basis = np.swapaxes(stride.swing_basis(self.progress[:, 0]), 1, 2)
         self.terms = np.swapaxes(harmonics(landing[:, 0] + self.since), 1, 2)
         self.step_terms = self.terms[:, TWICE_AND_FOUR_TIMES]
-        self.slack = np.where(self.duty < 0.5, 2, 1)
+        self.tolerance = np.where(self.duty < 0.5, RUNNING_SPREAD, 1)
 
         self.wanted = {name: self._curve(name) for name in ("thigh", "knee", "foot", "bob")}
         self.wanted["foot"] *= min(1, LONGEST_FOOT / max(self.soles.tip.mean(), 1e-3))
@@ -119,31 +141,39 @@ class _Cycle:
         self.centre_ahead = self.stride * (self.since - self.duty / 2)
         # Weights that give the rate of a curve at phase 0.
         offset = (self.since + landing + 0.5) % 1 - 0.5
-        bell = np.exp(-((offset * SAMPLES / 1.2) ** 2))
+        bell = np.exp(-((offset * SAMPLES / RATE_BLUR) ** 2))
         centred = offset - np.sum(offset * bell, -1, keepdims=True) / bell.sum(-1, keepdims=True)
         self.rate_at_start = centred * bell / np.sum(centred**2 * bell, -1, keepdims=True)
 
     def _curve(self, name: str) -> Floats:
+        """One of the gait's curves, by its name in `Pace`, sampled from the landing on."""
         return getattr(self.paces, name)[:, None] @ self.terms
 
     def first_guess(self) -> tuple[Floats, Floats]:
-        """The unknowns, and the size of a fair change in each."""
+        """The unknowns' starting values, and the size of a fair change in each."""
         thigh, knee, foot = (self.wanted[name][:, 0] for name in ("thigh", "knee", "foot"))
         drop = self.thigh * np.cos(thigh) + self.shin * np.cos(thigh - knee)
         ankle_under_hips = look_up(self.soles.height, 0, foot) + drop - self.wanted["bob"][:, 0]
         x = np.zeros((len(foot), SWING.start + 3 * len(stride.SHAPERS)))
         for row, duty in enumerate(self.duty.ravel()):
             pitches = np.interp(duty + stride.SHAPERS * (1 - duty), self.since, foot[row])
-            lifts = np.sin(np.pi * stride.SHAPERS) * (0.04 if duty > 0.5 else 0.2)
+            lifts = np.sin(np.pi * stride.SHAPERS) * (
+                FIRST_WALK_LIFT if duty > 0.5 else FIRST_RUN_LIFT
+            )
             x[row, SWING] = np.concatenate([stride.SHAPERS, lifts, pitches])
             x[row, LIFT_PITCH] = np.interp(duty, self.since, foot[row])
-            x[row, HEIGHT] = ankle_under_hips[row, self.since < duty].mean() - 0.01
-        x[:, BIAS], x[:, HEEL_TIME], x[:, RISE_POWER] = -0.08, 0.22, 3
+            x[row, HEIGHT] = ankle_under_hips[row, self.since < duty].mean() - FIRST_SINK
+        x[:, BIAS], x[:, HEEL_TIME], x[:, RISE_POWER] = (
+            FIRST_BIAS,
+            FIRST_HEEL_TIME,
+            FIRST_RISE_POWER,
+        )
         x[:, LAND_PITCH], x[:, BOB] = foot[:, 0], self.paces.bob[:, TWICE_AND_FOUR_TIMES]
-        swing = np.repeat([0.02, 0.02, 0.1], len(stride.SHAPERS))
-        return x, np.concatenate([[0.02, 0.05, 0.1, 0.03, 0.4, 0.01], np.full(8, 0.005), swing])
+        swing = np.repeat(SWING_SCALES, len(stride.SHAPERS))
+        return x, np.concatenate([STANCE_SCALES, np.full(8, HIPS_SCALE), swing])
 
     def misfit(self, x: Floats) -> Floats:
+        """The residuals of the unknowns `x`, each scaled so that a fair misfit is 1."""
         ahead, height, pitch = self._ankle(x)
         bob, surge = x[..., BOB] @ self.step_terms, x[..., SURGE] @ self.step_terms
         forward = ahead + x[..., BIAS, None] - self.hip_ahead - surge
@@ -162,21 +192,21 @@ class _Cycle:
         wobble = np.roll(wobble, 1, -1) - 2 * wobble + np.roll(wobble, -1, -1)
         return np.concatenate(
             [
-                (thigh - self.wanted["thigh"]) / (THIGH_SPREAD * self.slack),
-                (knee - self.wanted["knee"]) / (KNEE_SPREAD * self.slack),
-                (pitch - self.wanted["foot"]) / (FOOT_SPREAD * self.slack),
-                (bob - self.wanted["bob"]) / (BOB_SPREAD * self.slack),
-                (x[..., SURGE] * (1, 1, 4, 4)) @ self.step_terms / SURGE_SPREAD,
-                wobble / (WOBBLE * self.slack),
-                np.minimum(knee - STRAIGHTEST, 0) / np.radians(1),
-                np.minimum(gap - stride.least_gap(self.progress, self.soles.size), 0) / 0.001,
-                np.sum(reach * self.rate_at_start, -1, keepdims=True) / 0.05,
+                (thigh - self.wanted["thigh"]) / (THIGH_SPREAD * self.tolerance),
+                (knee - self.wanted["knee"]) / (KNEE_SPREAD * self.tolerance),
+                (pitch - self.wanted["foot"]) / (FOOT_SPREAD * self.tolerance),
+                (bob - self.wanted["bob"]) / (BOB_SPREAD * self.tolerance),
+                (x[..., SURGE] * SURGE_WEIGHTS) @ self.step_terms / SURGE_SPREAD,
+                wobble / (WOBBLE * self.tolerance),
+                np.minimum(knee - STRAIGHTEST, 0) / TOO_STRAIGHT,
+                np.minimum(gap - stride.least_gap(self.progress, self.soles.size), 0) / TOO_LOW,
+                np.sum(reach * self.rate_at_start, -1, keepdims=True) / STILL_REACHING,
             ],
             -1,
         )
 
     def _ankle(self, x: Floats) -> tuple[Floats, Floats, Floats]:
-        """Ahead of the footstep, above the ground, and pitch."""
+        """The ankle's distance ahead of the footstep, its height, and the foot's pitch."""
         # Four more samples give the places and rates at which the swing meets the stances.
         ends = np.array([0, NUDGE, 1 - NUDGE, 1]) + 0 * self.duty
         through = np.concatenate([np.minimum(self.since / self.duty, 1), ends], -1)

@@ -25,7 +25,7 @@ class Pace(Generic[Number]):
     stride: Number
     duty: Number  # the share of the cycle that a foot is down
     landing: Number  # the phase at which the left foot lands
-    width: Number  # from the midline to each foot, as a share of that to the hip joint
+    width: Number  # from the midline to each foot, as a share of the hips' half width
     thigh: Floats  # from vertical, + knee ahead
     knee: Floats
     foot: Floats  # + toes up
@@ -70,7 +70,7 @@ class GaitCurves:
 
     @cached_property
     def by_pace(self) -> Pace[Floats]:
-        """Every field as an array with one row for each pace: the walks, then the runs."""
+        """All the paces as one, whose fields have a row for each: the walks, then the runs."""
         paces = *self.walks, *self.runs
         return Pace(*(np.array([getattr(pace, f.name) for pace in paces]) for f in fields(Pace)))
 
@@ -88,7 +88,7 @@ class GaitCurves:
 
     @cached_property
     def _ramps(self) -> tuple[Floats, Floats, Floats]:
-        """What `mix` needs for each pace's share to rise from the last, and fall to the next."""
+        """The tables by which `mix` ramps each pace's share in from the pace before it."""
         strides = self.by_pace.stride
         slowest = np.isin(np.arange(len(strides)), (0, len(self.walks)))
         per_stride = np.divide(1, np.diff(strides), np.zeros(len(strides) - 1), where=~slowest[1:])

@@ -14,7 +14,10 @@ WALKING_STRIDE, RUNNING_STRIDE = StrideLaw(2.37, 0.5), StrideLaw(2.46, 0.66)
 
 
 def _curve(unit: float, mean: float, *waves: tuple[int, float, float]) -> Floats:
-    """Each wave is its number of peaks a cycle, its amplitude, and the phase of its first peak."""
+    """A curve's coefficients, from its mean and its waves.
+
+    Each wave is its number of peaks a cycle, its amplitude, and the phase of its first peak.
+    """
     terms = np.zeros(HARMONICS + 1, complex)
     terms[0] = mean
     for peaks, amplitude, first in waves:
@@ -31,11 +34,13 @@ def _shift(*waves: tuple[int, float, float]) -> Floats:
 
 
 def _beyond(near: Pace[float], far: Pace[float], share: float) -> Pace[float]:
+    """The pace that carries on the trend from `near` to `far`, by a share of their difference."""
     pairs = ((getattr(near, each.name), getattr(far, each.name)) for each in fields(Pace))
     return Pace(*(b + (b - a) * share for a, b in pairs))
 
 
 def _scaled(curve: Floats, swing: float, shift: float = 0) -> Floats:
+    """The curve with its waves multiplied by `swing`, and `shift` degrees added to its mean."""
     return np.append(curve[0] + shift * DEGREES, curve[1:] * swing)
 
 
@@ -131,16 +136,6 @@ SPRINT = replace(
     arm=_scaled(RUN.arm, 1.7, 10),
     elbow=_scaled(RUN.elbow, 1.3, -6),
 )
-
-HUMAN = GaitCurves(
-    walks=(SLOW, NORMAL, FAST, STRIDING),
-    runs=(JOG, RUN, SPRINT),
-    walking_stride=WALKING_STRIDE,
-    running_stride=RUNNING_STRIDE,
-    resting_arm=-3 * DEGREES,
-    resting_elbow=16 * DEGREES,
-)
-
 
 HUMAN = GaitCurves(
     walks=(SLOW, NORMAL, FAST, STRIDING),

@@ -14,8 +14,10 @@ from ..maths.arrays import Bools, Floats, Ints
 NARROW, SLENDER = 0.04, 6  # a stalk is narrower than this, and this many times as long
 RISES = 0.4  # the share of its length by which a stalk goes up
 LEVEL, LEANING, STEEP = np.radians([12, 38, 54])  # tilts of a sheet
-LEAF, FROND, CARD = 0.026, 0.3, 2.0  # the most area of one that is level, is not, and is steep
+# The most area of a sheet of foliage that is level, that is tilted, and that is steep.
+LEAF, FROND, CARD = 0.026, 0.3, 2.0
 FLAT = 0.7  # a sheet's normals add up to this share of its area
+NO_VOLUME = 1e-4  # a piece with less volume than this share of its area times its length is a sheet
 AMONG_STALKS = 1 / 3  # with this share of its small pieces leaning, a mesh is a plant
 
 
@@ -28,7 +30,10 @@ class MeshIslands:
 
 
 def find_islands(points: Floats, triangles: Ints) -> MeshIslands:
-    """Points in the same place are one, since files for games split them at every sharp edge."""
+    """Group a mesh's triangles into pieces that share no edge.
+
+    Points in the same place are one, since files for games split them at every sharp edge.
+    """
     bits = (points.astype(np.float32) + 0).view(np.uint32).astype(np.uint64)
     places = (bits[:, 0] << np.uint64(32) | bits[:, 1]) * np.uint64(0x9E3779B97F4A7C15) + bits[:, 2]
     corners = np.unique(places, return_inverse=True)[1][triangles].astype(np.int64)
@@ -39,7 +44,7 @@ def find_islands(points: Floats, triangles: Ints) -> MeshIslands:
     is_open = np.ones(len(edges), bool)
     is_open[order[shared]] = is_open[order[shared + 1]] = False
 
-    # Each triangle comes to point at the lowest that it is joined to.
+    # Each triangle comes to point at the lowest-numbered triangle that it is joined to.
     lowest, a, b = np.arange(len(triangles)), order[shared] // 3, order[shared + 1] // 3
     while len(a):
         lowest[np.maximum(a, b)] = np.minimum(a, b)
@@ -52,7 +57,7 @@ def find_islands(points: Floats, triangles: Ints) -> MeshIslands:
 
 
 def is_foliage(corners: Floats, pieces: MeshIslands) -> Bools:
-    """(triangles,) from their corners, (triangles, 3, 3) in legs with Z up."""
+    """(triangles,) whether each is foliage, from (triangles, 3, 3) corners in legs with Z up."""
     piece = pieces.piece
 
     def total(values: Floats) -> Floats:
@@ -69,10 +74,10 @@ def is_foliage(corners: Floats, pieces: MeshIslands) -> Bools:
 
     width = np.minimum(2 * area / (rim + 1e-18), area / length)
     narrow = width < np.minimum(NARROW, length / SLENDER)
-    # One that is modelled on both sides has no rim, and normals that cancel, but holds nothing.
+    # A sheet that is modelled on both sides has no rim, and normals that cancel, but holds nothing.
     volume = total(((corners[:, 0] - low[piece]) * normals).sum(1)) / 3
     sheet = np.linalg.norm([total(each) for each in normals.T], axis=0) > FLAT * area
-    sheet |= np.abs(volume) < 1e-4 * area * length
+    sheet |= np.abs(volume) < NO_VOLUME * area * length
     tilt = np.arccos(np.sqrt(np.minimum(total(normals[:, 2] ** 2 / areas) / area, 1)))
 
     stalk = narrow & ((high - low)[:, 2] > RISES * length)

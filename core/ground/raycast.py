@@ -14,23 +14,24 @@ from ..settings.steps import LOOK_DOWN, LOOK_UP, MAX_STEP
 Probe = Callable[[float, float, float, float], float]
 
 HEADROOM = 0.9  # a surface with less than this above it is inside or under something
-ROOM = 2  # times as far to its ceiling as to its floor, for one who is put inside a box
-THIN = 1e-3
+ROOM = 2  # a box is a room if its ceiling is this many times as far away as its floor
+THIN = 1e-3  # legs below a surface from which the next ray starts
 
 
 class BatchProbe(partial[float]):
     """A probe of still ground, which can also cast many rays at once, and read a normal."""
 
-    many: Callable[[Floats], Floats]  # from (4, rays) of the same arguments
-    faces_down: Callable[[float, float, float], bool]  # the surface at this x, y and height
+    many: Callable[[Floats], Floats]  # casts (4, rays) of a probe's four arguments
+    faces_down: Callable[[float, float, float], bool]  # asks of the surface at an x, y and height
 
 
 def no_ground(_x: float, _y: float, _top: float, _depth: float) -> float:
+    """A probe that never finds a surface."""
     return nan
 
 
 def surface(probe: Probe, x: float, y: float, near: float, reach: float) -> float:
-    """The top of whatever is within `reach` of the height `near`, or NaN.
+    """The height of the top of whatever is within `reach` of the height `near`, or NaN.
 
     Under a table, or inside a sofa, it is the surface that goes on at the same level. No normals
     are read, so flipped ones do no harm.
@@ -46,7 +47,7 @@ def surface(probe: Probe, x: float, y: float, near: float, reach: float) -> floa
 
 
 def surfaces(probe: Probe, rays: Floats) -> Floats:
-    """The same for (4, rays) of x, y, near and reach."""
+    """The height that `surface` finds for each of (4, rays) of x, y, near and reach."""
     x, y, near, reach = rays
     looks = np.array([x, y, near + reach + HEADROOM, 2 * reach + HEADROOM])
     if isinstance(probe, BatchProbe):
@@ -59,8 +60,9 @@ def surfaces(probe: Probe, rays: Floats) -> Floats:
 
 
 def first_floor(probe: Probe, place: list[float], settings: Settings, time: float) -> float:
-    """Near the soles, or else below them, or else above, or else where they are.
+    """The height of the floor that a character starts on.
 
+    It is the surface near the soles, or else below them, or else above, or else their own height.
     The inside of a solid's bottom is a floor only if that is a room, whose ceiling is far higher.
     """
     x, y, z = place

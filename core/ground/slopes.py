@@ -15,10 +15,11 @@ def lie_on(slope: Floats, yaw: Floats) -> Floats:
 
 
 def rise_along(slope: Floats, offset: Floats) -> Floats:
+    """How far a slope rises over a level offset, which is x + iy."""
     return (offset * slope.conj()).real
 
 
 def tilt_slope(slope: Floats, rotation: Floats) -> Floats:
-    """The slope, as rise along X plus i times that along Y, of ground that is turned."""
+    """The slope of the same ground after a rotation."""
     normal = quat.rotate(rotation, UP - np.stack([slope.real, slope.imag, 0 * slope.real], -1))
     return -(normal[..., 0] + 1j * normal[..., 1]) / normal[..., 2]

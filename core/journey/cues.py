@@ -12,17 +12,19 @@ TargetPath = Callable[[Floats], Floats]  # from (T,) times to (T, 3) places
 
 
 class Pin(NamedTuple):
-    """A foot is to land here, now."""
+    """A place and a time at which the animator wants a foot to land."""
 
     time: float
-    side: int
-    place: complex
+    side: int  # 0 left, 1 right
+    place: complex  # x + iy
     yaw: float
 
 
 class Jump(NamedTuple):
+    """A jump that the animator has asked for."""
+
     time: float  # of leaving the ground
-    height: float  # that the body rises after that
+    height: float  # by which the body rises after leaving the ground
 
 
 class Cues(NamedTuple):

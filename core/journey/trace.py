@@ -12,39 +12,43 @@ from ..maths.transforms import Placement
 RUN_UP = 14  # ticks planned before the start, so that a moving character is in mid-stride there
 LOOK_AHEAD = 20  # ticks: nothing later than this in the journey can change a pose
 EASE = 1.1  # ticks either way over which the body takes up a jolt in the journey
-TURN_EASE = 2.0  # and turns to a new direction of travel
+TURN_EASE = 2.0  # ticks either way over which the body turns to a new direction of travel
 CREEP = 0.02  # slower than this, travel has no direction worth facing
 DIAGONAL_TURN = np.radians(32)  # how far the hips and feet turn towards a diagonal
-MAX_TURN = (0.42, 0.6), np.radians([43, 68])  # by speed
-FAST_SIDESTEP = 0.27, 0.42  # speeds
-BACKWARDS_BETWEEN = np.radians([95, 110])
-JUMP, SPIN = 0.6, np.radians(75)  # so much more in one frame than in those beside it is a cut
+DIAGONAL_SPEED = 0.3  # the speed by which the turn towards a diagonal is complete
+FAST_TURN_SHARE = 0.8  # of the angle to the line of travel, by which fast-moving hips turn
+# two speeds, and the most that the hips turn from the facing at each
+MAX_TURN = (0.42, 0.6), np.radians([43, 68])
+FAST_SIDESTEP = 0.27, 0.42  # speeds over which a sidestep gives way to turning the hips
+BACKWARDS_BETWEEN = np.radians([95, 110])  # bearings at which backing ends and begins
+# a move or a turn so much more in one frame than in those beside it is a cut
+CUT_DISTANCE, CUT_TURN = 0.6, np.radians(75)
 
 
 @dataclass(frozen=True)
 class Journey:
-    """The body's smooth course in the world, on the grid."""
+    """The body's smooth travel through the world, on the planning grid."""
 
     times: Floats  # (G,)
     path: Floats  # (3, G)
     facing: Floats  # (G,) of the head and chest, from +X, unwrapped
     heading: Floats  # (G,) of the hips and feet
     velocity: Floats  # (2, G) forward and leftward, as the hips face
-    acceleration: Floats  # (2, G) likewise
+    acceleration: Floats  # (2, G) forward and leftward, as the hips face
     speed: Floats  # (G,) over the ground
     turning: Floats  # (G,) of the heading, radians a tick
 
     start = round(RUN_UP / GRID)  # the sample at which the placement began
 
     def at(self, signal: Floats, times: Floats) -> Floats:
-        """A signal on this grid, at any times."""
+        """Read a signal on this grid at any times."""
         if signal.ndim > 1:
             return np.array([self.at(row, times) for row in signal])
         return np.interp(times, self.times, signal)
 
 
 def straight_ahead(rotation: Floats, times: Floats, speed: Amount, leftward: Amount = 0) -> Floats:
-    """(T, 3) how far a body that stands turned like this goes, at an angle to its facing."""
+    """(T, 3) the travel of a body with this rotation, at the angle `leftward` from its facing."""
     velocity = speed * np.exp(1j * (_yaw(rotation) + leftward)) + np.zeros(len(times))
     place = np.append(0, np.cumsum((velocity[1:] + velocity[:-1]) / 2 * np.diff(times)))
     return np.column_stack([place.real, place.imag, np.zeros(len(times))])
@@ -54,16 +58,20 @@ def find_cuts(placement: Placement) -> list[int]:
     """The rows at which the character has been teleported since the row before."""
     turns = np.diff(np.unwrap(_yaw(placement.rotation)))[:, None]
     is_cut = np.zeros(len(turns), bool)
-    for change, maximum in ((np.diff(placement.origin, axis=0), JUMP), (turns, SPIN)):
-        if (far := quat.length(change) > maximum).any():
+    for change, threshold in ((np.diff(placement.origin, axis=0), CUT_DISTANCE), (turns, CUT_TURN)):
+        if (far := quat.length(change) > threshold).any():
             beside = np.pad(change, ((1, 1), (0, 0)))
             unlike = np.minimum(quat.length(change - beside[:-2]), quat.length(change - beside[2:]))
-            is_cut |= far & (unlike > maximum)
+            is_cut |= far & (unlike > threshold)
     return (np.flatnonzero(is_cut) + 1).tolist()
 
 
 def trace_journey(placement: Placement, face_travel: bool, cut_short: bool = False) -> Journey:
-    """One that is `cut_short` is taken to go on as it was going, and not to stop."""
+    """Smooth a placement's frames into a `Journey` on the planning grid.
+
+    With `face_travel` the body faces the way that it goes, and not the way that the placement is
+    turned. A journey that is `cut_short` is taken to go on as it was going, and not to stop.
+    """
     known = placement.times
     length = known[-1] - known[0] + (LOOK_AHEAD if cut_short else 0)
     times = known[0] + np.arange(-Journey.start, int(length / GRID)) * GRID
@@ -80,14 +88,14 @@ def trace_journey(placement: Placement, face_travel: bool, cut_short: bool = Fal
         facing = smooth(_resample(known, yaw[None], times)[0], EASE)
     heading = facing + smooth(_turn_to_travel(travel * np.exp(-1j * facing)), TURN_EASE)
     east, north = smooth(derivative(np.array([east, north])), EASE)
-    velocity, push = np.array([travel, east + 1j * north]) * np.exp(-1j * heading)
+    velocity, acceleration = np.array([travel, east + 1j * north]) * np.exp(-1j * heading)
     return Journey(
         times,
         path,
         facing,
         heading,
         np.array([velocity.real, velocity.imag]),
-        np.array([push.real, push.imag]),
+        np.array([acceleration.real, acceleration.imag]),
         speed,
         derivative(heading),
     )
@@ -97,11 +105,11 @@ def _turn_to_travel(travel: Floats) -> Floats:
     """How far the hips and feet turn from the facing. `travel` is forward plus i times leftward."""
     speed, bearing = np.abs(travel), np.angle(travel)
     # Slowly, they turn for a diagonal and square up again for a sidestep.
-    slow = DIAGONAL_TURN * np.sin(2 * bearing) * smoothstep(speed, CREEP, 0.3)
+    slow = DIAGONAL_TURN * np.sin(2 * bearing) * smoothstep(speed, CREEP, DIAGONAL_SPEED)
     # Nobody can sidestep fast, so then they turn to go either forwards or backwards.
     backwards = hysteresis(np.abs(bearing), *BACKWARDS_BETWEEN)
-    maximum = np.interp(speed, *MAX_TURN)
-    fast = clamp(np.angle(np.where(backwards, -travel, travel)) * 0.8, -maximum, maximum)
+    limit = np.interp(speed, *MAX_TURN)
+    fast = clamp(np.angle(np.where(backwards, -travel, travel)) * FAST_TURN_SHARE, -limit, limit)
     return lerp(slow, fast, smoothstep(speed, *FAST_SIDESTEP))
 
 
@@ -111,7 +119,7 @@ def _yaw(rotation: Floats) -> Floats:
 
 
 def _resample(known: Floats, values: Floats, times: Floats) -> Floats:
-    """Beyond each end, the journey is taken to go as it goes at that end."""
+    """Rows of values at new times. Beyond each end they go on at the rate that they have there."""
     rows = np.array([np.interp(times, known, row) for row in values])
     for order, beyond in (
         (1, np.minimum(times - known[0], 0)),

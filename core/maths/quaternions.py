@@ -12,7 +12,7 @@ X, Y, Z = range(3)
 
 
 def multiply(a: Floats, b: Floats) -> Floats:
-    """The rotation `b`, then `a`."""
+    """The rotation that applies `b` and then `a`."""
     # As pairs of complex numbers the product takes four array multiplications, not sixteen.
     p, q = (
         np.ascontiguousarray(a, float).view(complex),
@@ -26,6 +26,7 @@ def multiply(a: Floats, b: Floats) -> Floats:
 
 
 def chain(*rotations: Floats) -> Floats:
+    """The product of the rotations, which applies the last one first."""
     return reduce(multiply, rotations)
 
 
@@ -34,6 +35,7 @@ def inverse(q: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
+    """The vectors scaled to a length of 1. A zero vector stays zero."""
     return vectors / np.maximum(length(vectors), 1e-12)[..., None]
 
 
@@ -52,6 +54,7 @@ def rotate(q: Floats, vectors: Floats) -> Floats:
 
 
 def about_axis(axis: int, angle: Amount) -> Floats:
+    """The rotation by `angle` about the axis `X`, `Y` or `Z`."""
     q = np.zeros((*np.shape(angle), 4))
     q[..., 0], q[..., 1 + axis] = _halved(angle)
     return q
@@ -69,18 +72,19 @@ def from_angles(yaw: Amount, roll: Amount, pitch: Amount) -> Floats:
 
 
 def _halved(angle: Amount) -> tuple[Floats, Floats]:
+    """The cosine and sine of half the angle."""
     half = np.multiply(angle, 0.5)
     return np.cos(half), np.sin(half)
 
 
 def nlerp(a: Floats, b: Floats, share: Amount) -> Floats:
-    """From `a` at 0 to `b` at 1, the short way."""
+    """A blend from `a` at 0 to `b` at 1, the short way round."""
     towards = np.copysign(share, dot(a, b))[..., None]
     return unit(a * (1 - np.abs(towards)) + b * towards)
 
 
 def slerp(a: Floats, b: Floats, share: Amount) -> Floats:
-    """As `nlerp`, but at an even rate, as Blender applies a constraint's influence."""
+    """A blend from `a` to `b` at an even rate, as Blender applies a constraint's influence."""
     if np.all(share == 1):
         return b
     angle = np.arccos(np.minimum(np.abs(dot(a, b)), 1)) + 1e-9
@@ -148,7 +152,7 @@ def to_euler(q: Floats, order: str) -> Floats:
 
 
 def to_axis_angle(q: Floats) -> Floats:
-    """(T, ..., 4): the angle, then the axis, with no jump in either from row to row."""
+    """(T, ..., 4) each rotation's angle and axis, with no jump in either from row to row."""
     turned = length(q[..., 1:]) > 1e-6
     # Where there is no turn there is no axis, so it is that of the last turn, or of the first.
     rows = np.arange(len(q)).reshape(-1, *[1] * (q.ndim - 2))

@@ -14,9 +14,12 @@ from .arrays import Amount, Bools, Floats
 GAUSSIAN_REACH = 4  # sigmas either way
 
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
+STUTTER_PASSES = 3  # how often `stutter` warps its input
+STUTTER_STRENGTH = 0.85  # the share by which each pass slows it; above 1 it would run backwards
 
 
 def smoothstep(x: Amount, start: Amount = 0, end: Amount = 1) -> Floats:
+    """An S-curve that rises from 0 where `x` is at `start` to 1 where it is at `end`."""
     u = clamp((x - start) / (end - start), 0, 1)
     return u * u * (3 - 2 * u)
 
@@ -59,9 +62,9 @@ def hysteresis(signal: Floats, low: float, high: float) -> Bools:
 
 
 def stutter(x: Floats, amount: Amount) -> Floats:
-    """Lingers at each multiple of a half, and hurries between them."""
-    for _ in range(3 if np.any(amount) else 0):
-        x = x - 0.85 * amount * np.sin(4 * np.pi * x) / (4 * np.pi)
+    """`x` warped so that it lingers at each multiple of a half, and hurries between them."""
+    for _ in range(STUTTER_PASSES if np.any(amount) else 0):
+        x = x - STUTTER_STRENGTH * amount * np.sin(4 * np.pi * x) / (4 * np.pi)
     return x
 
 
@@ -82,7 +85,7 @@ def seeded_random(seed: Amount, name: str, count: int) -> Floats:
 
 
 def derivative(signal: Floats) -> Floats:
-    """Change a tick, along the last axis."""
+    """The signal's change a tick, along the last axis."""
     rates = np.empty(signal.shape)
     rates[..., 1:-1] = (signal[..., 2:] - signal[..., :-2]) / (2 * GRID)
     rates[..., 0], rates[..., -1] = rates[..., 1], rates[..., -2]
@@ -90,7 +93,7 @@ def derivative(signal: Floats) -> Floats:
 
 
 def sample_spline(signal: Floats, start: float, times: Floats, spacing: float = GRID) -> Floats:
-    """A signal that begins at `start`, at any times, with continuous acceleration."""
+    """Read a signal that begins at `start` at any times, with continuous acceleration."""
     place = clamp((times - start) / spacing, 1, signal.shape[-1] - 3)
     index = place.astype(int)
     u = place - index
@@ -103,11 +106,13 @@ def sample_spline(signal: Floats, start: float, times: Floats, spacing: float = 
 
 @cache
 def _bell(samples: int) -> Floats:
+    """Weights that add up to 1, over so many samples either way."""
     bell = np.hanning(2 * samples + 3)[1:-1]
     return bell / bell.sum()
 
 
 def _pad(signal: Floats, samples: int) -> Floats:
+    """The signal with each end value repeated so many more times."""
     count = signal.shape[-1]
     padded = np.empty((*signal.shape[:-1], count + 2 * samples), signal.dtype)
     padded[..., :samples], padded[..., samples + count :] = signal[..., :1], signal[..., -1:]
@@ -116,7 +121,10 @@ def _pad(signal: Floats, samples: int) -> Floats:
 
 
 def gaussian(values: Floats, sigma: float) -> Floats:
-    """Along the first axis. Each end is mirrored through itself, so it keeps its place and pace."""
+    """The values blurred along the first axis, by `sigma` rows.
+
+    Each end is mirrored through itself, so it keeps its place and pace.
+    """
     reach = int(np.ceil(GAUSSIAN_REACH * sigma))
     if not reach or len(values) < 3:
         return values
@@ -129,6 +137,6 @@ def gaussian(values: Floats, sigma: float) -> Floats:
 
 
 def sample_rows(values: Floats, rows: Floats) -> Floats:
-    """At fractional rows, and on in a straight line beyond the ends."""
+    """The values at fractional rows, carried on in a straight line beyond the ends."""
     whole = np.clip(rows.astype(int), 0, len(values) - 2)
     return values[whole] + ((values[whole + 1] - values[whole]).T * (rows - whole)).T

@@ -7,7 +7,7 @@ import numpy as np
 from . import quaternions as quat
 from .arrays import Floats, Ints
 
-UPSIDE_DOWN = 0.3  # the square of the cosine of half its tilt, which is then 114 degrees
+UPSIDE_DOWN = 0.3  # the squared cosine of half the tilt, 114 degrees, past which a body is inverted
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Placement:
 
 
 def compose(place: Floats, rotation: Floats, scale: Floats | None = None) -> Floats:
-    """(T, 4, 4)"""
+    """(T, 4, 4) matrices made from places, rotations and scales."""
     matrices = np.tile(np.eye(4), (max(len(place), len(rotation)), 1, 1))
     matrices[:, :3, :3] = quat.to_matrix(rotation) * (1 if scale is None else scale[:, None])
     matrices[:, :3, 3] = place
@@ -31,6 +31,7 @@ def compose(place: Floats, rotation: Floats, scale: Floats | None = None) -> Flo
 
 
 def decompose(matrices: Floats) -> tuple[Floats, Floats, Floats]:
+    """The places, rotations and scales of (..., 4, 4) matrices."""
     scale = np.linalg.norm(matrices[..., :3, :3], axis=-2)
     return matrices[..., :3, 3], quat.from_transform(matrices), scale
 
@@ -43,9 +44,10 @@ def transform_points(matrices: Floats, points: Floats) -> Floats:
 
 
 def twist_about_up(rotation: Floats) -> Floats:
-    """(T,) unwrapped. Unlike the direction of a forward axis, it survives a deep bow.
+    """(T,) the unwrapped turn about Z. Unlike a forward axis's direction, it survives a deep bow.
 
-    Upside down a body has no facing, so there it goes evenly from the one before to the one after.
+    Upside down a body has no facing, so there the turn goes evenly from its value before to its
+    value after.
     """
     upright = np.flatnonzero(rotation[:, 0] ** 2 + rotation[:, 3] ** 2 > UPSIDE_DOWN)
     known = upright if len(upright) else np.zeros(1, int)

@@ -14,42 +14,45 @@ from ..settings.steps import FORWARD_BIAS, LEG_STEP_LENGTH, LEG_TOE_OUT, STEP_WI
 from .cadence import Cadence
 
 STANDING_BIAS = -0.035  # people stand with the ankles a little behind the hips
-BACKWARD_BIAS = 0.4  # of the forward one: a foot that lands on its toes cannot reach as far
+BACKWARD_BIAS = 0.4  # of the forward bias: a foot that lands on its toes cannot reach as far
 BANK = 0.85  # how far outside a curve the feet land, for each g of sideways acceleration
-MAX_BANK = 0.3
-MAX_BIAS = 0.24  # that the settings give one foot
+MAX_BANK = 0.3  # legs outside a curve
+MAX_BIAS = 0.24  # the most legs by which the settings move one foot ahead or behind
 MAX_UNEVEN = 1.7  # the length of stride beyond which the steps grow no more unequal
 TOE_OUT_RANGE = np.radians([-25, 60])
 OBLIQUE_ROOM = 0.1  # more width for feet that pass each other askew
+OBLIQUE_MIN_STRIDE = 0.5  # legs: a shorter stride takes only a part of `OBLIQUE_ROOM`
 TURNING_ROOM = 0.1  # more width for each radian turned in a stride
+WIDTH_EASE = 1  # ticks either way over which the feet move apart to make room
 
 
 @dataclass(frozen=True)
 class FootTargets:
-    """On the journey's grid."""
+    """Where each foot would stand, and which way it would point, on the journey's grid."""
 
     place: Floats  # (2, G) x + iy
     yaw: Floats  # (2, G)
-    width: Floats  # (G,) from the midline to each
+    width: Floats  # (G,) from the midline to each foot
 
 
 def find_foot_targets(
     body: Body, gait: Gait, journey: Journey, cadence: Cadence, settings: Settings
 ) -> FootTargets:
+    """Where each foot belongs if it is in mid-stance at each sample, whatever the ground there."""
     mix = gait.curves.mix(cadence.stride, cadence.running)
     forward, sideways = journey.velocity / cadence.rate
     striding = np.minimum(np.abs(forward) / gait.curves.slowest.stride, 1)
     standing = max(body.hip_half_width, gait.width[0])
     width = lerp(standing, mix @ gait.width, smoothstep(striding))
     width *= settings.at(STEP_WIDTH, journey.times)
-    # In a sidestep the feet close by half a stride, so their lanes open by as much.
-    oblique = np.abs(sideways) / np.maximum(cadence.stride, 0.5) * striding
+    # In a sidestep the feet close by half a stride, so their targets open by as much.
+    oblique = np.abs(sideways) / np.maximum(cadence.stride, OBLIQUE_MIN_STRIDE) * striding
     turned = np.abs(journey.turning) / cadence.rate * (1 - smoothstep(striding))
     width += envelope(
         cadence.sidestep / 4
         + OBLIQUE_ROOM * oblique
         + TURNING_ROOM * np.minimum(turned, 1) * body.soles.size / 2,
-        1,
+        WIDTH_EASE,
     )
     ahead = lerp(STANDING_BIAS, mix @ gait.bias * np.where(forward < 0, BACKWARD_BIAS, 1), striding)
     lengths = settings.both(LEG_STEP_LENGTH, journey.times)

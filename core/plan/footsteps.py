@@ -1,7 +1,9 @@
 """Plans when and where each foot lands, and when it leaves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,12 +23,15 @@ from .jump_arc import JumpArc, JumpFeet, find_jump_arc
 from .pins import Pinning, pin_steps
 from .stepping import LATEST, Step, StepPlanner
 
-LONGEST_SWINGS, LONG_STRIDES = (1.7, 6), (1.1, 1.6)  # ticks, and the strides that have them
-LONGEST_CONTACTS = 1.42, 1.04  # of travel over a foot, walking and running; then it must leave
-SETS_OFF = 0.6  # and from one that it has stood on
+LONGEST_SWINGS = 1.7, 6  # ticks in the air, in a short stride and in a long one
+LONG_STRIDES = 1.1, 1.6  # legs: strides over which a short one becomes a long one
+LONGEST_CONTACTS = 1.42, 1.04  # the most travel, in legs, over a planted foot: walking, running
+SETS_OFF = 0.6  # the most travel, in legs, before a foot that has been standing must lift
 FURTHEST_BEHIND = 0.88  # the most that the hips may go past a planted foot
 SHORTEST_STANCE = 0.1  # ticks
-FOREVER = 1e7  # ticks
+FOREVER = 1e7  # ticks: the lift time of a foot that never lifts
+LANDS_WITHIN = 0.1  # ticks from the end of a flight in which a touch-down belongs to it
+PIN_TOLERANCE = 1e-4  # a step that the pins change by less keeps its foothold
 
 
 @dataclass(frozen=True)
@@ -40,15 +45,16 @@ class Footsteps:
     height: Floats  # (steps,)
     slope: Floats  # (steps,) the ground's rise along X, plus i times that along Y
     yaw: Floats  # (steps,) unwrapped
-    bumps: Floats  # (steps,) these two as in `Foothold`
-    overhang: Floats  # (steps,)
+    bumps: Floats  # (steps,) how far from the slope's plane the sole follows the ground
+    overhang: Floats  # (steps,) of the ball of the foot, past an edge
     missed: Bools  # (steps,) there was no ground
     seen: Floats  # (steps,) the time at which the ground was read
-    flight: Ints  # (steps,) the one that the foot flies in when it leaves, or -1
-    pushes: Bools  # (steps,) it is the last to leave for that
-    from_flight: Bools  # (steps,) it is the first to touch down from one
+    flight: Ints  # (steps,) the number of the flight that the foot leaves for, or -1
+    pushes: Bools  # (steps,) the foot is the last to leave for a flight
+    from_flight: Bools  # (steps,) the foot is the first to touch down from a flight
 
     def contacts(self, chosen: Bools) -> JumpFeet:
+        """The places of the `chosen` steps, as a jump's arc needs them."""
         return JumpFeet(
             self.side[chosen], self.place[chosen], self.height[chosen], self.yaw[chosen]
         )
@@ -64,13 +70,15 @@ class Plan:
     foot_targets: FootTargets
     steps: Footsteps
     jump_arc: JumpArc | None = None
-    pinned: dict[Pin, int] = field(default_factory=dict)  # those that are obeyed, and their steps
+    # the pins that are obeyed, and their steps
+    pinned: dict[Pin, int] = field(default_factory=dict)
 
     @cached_property
     def beats(self) -> tuple[Floats, Floats]:
-        """The landings that make the rhythm, which those of a jump from both feet do not.
+        """The times of the landings that set the gait phase, and the strides so far at each.
 
-        Then the strides so far at each: whole for the left foot, and a half for the right.
+        Landings on both feet from a jump are left out. The count of strides is whole for the left
+        foot, and a half for the right.
         """
         steps = self.steps
         paired = steps.from_flight & (
@@ -92,42 +100,28 @@ def plan_footsteps(
     walked = ground.floor
     if ground.flights:
         journey, floor, flights = retime_for_flights(journey, ground.floor, ground.flights)
-        ground, rises = (
-            replace(ground, floor=floor, flights=flights),
-            np.diff(floor, prepend=floor[0]),
-        )
-        for flight in flights:
-            rises[(journey.times > flight.start) & (journey.times < flight.end)] = 0
-        walked = np.cumsum(rises)
+        ground = replace(ground, floor=floor, flights=flights)
+        walked = _floor_without_flights(journey, ground)
     cadence = find_cadence(gait.curves, journey, walked, body.hip_half_width, settings)
     foot_targets = find_foot_targets(body, gait, journey, cadence, settings)
     finder = FootholdFinder(body.soles, ground, journey.times)
-    taken, pinned = (
-        StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings).walk(),
-        {},
-    )
+    taken = StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings).walk()
+    pinned = {}
     if pins:
-        pinning = _obey(
-            pins,
-            taken,
-            journey,
-            cadence,
-            FootholdFinder(body.soles, ground, journey.times),
-        )
+        finder = FootholdFinder(body.soles, ground, journey.times)
+        pinning = _move_to_pins(pins, taken, journey, cadence, finder)
         x, y, turn = pinning.nudge
         journey = replace(
             journey, path=journey.path + (x, y, 0 * x), heading=journey.heading + turn
         )
-        foot_targets, pinned = (
-            replace(foot_targets, place=foot_targets.place + x + 1j * y),
-            pinning.pinned,
-        )
+        foot_targets = replace(foot_targets, place=foot_targets.place + x + 1j * y)
+        pinned = pinning.pinned
     steps = _time_steps(taken, journey, cadence, ground)
     jumps = [
         (
             flight,
             steps.contacts(steps.pushes & (steps.flight == number)),
-            steps.contacts(steps.from_flight & (np.abs(steps.land - flight.end) < 0.1)),
+            steps.contacts(steps.from_flight & (np.abs(steps.land - flight.end) < LANDS_WITHIN)),
         )
         for number, flight in enumerate(ground.flights)
     ]
@@ -135,35 +129,33 @@ def plan_footsteps(
     return Plan(journey, ground, cadence, foot_targets, steps, jump_arc, pinned)
 
 
-def _obey(
+def _floor_without_flights(journey: Journey, ground: Ground) -> Floats:
+    """(G,) how far the floor has risen in steps, leaving out what is risen or dropped in jumps."""
+    rises = np.diff(ground.floor, prepend=ground.floor[0])
+    for flight in ground.flights:
+        rises[(journey.times > flight.start) & (journey.times < flight.end)] = 0
+    return np.cumsum(rises)
+
+
+def _move_to_pins(
     pins: tuple[Pin, ...],
     steps: list[Step],
     journey: Journey,
     cadence: Cadence,
     finder: FootholdFinder,
 ) -> Pinning:
-    side, phase, yaw, place, fixed = map(
-        np.array,
-        zip(
-            *(
-                (s.side, s.phase, s.yaw, s.foothold.place, s.from_flight or s.flight >= 0)
-                for s in steps
-            ),
-            strict=True,
-        ),
-    )
+    """Change `steps` in place to meet the pins, with a new foothold for each that moves."""
+    side, phase, yaw, place = _gather(steps, "side", "phase", "yaw", "foothold.place")
+    fixed = np.array([step.from_flight or step.flight >= 0 for step in steps])
     land = np.interp(phase, cadence.phase, journey.times)
     step_time = 0.5 / journey.at(cadence.rate, land)
     pinning = pin_steps(pins, journey, side, land, place, yaw, step_time, fixed)
     exact = set(pinning.pinned.values())
-    for row in np.flatnonzero(
-        np.abs(pinning.shift) + np.abs(pinning.turn) + np.abs(pinning.land - land) > 1e-4
-    ).tolist():
+    change = np.abs(pinning.shift) + np.abs(pinning.turn) + np.abs(pinning.land - land)
+    for row in np.flatnonzero(change > PIN_TOLERANCE).tolist():
         step = steps[row]
-        step.phase, step.yaw = (
-            float(journey.at(cadence.phase, pinning.land[row])),
-            step.yaw + pinning.turn[row],
-        )
+        step.phase = float(journey.at(cadence.phase, pinning.land[row]))
+        step.yaw = step.yaw + pinning.turn[row]
         finder.resume(
             *((each.side, each.foothold, each.yaw) for each in steps[max(row - 1, 0) : row])
         )
@@ -179,59 +171,78 @@ def _obey(
     return pinning
 
 
-def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground) -> Footsteps:
-    side, phase, yaw, footholds, sample, flight, forced, from_flight = zip(
-        *(vars(s).values() for s in taken), strict=True
-    )
-    sides, phases = np.array(side), np.array(phase)
-    place, height, slope, bumps, overhang, missed = map(np.array, zip(*footholds, strict=True))
+def _gather(records: Sequence[object], *names: str) -> list[Floats]:
+    """An array of each named field of the records."""
+    return [np.array(list(map(attrgetter(name), records))) for name in names]
 
-    land = np.interp(phases, cadence.phase, journey.times)
-    duty, step = journey.at(cadence.duty, land), np.diff(phases, prepend=-np.inf)
-    step[step >= 0.5 + LATEST] = 0.5  # the first after a rest
+
+def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground) -> Footsteps:
+    """The steps as arrays, with the times at which each foot lands and lifts."""
+    side, phase, yaw, sample = _gather(taken, "side", "phase", "yaw", "sample")
+    flight, flight_lift, from_flight = _gather(taken, "flight", "lift", "from_flight")
+    footholds = [step.foothold for step in taken]
+    place, height, slope = _gather(footholds, "place", "height", "slope")
+    bumps, overhang, missed = _gather(footholds, "bumps", "overhang", "missed")
+
+    land = np.interp(phase, cadence.phase, journey.times)
+    seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
+    left_behind = _left_behind_times(journey, cadence, phase, land, seen, place)
+    lift = _lift_times(journey, cadence, side, phase, land, left_behind)
+    lift = np.maximum(np.where(flight < 0, lift, flight_lift), land + SHORTEST_STANCE)
+    take_offs = np.array([*(each.start for each in ground.flights), np.nan])
+    return Footsteps(
+        side=side,
+        land=land,
+        lift=lift,
+        place=place,
+        height=height,
+        slope=slope + 0j,
+        yaw=yaw,
+        bumps=bumps,
+        overhang=overhang,
+        missed=missed,
+        seen=seen,
+        flight=flight,
+        pushes=take_offs[flight] == flight_lift,
+        from_flight=from_flight,
+    )
+
+
+def _left_behind_times(
+    journey: Journey, cadence: Cadence, phase: Floats, land: Floats, seen: Floats, place: Floats
+) -> Floats:
+    """(steps,) when the body has gone so far past each foot that the foot must lift."""
+    travelled = np.cumsum(journey.speed + 1e-9) * GRID
+    at_landing = journey.at(travelled, land)
+    limit = at_landing + lerp(*LONGEST_CONTACTS, journey.at(cadence.running, land) ** 2)
+    # A foot that has stood under the body is as far behind as the body has gone.
+    waited = np.diff(phase, append=phase[-1]) >= 0.5 + LATEST
+    waited |= np.append(waited[1:], False)
+    limit = np.where(waited, np.minimum(limit, journey.at(travelled, seen) + SETS_OFF), limit)
+    # A foot that landed short, as it does while the body gathers speed, is left behind the sooner.
+    x, y, heading, forward, leftward = journey.at(
+        np.array([*journey.path[:2], journey.heading, *journey.velocity]), land
+    )
+    direction = np.exp(1j * (heading + np.arctan2(leftward, forward)))
+    ahead = ((place - x - 1j * y) / direction).real
+    limit = np.minimum(limit, at_landing + np.maximum(ahead, 0) + FURTHEST_BEHIND)
+    return np.interp(limit, travelled, journey.times, right=FOREVER)
+
+
+def _lift_times(
+    journey: Journey, cadence: Cadence, side: Ints, phase: Floats, land: Floats, left_behind: Floats
+) -> Floats:
+    """(steps,) when each foot lifts: a swing before its next landing, or when it is left behind."""
+    duty, step = journey.at(cadence.duty, land), np.diff(phase, prepend=-np.inf)
+    step[step >= 0.5 + LATEST] = 0.5  # the first step after a rest
     # A creeping foot waits on the ground. One in a long, slow stride would be left out of reach.
     striding = smoothstep(journey.at(cadence.stride + cadence.running, land), *LONG_STRIDES)
     lift, longest = np.full(len(land), FOREVER), lerp(*LONGEST_SWINGS, striding)
-    seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
-    gone = np.cumsum(journey.speed + 1e-9) * GRID
-    passed = journey.at(gone, land) + lerp(
-        *LONGEST_CONTACTS, journey.at(cadence.running, land) ** 2
-    )
-    # A foot that has stood under the body is as far behind as the body has gone.
-    waited = np.diff(phases, append=phases[-1]) >= 0.5 + LATEST
-    waited |= np.append(waited[1:], False)
-    passed = np.where(waited, np.minimum(passed, journey.at(gone, seen) + SETS_OFF), passed)
-    # One that landed short, as it does while the body gathers speed, is left behind the sooner.
-    x, y, heading, *velocity = journey.at(
-        np.array([*journey.path[:2], journey.heading, *journey.velocity]), land
-    )
-    way = np.exp(1j * (heading + np.arctan2(*velocity[::-1])))
-    ahead = ((place - x - 1j * y) / way).real
-    passed = np.minimum(passed, journey.at(gone, land) + np.maximum(ahead, 0) + FURTHEST_BEHIND)
-    left_behind = np.interp(passed, gone, journey.times, right=FOREVER)
-    for own in (np.flatnonzero(sides == each) for each in (0, 1)):
+    for own in (np.flatnonzero(side == each) for each in (0, 1)):
         this, following = own[:-1], own[1:]
         swing = 2 * step[following] * (1 - duty[this])
-        due = np.interp(phases[following] - swing, cadence.phase, journey.times)
+        due = np.interp(phase[following] - swing, cadence.phase, journey.times)
         lift[this] = np.maximum(
             np.minimum(due, left_behind[this]), land[following] - longest[following]
         )
-    flights = np.array(flight)
-    lift = np.maximum(np.where(flights < 0, lift, forced), land + SHORTEST_STANCE)
-    starts = np.array([*(each.start for each in ground.flights), np.nan])
-    return Footsteps(
-        sides,
-        land,
-        lift,
-        place,
-        height,
-        slope + 0j,
-        np.array(yaw),
-        bumps,
-        overhang,
-        missed,
-        seen,
-        flights,
-        starts[flights] == forced,
-        np.array(from_flight),
-    )
+    return lift

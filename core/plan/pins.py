@@ -11,21 +11,22 @@ from ..maths.signals import smooth
 from .cadence import PAUSE
 
 FURTHEST = 0.55  # from where the journey would have the foot; beyond this a pin is left behind
-MAX_TURN = np.radians(80)
+MAX_TURN = np.radians(80)  # from the planned yaw; beyond this a pin is left behind
+MAX_RETIME = 1.2  # steps from the nearest landing; beyond this a pin is left behind
 NEIGHBOURS = 3  # the step this many from a pin is where it was
 CROWDED = 0.45  # no step is squeezed into less of its time than this
-BODY_FOLLOWS, HIPS_TURN = 0.8, 0.4  # of the feet's shift, and of their turn
-EASE = 1.2  # ticks either way
+BODY_FOLLOWS, HIPS_TURN = 0.8, 0.4  # the body's share of the feet's shift, and of their turn
+EASE = 1.2  # ticks either way over which the body follows the feet
 
 
 @dataclass(frozen=True)
 class Pinning:
-    """By step."""
+    """What the pins do to each step, and to the body over the steps."""
 
-    land: Floats
-    shift: Floats  # x + iy
-    turn: Floats
-    pinned: dict[Pin, int]  # those that are obeyed, and their steps
+    land: Floats  # (steps,) the new time of each landing
+    shift: Floats  # (steps,) x + iy
+    turn: Floats  # (steps,)
+    pinned: dict[Pin, int]  # the pins that are obeyed, and their steps
     nudge: Floats  # (3, G) of the body: x, y and heading
 
 
@@ -39,7 +40,10 @@ def pin_steps(
     step_time: Floats,
     fixed: Bools,
 ) -> Pinning:
-    """`fixed` steps keep their time, as those of a jump must."""
+    """Work out how the steps must move to meet the pins. Each array has one value a step.
+
+    `fixed` steps keep their time, as those of a jump must.
+    """
     start = journey.times[journey.start]
     rests = np.diff(land, prepend=-np.inf) > PAUSE * step_time
     # Steps are counted along each run of them, so that a pin pulls on none beyond a rest.
@@ -50,6 +54,7 @@ def pin_steps(
         return x + 1j * y
 
     def spread(changes: dict[int, tuple[float, complex, float]]) -> Floats:
+        """(3, steps) each step's delay, shift and turn, fading out from the pinned steps."""
         steps = sorted(changes)
         free = np.abs(count[:, None] - count[steps]).min(1) >= NEIGHBOURS
         known = np.zeros((3, len(land)), complex)
@@ -71,7 +76,7 @@ def pin_steps(
             step, later = int(own[max(np.searchsorted(land[own], start) - 1, 0)]), 0
         off = pin.place - place[step] - np.diff(path(land[step] + np.array([0, later])))[0]
         turn = (pin.yaw - yaw[step] + np.pi) % (2 * np.pi) - np.pi
-        in_time = pin.time < start or abs(pin.time - land[step]) < 1.2 * step_time[step]
+        in_time = pin.time < start or abs(pin.time - land[step]) < MAX_RETIME * step_time[step]
         if step not in changes and in_time and abs(off) < FURTHEST and abs(turn) < MAX_TURN:
             tried = spread(changes | {step: (later, off, turn)})
             tried[0, fixed] = 0

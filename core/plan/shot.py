@@ -22,8 +22,8 @@ class ShotInput:
     placement: Placement
     face_travel: bool = False
     cut_short: bool = False  # another shot follows
-    in_place: bool = False  # the character is on the spot
-    space: PlatformSpace | None = None  # if there is one, the placement is in its space
+    in_place: bool = False  # the character stays on the spot, and its travel is virtual
+    space: PlatformSpace | None = None  # if any ground moves; the placement is then in this space
 
     @cached_property
     def journey(self) -> Journey:

@@ -1,6 +1,6 @@
 """Takes the steps one after another.
 
-One rule serves walking, starting, stopping, turning on the spot and stairs: when the clock says
+One rule serves walking, starting, stopping, turning on the spot and stairs: when the cadence says
 that a step is due, the foot takes it if it is not already where the journey wants it, and lands on
 the nearest good foothold, as much sooner or later as that is nearer or further.
 """
@@ -22,31 +22,49 @@ from .foot_targets import FootTargets
 from .footholds import Foothold, FootholdFinder
 
 NEAR_ENOUGH = 0.06  # a foot this near its place is left there
-SHORT_STRIDE = 0.13  # in one shorter than this, a foothold hardly moves a landing
-TURN_RADIUS = 0.4  # makes a turn of the foot comparable with a distance
+SHORT_STRIDE = 0.13  # legs: in a shorter stride, a foothold hardly changes the time of a landing
+TURN_RADIUS = 0.4  # legs: makes a turn of the foot comparable with a distance
 LONGEST_WAIT = 1.9  # ticks, from a first step being worth taking to its landing
+WAIT_SCAN = 512  # samples that are searched at once for the end of a rest
+# A first step is due when a foot is this share of a stride, and this many legs, out of place.
+FIRST_STEP_SHARE, MIN_FIRST_STEP = 0.45, 0.3
+IN_TURN_BIAS = 0.02  # legs in favour of the foot whose turn it is to take a first step
 SOONEST, LATEST = -0.14, 0.25  # strides by which a foothold may move a landing
+LATEST_MARGIN = 0.01  # strides short of `LATEST`, so that a late step is never taken for a rest
+STRIDE_PROBE = 0.05  # strides either way over which a foot target's travel is read
 CATCH_UP = 0.07  # strides of a phase offset that each step takes up, after a start
 GATHERS = 0.9  # ticks before a jump from both feet, by when both are down
-LONGEST_PUSH = 1.25  # ticks on the foot that a leap is made from
-FITS_STEPS = 1.9, 3.8  # the most strides, and ticks, before that in which steps are fitted to it
+LONGEST_PUSH = 1.25  # ticks on the take-off foot of a jump from one foot
+PUSH_READ_BEFORE = 0.5  # ticks before take-off at which the cadence sets the length of the push
+# A foot pushes off from its target of so many ticks, plus this share of the push, before take-off.
+TAKE_OFF_LEAD, TAKE_OFF_LEAD_SHARE = 0.1, 0.45
+FITTED_STRIDES, FITTED_TICKS = 1.9, 3.8  # the longest approach whose steps are fitted to a take-off
+MIN_FITTED_STEP = 0.2  # strides
+STANDING_APPROACH = 0.3  # from standing, the least strides from a step to that of the take-off
+MAX_LEADER_STAY = 0.3  # the share of the push for which the leading foot may stay down
+LONGEST_RECOVERY = 1.4  # ticks: the longest that the step after a one-footed landing is taken to be
+RECOVERY_BY_IMPACT = (1, 2), (0.9, 0.4)  # two landing speeds, and that step's time as a share
 TOGETHER = 0.04  # ticks between two feet that land from a jump
 AHEAD_OF_LANDING = 0.3  # ticks: the feet come down where the body will then be
 
 
 @dataclass
 class Step:
+    """One footstep as it is first planned, before it has times."""
+
     side: int
-    phase: float  # of the clock, as it lands
+    phase: float  # of the cadence, as the foot lands
     yaw: float
     foothold: Foothold
     sample: int  # of the grid, at which the ground was read
-    flight: int = -1  # that the foot flies in when it leaves
-    lift: float = nan  # if that decides when it leaves
-    from_flight: bool = False  # it is the first to touch down
+    flight: int = -1  # the number of the flight that the foot leaves for, or -1
+    lift: float = nan  # the time at which the foot leaves, if a flight decides that
+    from_flight: bool = False  # the foot is the first to touch down from a flight
 
 
 class StepPlanner:
+    """Decides which foot steps next, at what phase and on to which foothold."""
+
     def __init__(
         self,
         journey: Journey,
@@ -57,37 +75,38 @@ class StepPlanner:
         settings: Settings,
     ) -> None:
         self._journey, self._cadence, self._foot_targets = journey, cadence, foot_targets
-        self._phase, self._finder, self._flights = (
-            cadence.phase.data,
-            finder,
-            flights,
-        )  # read one by one
+        self._finder, self._flights = finder, flights
+        self._phase = cadence.phase.data  # a memoryview, since it is read one value at a time
         # A foot that lands now belongs where the journey will be half way through its stance.
         centres = np.interp(cadence.phase + cadence.duty / 2, cadence.phase, journey.times)
         for flight in flights:
             before = journey.times < flight.start
-            push = 0 if flight.both_feet else self._push(flight)
-            centres[before] = np.minimum(centres[before], flight.start - 0.1 - 0.45 * push)
+            push = 0 if flight.both_feet else self._push_time(flight)
+            latest = flight.start - TAKE_OFF_LEAD - TAKE_OFF_LEAD_SHARE * push
+            centres[before] = np.minimum(centres[before], latest)
         self._centres = np.searchsorted(journey.times, centres)
-        wanted = [foot_targets.place.real, foot_targets.place.imag, foot_targets.yaw * TURN_RADIUS]
-        self._wanted = np.moveaxis(journey.at(np.array(wanted), centres), 0, 2)  # (2, G, 3)
+        targets = [foot_targets.place.real, foot_targets.place.imag, foot_targets.yaw * TURN_RADIUS]
+        self._targets = np.moveaxis(journey.at(np.array(targets), centres), 0, 2)  # (2, G, 3)
         self._stride = journey.at(cadence.stride, centres)
         self._running = cadence.running > 0.5
-        self._worth_starting = settings.at(STEP_THRESHOLD, journey.times) + np.zeros(len(centres))
+        self._step_threshold = settings.at(STEP_THRESHOLD, journey.times) + np.zeros(len(centres))
         # The share of a stride for which each foot bears the weight, before the other lands.
         stances = settings.both(LEG_STANCE_TIME, journey.times)
-        self._bears = 0.5 + (stances / stances.sum(0) - 0.5) * cadence.slack
-        self._feet = [[0.0] * 3] * 2
+        self._step_shares = 0.5 + (stances / stances.sum(0) - 0.5) * cadence.slack
+        self._feet = [[0.0] * 3] * 2  # each foot's target when it last landed
         self._start = settings.start or -inf  # of the Start Frame, if a lead-in comes before it
-        self._owed = 0.0  # of the phase offset
+        self._owed = 0.0  # strides of the phase offset that are still to be taken up
         self._steps: list[Step] = []
 
     def walk(self) -> list[Step]:
+        """Take every step of the journey, and return them in order of landing."""
         first = float(np.ceil(self._phase[0]))
         self._land(0, first)
-        self._land(1, first + float(self._bears[0, 0]))
+        self._land(1, first + float(self._step_shares[0, 0]))
         for number, flight in enumerate(self._flights):
-            (self._jump if flight.both_feet else self._leap)(number, flight)
+            (self._jump_from_both_feet if flight.both_feet else self._jump_from_one_foot)(
+                number, flight
+            )
         self._walk_until(inf)
         return self._steps
 
@@ -96,13 +115,14 @@ class StepPlanner:
             self._land(*due)
 
     def _next_step(self) -> tuple[int, float] | None:
+        """The side and the phase of the next landing, or None if there are no more."""
         last = self._steps[-1]
         if last.phase + 0.5 + LATEST >= self._phase[-1]:
             return None
         side, sooner = 1 - last.side, min(max(self._owed, -CATCH_UP), CATCH_UP)
-        phase = last.phase + self._bears.item(last.side, self._row_at(last.phase)) - sooner
+        phase = last.phase + self._step_shares.item(last.side, self._row_at(last.phase)) - sooner
         self._owed -= sooner
-        if dist(self._wanted_at(side, phase), self._feet[side]) < NEAR_ENOUGH:
+        if dist(self._target_at(side, phase), self._feet[side]) < NEAR_ENOUGH:
             now = self._row_at(phase)
             if (wait := self._wait(now)) is None:
                 return None
@@ -110,13 +130,14 @@ class StepPlanner:
             if wait:
                 phase = float(self._phase[now + wait])
                 owed = float(self._cadence.offset[now + wait])
-                if self._journey.times[now + wait] < self._start:  # so it falls in with the clock
-                    owed = phase - side * self._bears.item(0, now + wait)
+                # A start in the lead-in falls in with the cadence's own phase.
+                if self._journey.times[now + wait] < self._start:
+                    owed = phase - side * self._step_shares.item(0, now + wait)
                 self._owed = (owed + 0.5) % 1 - 0.5
         return side, phase
 
-    def _jump(self, number: int, flight: Flight) -> None:
-        """From both feet to both feet."""
+    def _jump_from_both_feet(self, number: int, flight: Flight) -> None:
+        """Take the steps up to a jump from both feet, and land on both."""
         self._walk_until(self._phase_at(flight.start - GATHERS))
         for side in (0, 1):
             step = self._last_of(side)
@@ -124,37 +145,35 @@ class StepPlanner:
         for side in (0, 1):
             self._touch_down(side, flight.end + side * TOGETHER)
 
-    def _leap(self, number: int, flight: Flight) -> None:
-        """From one foot to the other, in its stride."""
-        push = self._push(flight)
+    def _jump_from_one_foot(self, number: int, flight: Flight) -> None:
+        """Fit the steps to a jump from one foot in its stride, and land on the other."""
+        push = self._push_time(flight)
         planted = self._phase_at(flight.start - push)
-        fitted = min(FITS_STEPS[0], FITS_STEPS[1] * self._rhythm_at(flight.start - push)[1])
+        fitted = min(FITTED_STRIDES, FITTED_TICKS * self._duty_and_rate_at(flight.start - push)[1])
         self._walk_until(planted - fitted)
         if planted - self._steps[-1].phase > fitted + 0.5:  # it sets off from standing
-            self._walk_until(planted - 0.3)
+            self._walk_until(planted - STANDING_APPROACH)
             if due := self._next_step():
                 self._land(due[0], planted, fixed=True)
-        while (left := planted - self._steps[-1].phase) > 0.2:
+        while (left := planted - self._steps[-1].phase) > MIN_FITTED_STEP:
             phase = self._steps[-1].phase + left / max(round(2 * left), 1)
             self._land(1 - self._steps[-1].side, phase, fixed=True)
         pusher = self._steps[-1]
         leader = self._last_of(1 - pusher.side)
-        duty, rate = self._rhythm_at(flight.start - push)
+        duty, rate = self._duty_and_rate_at(flight.start - push)
         pusher.flight, pusher.lift = number, flight.start
-        leader.flight, leader.lift = (
-            number,
-            flight.start - push + min((duty - 0.5) / rate, 0.3 * push),
-        )
+        leader.flight = number
+        leader.lift = flight.start - push + min((duty - 0.5) / rate, MAX_LEADER_STAY * push)
         self._touch_down(leader.side, flight.end)
         # The harder the landing, the sooner the other foot comes to help.
-        step = min(0.5 / self._rhythm_at(flight.end)[1], 1.4) * float(
-            np.interp(flight.impact, (1, 2), (0.9, 0.4))
-        )
+        step = min(0.5 / self._duty_and_rate_at(flight.end)[1], LONGEST_RECOVERY)
+        step *= float(np.interp(flight.impact, *RECOVERY_BY_IMPACT))
         if number + 1 < len(self._flights):
             step = min(step, (self._flights[number + 1].start - flight.end) / 2)
         self._land(pusher.side, self._phase_at(flight.end + step), fixed=True)
 
     def _touch_down(self, side: int, time: float) -> None:
+        """Add the step on which a foot comes down from a flight."""
         over = np.array(time + AHEAD_OF_LANDING)
         place, yaw = (
             self._journey.at(each[side], over)
@@ -167,11 +186,13 @@ class StepPlanner:
             Step(side, self._phase_at(time), float(yaw), foothold, sample, from_flight=True)
         )
 
-    def _push(self, flight: Flight) -> float:
-        duty, rate = self._rhythm_at(flight.start - 0.5)
+    def _push_time(self, flight: Flight) -> float:
+        """The ticks that the take-off foot is down before a jump from one foot."""
+        duty, rate = self._duty_and_rate_at(flight.start - PUSH_READ_BEFORE)
         return min(duty / rate, LONGEST_PUSH)
 
-    def _rhythm_at(self, time: float) -> tuple[float, float]:
+    def _duty_and_rate_at(self, time: float) -> tuple[float, float]:
+        """The cadence's duty factor and its strides a tick at this time."""
         row = min(int(self._journey.times.searchsorted(time)), len(self._phase) - 1)
         return float(self._cadence.duty[row]), float(self._cadence.rate[row])
 
@@ -182,48 +203,54 @@ class StepPlanner:
         return next(step for step in reversed(self._steps) if step.side == side)
 
     def _land(self, side: int, phase: float, fixed: bool = False) -> None:
+        """Add a step that is due at this phase. Unless `fixed`, its foothold may move that."""
         now = self._row_at(phase)
-        x, y, turn = self._feet[side] = self._wanted_at(side, phase)
+        x, y, turn = self._feet[side] = self._target_at(side, phase)
         sample = self._centres.item(now)
         foothold = self._finder.find(
             side, complex(x, y), turn / TURN_RADIUS, sample, self._running[now]
         )
         if foothold.bumps and not fixed and (moved := foothold.place - complex(x, y)):
-            behind, ahead = (self._wanted_at(side, phase + each)[:2] for each in (-0.05, 0.05))
-            stride = (complex(*ahead) - complex(*behind)) / 0.1
+            behind, ahead = (
+                self._target_at(side, phase + each)[:2] for each in (-STRIDE_PROBE, STRIDE_PROBE)
+            )
+            stride = (complex(*ahead) - complex(*behind)) / (2 * STRIDE_PROBE)
             later = (moved * stride.conjugate()).real / (abs(stride) ** 2 + SHORT_STRIDE**2)
-            phase += min(max(later, SOONEST), LATEST - 0.01)
-            self._feet[side] = self._wanted_at(side, phase)
+            phase += min(max(later, SOONEST), LATEST - LATEST_MARGIN)
+            self._feet[side] = self._target_at(side, phase)
         self._steps.append(Step(side, phase, turn / TURN_RADIUS, foothold, sample))
 
     def _row_at(self, phase: float) -> int:
         return min(bisect_left(self._phase, phase), len(self._phase) - 1)
 
-    def _wanted_at(self, side: int, phase: float) -> list[float]:
+    def _target_at(self, side: int, phase: float) -> list[float]:
+        """The x, y and scaled yaw of the target of a foot that lands at this phase."""
         after = max(self._row_at(phase), 1)
         start = self._phase[after - 1]
         share = (phase - start) / (self._phase[after] - start)
-        (x, y, turn), (to_x, to_y, to_turn) = self._wanted[side, after - 1 : after + 1].tolist()
+        (x, y, turn), (to_x, to_y, to_turn) = self._targets[side, after - 1 : after + 1].tolist()
         return [x + (to_x - x) * share, y + (to_y - y) * share, turn + (to_turn - turn) * share]
 
     def _wait(self, now: int) -> int | None:
-        """How many samples a standing character waits before its first step lands."""
-        longest, window, feet = round(LONGEST_WAIT / GRID), 512, np.array(self._feet)[:, None]
-        for first in range(now, len(self._phase), window):
-            ahead = slice(first, first + window + longest)
-            off = np.linalg.norm(self._wanted[:, ahead] - feet, axis=2).max(0)
-            if len(worth := np.flatnonzero((off > self._worth_starting[ahead])[:window])):
+        """How many samples a standing character waits for its first landing. None is for ever."""
+        longest, feet = round(LONGEST_WAIT / GRID), np.array(self._feet)[:, None]
+        for first in range(now, len(self._phase), WAIT_SCAN):
+            ahead = slice(first, first + WAIT_SCAN + longest)
+            off = np.linalg.norm(self._targets[:, ahead] - feet, axis=2).max(0)
+            if len(worth := np.flatnonzero((off > self._step_threshold[ahead])[:WAIT_SCAN])):
                 soon = slice(worth[0], worth[0] + longest)
-                due = off[soon] >= np.maximum(0.45 * self._stride[ahead][soon], 0.3)
+                due = off[soon] >= np.maximum(
+                    FIRST_STEP_SHARE * self._stride[ahead][soon], MIN_FIRST_STEP
+                )
                 return (
                     first - now + int(worth[0]) + int(due.argmax() if due.any() else len(due) - 1)
                 )
         return None
 
     def _leading_side(self, now: int, in_turn: int) -> int:
-        """The foot on the side that the body moves or turns to, or else the one further behind."""
-        off, heading = self._wanted[:, now] - self._feet, self._journey.heading[now]
+        """The foot that starts: on the side that the body moves or turns to, or the one behind."""
+        off, heading = self._targets[:, now] - self._feet, self._journey.heading[now]
         x, y, turn = off.mean(0)
         leftward = y * np.cos(heading) - x * np.sin(heading) + turn
         left_behind = np.linalg.norm(off[0]) - np.linalg.norm(off[1])
-        return int(leftward + left_behind + (0.02 if in_turn == 0 else -0.02) < 0)
+        return int(leftward + left_behind + (IN_TURN_BIAS if in_turn == 0 else -IN_TURN_BIAS) < 0)

@@ -16,7 +16,7 @@ from ..settings import Settings
 from ..settings.steps import BONE_STRETCH, SOFT_ARMS
 from .tracks import HandTrack
 
-SHORTEST = 0.25  # of an arm's length, to which it folds
+SHORTEST = 0.25  # the share of its length to which an arm can fold
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class HandGoal:
     side: int
     target: Floats  # (T, 3)
     engaged: Floats  # (T,) from 0, swinging, to 1
-    swivel: Floats  # (T,)
+    swivel: Floats  # (T,) of the elbow, outwards
     push: Floats  # (T, 3) of the wrist
     softness: Amount
     stretch: Amount
@@ -41,9 +41,10 @@ def hand_goal(
 
 
 def bend_arm(body: Body, hand: HandGoal, limbs: Floats, shoulder: Floats) -> tuple[Floats, Floats]:
-    """(2, T, 4) the world rotations that take the swinging upper arm and forearm to the target.
+    """Turn a swinging arm to its target. `limbs` are its two bones' rotations from hanging.
 
-    Then the factor by which the arm grows. `limbs` are their rotations from hanging.
+    Returns the (2, T, 4) world rotations to add to the upper arm and forearm, and the factor by
+    which the arm grows.
     """
     arm = ArmSolver(body, hand.side, limbs)
     wrist, grown = arm.goal(hand, hand.target - shoulder)
@@ -63,14 +64,14 @@ class ArmSolver:
         self._hinge = quat.rotate(limbs[0], LEFT)
 
     def goal(self, hand: HandGoal, target: Floats) -> tuple[Floats, Floats]:
-        """The wrist of the arm at its own length, and the factor by which it then grows."""
+        """Where the wrist goes with the arm at its own length, and the arm's stretch factor."""
         distance = quat.length(target) / self._length
         reached, grown = soften(distance, hand.softness, hand.stretch)
         target = quat.unit(target) * (reached * self._length)[:, None]
         return lerp(self._wrist, target, hand.engaged[:, None]), lerp(1, grown, hand.engaged)
 
     def solve(self, wrist: Floats, swivel: Floats) -> tuple[Floats, Floats, Floats]:
-        """The elbow, the wrist as near as it comes, and the elbow's axis."""
+        """The elbow's place, the nearest that the wrist comes to `wrist`, and the elbow's axis."""
         span = clamp(quat.length(wrist), SHORTEST * self._length, self._length)[..., None]
         along = quat.unit(wrist)
         hinge = quat.rotate(quat.rotation_between(self._wrist, wrist), self._hinge)

@@ -15,43 +15,48 @@ from ..settings.movement import RUN_ENERGY, SETTLE_TIME
 
 PHASE_EASE = 0.7  # ticks either way
 MID_STANCE = 0.27  # the phase at which the left foot bears the most
-RUNNING_SNAP = 0.3  # of that in a walk, since the arms move fast enough already
+RUNNING_SNAP = 0.3  # the share of Snap that a run takes, since its arms move fast enough already
+# steps before the first landing after a rest, when the body starts to move
+WEIGHT_SHIFT_LEAD = 1.25
+FULL_STEPPING_LEAD = 0.6  # steps before that landing, by when the body is fully stepping
+MIN_REST = 0.01  # ticks from the body settling to its moving again
 
 
 @dataclass(frozen=True)
 class GaitPhase:
-    """On a stretch of the grid."""
+    """Where the body is in its stride, and at what pace, on a stretch of the grid."""
 
     cycle: Floats  # (G,) strides so far, as the gait's curves count them
-    terms: Floats  # (G, terms) of the phase
-    mix: Floats  # (G, paces)
+    terms: Floats  # (G, terms) the `harmonics` of the cycle
+    mix: Floats  # (G, paces) the share of each pace
     stepping: Floats  # (G,) 0 at rest, 1 while steps follow one another
     striding: Floats  # (G,) 0 on the spot, 1 from a slow walk up
-    onward: Floats  # (G,) the same, but of forward travel alone; negative going backwards
+    onward: Floats  # (G,) as `striding`, but of forward travel alone; negative going backwards
     running: Floats  # (G,)
     energy: Floats  # (G,) scales what swings and bounces
 
     def snapped(self, amount: Amount) -> "GaitPhase":
-        """Holding the two extremes of the stride, and jerking from one to the other."""
+        """This phase, made to hold the stride's two extremes and jerk from one to the other."""
         if not np.any(amount):
             return self
         phase = stutter(self.cycle, amount * lerp(1, RUNNING_SNAP, self.running))
         return replace(self, cycle=phase, terms=harmonics(phase))
 
     def wave(self, peaks: int, first: float) -> Floats:
-        """From -1 to 1, with so many peaks a stride, the first at this phase."""
+        """A cosine with so many peaks a stride, the first of them at the phase `first`."""
         return np.cos(2 * np.pi * peaks * (self.cycle - first))
 
     @property
     def load(self) -> Floats:
-        """(2, G) from 0 to 1 in the middle of each foot's stance."""
+        """(2, G) how much each foot bears, rising from 0 to 1 in the middle of its stance."""
         return ((1 + SIDES * self.wave(1, MID_STANCE)) / 2) ** 2 * self.stepping
 
     def mean(self, curves: Floats) -> Floats:
+        """(G,) the mean of a curve of (paces, terms), at the pace of each sample."""
         return self.mix @ curves[:, 0]
 
     def swing(self, curves: Floats) -> Floats:
-        """A curve of (paces, terms) about its mean."""
+        """(G,) the value of a curve of (paces, terms) at each sample, less its mean."""
         return dot(self.mix, self.terms[:, 1:] @ curves[:, 1:].T)
 
 
@@ -61,21 +66,24 @@ def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Setti
     times, stride, running = journey.times[rows], cadence.stride[rows], cadence.running[rows]
     first, last = np.searchsorted(plan.beats[0], times[[0, -1]])
     near = slice(max(first - 1, 0), last + 1)
-    land, beats = (each[near] for each in plan.beats)
+    land, strides = (each[near] for each in plan.beats)
     step = 0.5 / journey.at(cadence.rate, land)
     gaps = np.diff(land) > PAUSE * np.maximum(step[1:], step[:-1])
     starts, stops = np.append(True, gaps), np.append(gaps, True)
 
     # A rest begins a while after its last landing, and ends as the weight shifts for the first.
-    stirs = land - 1.25 * step
+    sets_off = land - WEIGHT_SHIFT_LEAD * step
     settled = land + step * settings.at(SETTLE_TIME, land)
-    settled[:-1] = np.minimum(settled[:-1], stirs[1:] - 0.01)
+    settled[:-1] = np.minimum(settled[:-1], sets_off[1:] - MIN_REST)
+    # Each knot is a time, the strides so far, and how fully the body is stepping.
     knots = np.concatenate(
         [
-            [land, beats, np.ones(len(land))],
-            np.array([settled, beats + 0.5, 0 * land])[:, stops],
-            np.array([stirs, beats - 0.625, 0 * land])[:, starts],
-            np.array([land - 0.6 * step, beats - 0.3, 0 * land + 1])[:, starts],
+            [land, strides, np.ones(len(land))],
+            np.array([settled, strides + 0.5, 0 * land])[:, stops],
+            np.array([sets_off, strides - WEIGHT_SHIFT_LEAD / 2, 0 * land])[:, starts],
+            np.array(
+                [land - FULL_STEPPING_LEAD * step, strides - FULL_STEPPING_LEAD / 2, 0 * land + 1]
+            )[:, starts],
         ],
         1,
     )

@@ -31,7 +31,7 @@ class Feet:
     yaw: Floats  # (2, T)
     pitch: Floats  # (2, T) from lying flat, + toes up
     slope: Floats  # (2, T) of the ground
-    step: Ints  # (2, T) the last stance
+    step: Ints  # (2, T) the number of the stance that the foot is in, or has last left
     swing: Floats  # (2, T) 0 while planted, then up to 1 at the landing
     floor: Floats  # (2, T) the height that the foot stands on, or is on its way to
     hanging: Amount = 0  # (2, T) how fully the foot gives way to the hips, and not they to it
@@ -67,6 +67,7 @@ class FootGoals:
         return self.at(self.grid)
 
     def edited(self, edit: FootEdit) -> "FootGoals":
+        """These goals with one more edit, which is applied after the others."""
         return replace(self, edits=(*self.edits, edit))
 
 
@@ -80,11 +81,15 @@ def find_foot_goals(
 
 
 def along_swings(controls: Floats, step: Ints, swing: Floats) -> Floats:
-    """(N, values) splines of (steps, values, controls), each read at a share of its swing."""
+    """(N, values) the splines of these steps, each read at a share of its swing.
+
+    `controls` is (steps, values, controls).
+    """
     return np.einsum("tck,tk->tc", controls[step], stride.swing_basis(swing))
 
 
 def _place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) -> Feet:
+    """Both feet at these times, rolling through their stances and following their swings."""
     lefts = np.count_nonzero(stances.side == 0)
     landed = [np.searchsorted(land, times, "right") for land in np.split(stances.land, [lefts])]
     step = np.maximum(np.array(landed) - 1, 0) + np.array([[0], [lefts]])

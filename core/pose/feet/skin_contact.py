@@ -19,25 +19,30 @@ from .stances import Stances
 
 FADES = 0.35  # the share of the swing, at each end, in which a stance still counts
 FOLLOWED = 2.4  # ticks from each end of a stance in which every slip is undone
-STRONG = 0.04  # a pull of the leg on the sole's skin
-FOLLOWED_FURTHER = 1.2  # ticks, under a stronger one: until the other foot's step has settled
+STRONG = 0.04  # legs: a `Soles.pull` above this is strong
+FOLLOWED_FURTHER = 1.2  # ticks more under a strong pull, until the other foot's step has settled
 GRAZING = 0.002  # skin that the leg pulls takes the weight only once it is this much the lower
+FULL_PULL = 0.05  # legs: a sole whose greatest pull is less takes only a part of `GRAZING`
 _BOTH = np.array([[0], [1]])
 
 
 def followed_further(soles: Soles) -> float:
+    """The ticks, beyond `FOLLOWED`, in which slips are undone for these soles."""
     return FOLLOWED_FURTHER * (soles.pull > STRONG)
 
 
 class SkinContact:
-    """On a stretch of the grid. Points of the outline are (2, G, 3, points), from the ankle."""
+    """Finds the ankle shifts that keep the soles' skin planted, on a stretch of the grid.
+
+    Points of the outline are (2, G, 3, points), from the ankle.
+    """
 
     def __init__(self, body: Body, stances: Stances, feet: Feet, times: Floats) -> None:
         soles, on_plane = body.soles, not stances.relief.any()
         points = slice(soles.rolling if on_plane else None)
         levers = soles.levers[:, :, points].swapaxes(2, 3)
         pulled = np.linalg.norm(levers[2:].sum(0), axis=1)[:, None]
-        self._reluctance = 2 * GRAZING * pulled / max(pulled.max(), 0.05)
+        self._pull_margin = 2 * GRAZING * pulled / max(pulled.max(), FULL_PULL)
         self._covering = slice(soles.rolling, None)
         self._feet, self._levers = feet, levers[2:]
         foot = quat.to_matrix(feet.foot)
@@ -67,23 +72,24 @@ class SkinContact:
         self._middle = np.maximum(np.searchsorted(times, middle, "right") - 1, 0)[steps]
 
     def shift(self, leg: tuple[Floats, Floats, Floats] | None = None) -> Floats:
-        """(2, G, 3) of each ankle, given the rotations of the shins, the thighs and the pelvis."""
+        """(2, G, 3) the shift of each ankle.
+
+        `leg` is the rotations of the shins, the thighs and the pelvis. Without it the skin is taken
+        to be rigid with the foot.
+        """
         outline = self._unpulled if leg else self._rigid
         for rotations, levers in zip(leg or (), self._levers, strict=False):
             if levers.any():
                 outline = outline + _turned(quat.to_matrix(rotations), levers)
         heights = self._heights(outline) - self._relief
-        heights[..., self._covering] += ~self._relief.any(
-            2, keepdims=True
-        )  # on a plane they never bear
+        # On a plane the covering points never bear weight.
+        heights[..., self._covering] += ~self._relief.any(2, keepdims=True)
         held = self._rigid[(0, 1), :, :2, self._held] - outline[(0, 1), :, :2, self._held]
 
         # As the foot rolls, the weight passes from point to point and slips add up. They are
-        # counted from its middle, so that a long stance need not be known from its start.
-        under, samples = (
-            (heights[:, 1:] + heights[:, :-1] + self._reluctance).argmin(2),
-            np.arange(heights.shape[1] - 1),
-        )
+        # counted from the stance's middle, so that a long one need not be known from its start.
+        under = (heights[:, 1:] + heights[:, :-1] + self._pull_margin).argmin(2)
+        samples = np.arange(heights.shape[1] - 1)
         slip = outline[_BOTH, samples + 1, :2, under] - outline[_BOTH, samples, :2, under]
         slip += np.diff(self._feet.ankle[..., :2] + held, axis=1)
         # The tables are exact for rigid skin on a plane, and better than this sum of samples.
@@ -96,6 +102,7 @@ class SkinContact:
         return np.stack([x, y, z], -1)
 
     def _heights(self, points: Floats) -> Floats:
+        """(2, G, points) the points' heights, less the rise of the ground's slope under them."""
         slope = self._feet.slope[..., None]
         if not slope.any():
             return points[:, :, 2]
@@ -103,5 +110,6 @@ class SkinContact:
 
 
 def _turned(matrices: Floats, levers: Floats) -> Floats:
+    """(2, G, 3, points) the (2, 3, points) levers, turned by each sample's matrix."""
     samples = matrices.shape[-3]
     return (matrices.reshape(-1, 3 * samples, 3) @ levers).reshape(2, samples, 3, -1)

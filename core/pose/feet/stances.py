@@ -13,24 +13,29 @@ from ...gait.calibration import Gait, rise_time
 from ...ground.floor import Ground
 from ...ground.platforms import PlatformSpace
 from ...ground.slopes import lie_on, rise_along
+from ...journey.trace import Journey
 from ...maths import quaternions as quat
 from ...maths.arrays import Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
-from ...plan.footsteps import Plan
+from ...plan.footsteps import Footsteps, Plan
 from ...settings import Settings
 from ...settings.steps import HEEL_STRIKE, TOE_OFF
 
 TOE_FIRST = np.radians(-32)  # the steepest landing of a foot that reaches backwards
-HEEL_LAST = np.radians(14)  # and the steepest that it then leaves at
+HEEL_LAST = np.radians(14)  # the steepest that a foot leaves at, going backwards
 MIN_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
 HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
 STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
+MIN_STAIR = 0.02  # a step less than this off the slope of the ground is no stair at all
 UP_A_STAIR, DOWN_A_STAIR = np.radians([-5, -22])  # landing pitches
-OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for one
+OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for a stair
+STAIR_RISE_POWER = 2.2  # the `rise_power` of a foot that leaves for a stair
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
+SHORTEST_SWING = 1e-4  # ticks
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
+PLATFORM_PROBES = 5  # along the sole
 HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that overhangs it
 
 
@@ -48,7 +53,7 @@ class Stances:
 
     rows: Ints  # (steps,) in the plan
     side: Ints
-    following: Ints  # the same foot's next contact; the last is its own
+    following: Ints  # the same foot's next contact; a foot's last contact follows itself
     land: Floats
     lift: Floats
     position: Floats  # (steps, 3) the sole under the ankle
@@ -58,19 +63,21 @@ class Stances:
     relief: Floats  # (steps, outline) the ground's height over that plane, under the sole
     land_pitch: Floats
     lift_pitch: Floats
-    heel_time: Floats  # ticks
-    rise_time: Floats  # ticks
-    rise_power: Floats
+    heel_time: Floats  # ticks that the foot takes to come flat
+    rise_time: Floats  # ticks in which the heel rises
+    rise_power: Floats  # the higher, the later and faster the heel rises
     space: PlatformSpace | None  # if any ground moves
     supports: list[Support]  # of each step, if any ground moves
 
     @cached_property
     def place(self) -> Floats:
+        """(steps,) each `position` as x + iy."""
         return self.position[:, 0] + 1j * self.position[:, 1]
 
     @cached_property
     def swing_time(self) -> Floats:
-        return np.maximum(self.land[self.following] - self.lift, 1e-4)
+        """(steps,) the ticks from each lift to the same foot's next landing."""
+        return np.maximum(self.land[self.following] - self.lift, SHORTEST_SWING)
 
     def roll(self, soles: Soles, step: Ints, times: Floats) -> tuple[Floats, Floats]:
         """The ankle (..., 3) and the foot's pitch at times within these steps."""
@@ -87,11 +94,44 @@ class Stances:
         return self.position[step] + quat.rotate(self.rotation[step], offset), pitch
 
 
+class _Rolls(NamedTuple):
+    """How the foot rolls in each stance. The fields are those of `Stances`."""
+
+    land_pitch: Floats
+    lift_pitch: Floats
+    heel_time: Floats
+    rise_time: Floats
+    rise_power: Floats
+
+
 def find_stances(
     body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
 ) -> Stances:
     """How each foot rolls through those of the plan's steps that bear on times `start` to `end`."""
-    steps, journey, cadence = plan.steps, plan.journey, plan.cadence
+    steps, space = plan.steps, plan.ground.space
+    rows, following = _pick_steps(steps, start, end)
+    place, slope, yaw = steps.place[rows], steps.slope[rows], steps.yaw[rows]
+    position = np.column_stack([place.real, place.imag, steps.height[rows]])
+    rotation = lie_on(slope, yaw)
+    return Stances(
+        rows=rows,
+        side=steps.side[rows],
+        following=following,
+        land=steps.land[rows],
+        lift=steps.lift[rows],
+        position=position,
+        yaw=yaw,
+        slope=slope,
+        rotation=rotation,
+        relief=_relief(body.soles, plan, rows, position, rotation),
+        **_find_rolls(body.soles, gait, plan, settings, rows)._asdict(),
+        space=space,
+        supports=[find_support(body.soles, plan, row) for row in rows.tolist() if space],
+    )
+
+
+def _pick_steps(steps: Footsteps, start: float, end: float) -> tuple[Ints, Ints]:
+    """The `rows` and the `following` of the stances that bear on times `start` to `end`."""
     picked = []
     for own in (np.flatnonzero(steps.side == side) for side in (0, 1)):
         first, last = np.searchsorted(steps.land[own], (start, end))
@@ -99,75 +139,75 @@ def find_stances(
     rows = np.concatenate(picked)
     following = np.arange(len(rows)) + 1
     following[[len(picked[0]) - 1, -1]] -= 1
-    land, lift, place, slope = (
-        each[rows] for each in (steps.land, steps.lift, steps.place, steps.slope)
-    )
+    return rows, following
 
+
+def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: Ints) -> _Rolls:
+    """The pitch at which each of these steps lands and leaves, and how long each roll takes."""
+    steps, journey, cadence, size = plan.steps, plan.journey, plan.cadence, soles.leverage
     # Each end of a stance takes its own pace: the character may have stood for a while between.
-    ends = np.array([land, lift])
+    land, lift = ends = np.array([steps.land[rows], steps.lift[rows]])
     mix = gait.curves.mix(journey.at(cadence.stride, ends), journey.at(cadence.running, ends))
+    land_pitch, lift_pitch = _pitches_by_reach(gait, journey, steps.place[rows], ends, mix, size)
+
+    # Skin that goes wholly with the shin would skid as a runner's weight left it for the toes.
+    on_toes = smoothstep(soles.heel_pull, *STIFF_HEEL) * journey.at(cadence.running, land)
+    land_pitch = lerp(land_pitch, np.minimum(land_pitch, MIN_ROLL / size), on_toes)
+
+    above = _height_over_other_foot(steps, rows)
+    onto_stair, off_stair = smoothstep(np.abs(above), MIN_STAIR, STAIR)
+    stair_pitch = np.where(above[0] > 0, UP_A_STAIR, DOWN_A_STAIR)
+    land_pitch = lerp(land_pitch * settings.at(HEEL_STRIKE, land), stair_pitch, onto_stair)
+    land_pitch = np.maximum(land_pitch, -HOVER / np.maximum(steps.overhang[rows], 1e-6))
+    lift_pitch = lift_pitch * settings.at(TOE_OFF, lift)
+    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / size), off_stair)
+
     duty = mix @ gait.curves.by_pace.duty
     usual = np.minimum(duty / journey.at(cadence.rate, ends), np.minimum(lift - land, LONGEST_ROLL))
+    sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
+    rise_power = lerp(mix[1] @ gait.rise_power, STAIR_RISE_POWER, off_stair)
+    return _Rolls(
+        land_pitch, lift_pitch, usual[0] * sinks, usual[1] * rise_time(duty[1]), rise_power
+    )
+
+
+def _pitches_by_reach(
+    gait: Gait, journey: Journey, place: Floats, ends: Floats, mix: Floats, size: float
+) -> tuple[Floats, Floats]:
+    """The pitches on landing and on leaving, from how far each foot then is from the hips.
+
+    A foot rolls by as much as it reaches, so short, sideways and backward steps need no cases.
+    """
     sweep, bias = mix @ (gait.curves.by_pace.stride * gait.curves.by_pace.duty) / 2, mix @ gait.bias
     x, y = journey.at(journey.path[:2], ends)
     ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
-    size = body.soles.leverage
-    # A foot rolls by as much as it reaches, so short, sideways and backward steps need no cases.
-    land_pitch = _roll_by(
-        ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST / size, size
+    return (
+        _roll_by(ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST / size, size),
+        _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST, size),
     )
-    lift_pitch = _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST, size)
 
-    # Skin that goes wholly with the shin would skid as a runner's weight left it for the toes.
-    on_toes = smoothstep(body.soles.heel_pull, *STIFF_HEEL) * journey.at(cadence.running, land)
-    land_pitch = lerp(land_pitch, np.minimum(land_pitch, MIN_ROLL / size), on_toes)
 
-    # What the other foot has last landed on, when this one lands and when it leaves.
-    other = np.array(
-        [np.maximum(rows - 1, 0), np.maximum(np.searchsorted(steps.land, lift) - 1, rows)]
-    )
-    slopes = (slope + steps.slope[other]) / 2
-    above = (
-        steps.height[rows] - steps.height[other] - rise_along(slopes, place - steps.place[other])
-    )
-    stair = smoothstep(np.abs(above), 0.02, STAIR)
-    on_stair = np.where(above[0] > 0, UP_A_STAIR, DOWN_A_STAIR)
-    land_pitch = lerp(land_pitch * settings.at(HEEL_STRIKE, land), on_stair, stair[0])
-    land_pitch = np.maximum(land_pitch, -HOVER / np.maximum(steps.overhang[rows], 1e-6))
-    lift_pitch = lift_pitch * settings.at(TOE_OFF, lift)
-    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / size), stair[1])
+def _height_over_other_foot(steps: Footsteps, rows: Ints) -> Floats:
+    """(2, rows) each step's height over the other foot's last, as it lands and as it leaves.
 
-    sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
-    heel_time, rises_in = usual[0] * sinks, usual[1] * rise_time(duty[1])
-
-    position = np.column_stack([place.real, place.imag, steps.height[rows]])
-    rotation = lie_on(slope, steps.yaw[rows])
-    return Stances(
-        rows,
-        steps.side[rows],
-        following,
-        land,
-        lift,
-        position,
-        steps.yaw[rows],
-        slope,
-        rotation,
-        _relief(body.soles, plan, rows, position, rotation),
-        land_pitch,
-        lift_pitch,
-        heel_time,
-        rises_in,
-        lerp(mix[1] @ gait.rise_power, 2.2, stair[1]),
-        plan.ground.space,
-        [find_support(body.soles, plan, row) for row in rows.tolist() if plan.ground.space],
-    )
+    What the slope of the ground accounts for is left out, so that only stairs count.
+    """
+    last_at_lift = np.searchsorted(steps.land, steps.lift[rows]) - 1
+    other = np.array([np.maximum(rows - 1, 0), np.maximum(last_at_lift, rows)])
+    slopes = (steps.slope[rows] + steps.slope[other]) / 2
+    rise = rise_along(slopes, steps.place[rows] - steps.place[other])
+    return steps.height[rows] - steps.height[other] - rise
 
 
 def find_support(soles: Soles, plan: Plan, row: int) -> Support:
     """What one step of the plan stands on. The plan must have moving ground."""
     steps, space = plan.steps, plan.ground.space
     assert space
-    along = SOLE_INSET * np.linspace(soles.tip[0], soles.heel[0], 5) * np.exp(1j * steps.yaw[row])
+    along = (
+        SOLE_INSET
+        * np.linspace(soles.tip[0], soles.heel[0], PLATFORM_PROBES)
+        * np.exp(1j * steps.yaw[row])
+    )
     places = steps.place[row] + along
     heights = steps.height[row] + rise_along(steps.slope[row], along)
     points, seen = np.column_stack([places.real, places.imag, heights]), float(steps.seen[row])
@@ -182,6 +222,7 @@ def _roll_by(reached: Floats, forward: Floats, backward: float, size: float) -> 
 
 
 def _relief(soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats) -> Floats:
+    """(steps, outline) the ground's height over each step's plane, under the sole's outline."""
     relief = np.zeros((len(rows), soles.levers.shape[2]))
     if (uneven := plan.steps.bumps[rows] > 0).any():
         rows = rows[uneven]

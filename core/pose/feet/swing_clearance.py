@@ -12,18 +12,25 @@ from ...plan.footsteps import Plan
 from .stances import Stances
 from .swings import Swings
 
-CHECKS = np.linspace(0.04, 0.96, 24)
+CHECKS = np.linspace(0.04, 0.96, 24)  # the shares of each swing at which it is checked
 SPACING = 0.05  # between the probes under a swing
-FINE_SPACING = 0.015  # and where the ground has an edge
-MAX_PROBES = 400
-EDGE = 0.02  # a kink this large between three probes
+FINE_SPACING = 0.015  # between the probes under a swing where the ground has an edge
+MAX_PROBES = 400  # in one line
+EDGE = 0.02  # a kink this large between three probes is an edge
+PROBED_WIDTH = 0.8  # the share of the sole's width between the two lines of fine probes
+SHORT_SWING = 0.2  # legs: a shorter swing is probed along the foot more than along its travel
 GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stride is left alone
-MAX_RAISE, MAX_ASIDE = 0.7, 0.3
-FEET_GAP = 0.012
-PASSES = 8
+MAX_RAISE, MAX_ASIDE = 0.7, 0.3  # the most legs by which a control point is moved up, and aside
+FEET_GAP = 0.012  # legs between the soles as one passes the other
+PASSING_WIDTH = 0.9  # the share of the soles' widths that counts as they pass
+PASSING_POINTS = 4  # along the swinging sole
+PASSING_TAPER = 3  # legs less room that is needed, for each leg beyond the standing foot's ends
+# A swing moves aside by at most the gain times its share from the nearer end, to the power.
+END_GAIN, END_POWER = 2, 1.5
+PASSES = 8  # of mending each swing's worst shortfall
 FLAT = 5e-4  # ground this near a plane is that plane
 HEMMED_IN = 0.008, 0.06  # how far the ground pushes up a swing's first or last free control point
-# Where along the way those points then go, and how fully.
+# For a swing hemmed in at one end: where along the way each free point goes, and how fully.
 LEAVING_LATE = np.array([[-0.05, -0.02, 0.3, 0.8, 1], [1, 1, 0.7, 0, 0]])
 ARRIVING_EARLY = np.array([[0, 0.45, 0.92, 1.04, 1.02], [0, 0.5, 0.8, 1, 1]])
 
@@ -63,11 +70,13 @@ def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats) -> Bools:
             np.array([step]) for step in swinging.tolist() if not _is_unsteady(stances, step)
         ]
     for steps in batches:
-        is_open[steps] = _look_under(soles, plan, stances, steps, bow[steps])
+        is_open[steps] = _finds_only_plane(soles, plan, stances, steps, bow[steps])
     return is_open
 
 
-def _look_under(soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Floats) -> Bools:
+def _finds_only_plane(
+    soles: Soles, plan: Plan, stances: Stances, steps: Ints, bow: Floats
+) -> Bools:
     """Whether a line of probes under each of these swings finds only its plane."""
     following, places, heights = stances.following[steps], stances.place, stances.position[:, 2]
     chord, slope, lift = (
@@ -126,8 +135,8 @@ def _raise_over_ground(
     )
     for step in np.flatnonzero(cluttered).tolist():
         under[step] = _ground_under(soles, plan, stances, step, places[step])
-    short = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
-    return _least_push(short, MAX_RAISE)
+    shortfall = (under - heights).max(2) + GAP_SHARE * stride.least_gap(CHECKS, soles.size)
+    return _least_push(shortfall, MAX_RAISE)
 
 
 def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Floats) -> Floats:
@@ -141,40 +150,43 @@ def _pass_other_foot(soles: Soles, plan: Plan, stances: Stances, controls: Float
 
     # As the standing foot sees it: ahead of its ankle, and out towards the swinging foot's side.
     x, y, _, pitch = (controls @ _AT_CHECKS.T).swapaxes(0, 1)
-    along = np.linspace(soles.heel.mean(), soles.tip.mean(), 4) * np.cos(pitch)[..., None]
-    sole = (x + 1j * y)[..., None] + along * np.exp(1j * _between(stances.yaw, stances.following))[
-        ..., None
-    ]
+    along = np.linspace(soles.heel.mean(), soles.tip.mean(), PASSING_POINTS)
+    forward = np.exp(1j * _between(stances.yaw, stances.following))
+    sole = (x + 1j * y)[..., None] + along * np.cos(pitch)[..., None] * forward[..., None]
     frame = np.exp(1j * steps.yaw[other, None])
     sole = (sole - steps.place[other, None, None]) / frame[..., None]
     past = np.maximum(soles.heel.mean() - sole.real, sole.real - soles.tip.mean())
-    room = soles.half_width.sum() * 0.9 + FEET_GAP
-    short = (room - sole.imag * own[..., None] - 3 * np.maximum(past, 0)).max(2)
+    room = soles.half_width.sum() * PASSING_WIDTH + FEET_GAP
+    shortfall = (room - sole.imag * own[..., None] - PASSING_TAPER * np.maximum(past, 0)).max(2)
     # Where the footsteps themselves are close, the swing cannot mend it at its very ends.
-    short = np.minimum(short, 2 * np.minimum(CHECKS, 1 - CHECKS) ** 1.5)
+    shortfall = np.minimum(shortfall, END_GAIN * np.minimum(CHECKS, 1 - CHECKS) ** END_POWER)
     beside = standing & (steps.side[other] != stances.side)[:, None]
-    aside = _least_push(np.where(beside, short, -1), MAX_ASIDE) * 1j * frame * own
+    aside = _least_push(np.where(beside, shortfall, -1), MAX_ASIDE) * 1j * frame * own
     moved = controls.copy()
     moved[:, :2, 2:-2] += np.stack([aside.real, aside.imag], 1)
     return moved
 
 
 def _between(values: Floats, following: Floats) -> Floats:
+    """(steps, checks) a value of the stances, eased from each stance to the next over its swing."""
     return lerp(values[:, None], values[following, None], _TURNED)
 
 
-def _least_push(short: Floats, maximum: float) -> Floats:
-    """Mend the worst shortfall of each swing, again and again, then whatever is left at once."""
-    push, rows = np.zeros((len(short), _FREE.shape[1])), np.arange(len(short))
+def _least_push(shortfall: Floats, limit: float) -> Floats:
+    """(steps, shapers) the small moves of the free control points that make up these shortfalls.
+
+    The worst shortfall of each swing is mended again and again, and then whatever is left at once.
+    """
+    push, rows = np.zeros((len(shortfall), _FREE.shape[1])), np.arange(len(shortfall))
     for _ in range(PASSES):
-        left = short - push @ _FREE.T
+        left = shortfall - push @ _FREE.T
         if left.max() <= 0:
             break
         # A shortfall in the middle is cheap to mend, and may mend one at an end with it.
         worst = (left * _FREE.sum(1)).argmax(1)
         push += np.maximum(left[rows, worst], 0)[:, None] * _LEVERS[worst]
-    left = np.maximum(short - push @ _FREE.T, 0)
-    return clamp(push + (left[..., None] * _LEVERS).max(1), 0, maximum)
+    left = np.maximum(shortfall - push @ _FREE.T, 0)
+    return clamp(push + (left[..., None] * _LEVERS).max(1), 0, limit)
 
 
 def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places: Floats) -> Floats:
@@ -184,7 +196,7 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
     origin, chord = complex(*start[:2]), complex(*end[:2]) - complex(*start[:2])
     # A short swing covers no more ground than the sole's own length.
     forward = np.exp(1j * stances.yaw[step])
-    direction = chord + forward * (0.2 if (chord / forward).real >= 0 else -0.2)
+    direction = chord + forward * (SHORT_SWING if (chord / forward).real >= 0 else -SHORT_SWING)
     direction /= abs(direction)
     offsets = (places - origin) / direction
     along, span = offsets.real, max((chord / direction).real, 1e-6)
@@ -198,6 +210,7 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
     tilt = rise_along(slope, 1j * direction)
 
     def probed(spacing: float, rails: Floats) -> tuple[Floats, Floats]:
+        """Distances along the swing, and the highest ground at each on these lines of probes."""
         count = min(int(np.ptp(along) / spacing) + 2, MAX_PROBES)
         line = np.linspace(along.min(), along.max(), count)
         across = np.interp(line, along.mean(1)[order], beside[order]) + rails[:, None]
@@ -210,7 +223,8 @@ def _ground_under(soles: Soles, plan: Plan, stances: Stances, step: int, places:
 
     line, heights = probed(SPACING, np.zeros(1))
     if np.abs(np.diff(heights, 2)).max(initial=0) > EDGE:
-        line, heights = probed(FINE_SPACING, soles.half_width[0] * np.array([-0.8, 0.8]))
+        rails = soles.half_width[0] * np.array([-PROBED_WIDTH, PROBED_WIDTH])
+        line, heights = probed(FINE_SPACING, rails)
         # An edge could pass between two checks, so each answers for half way to the next.
         blur = FINE_SPACING + np.abs(np.gradient(along, axis=0)) / 2
         under = np.max([np.interp(along + k * blur, line, heights) for k in (-1, 0, 1)], 0)
