@@ -16,6 +16,7 @@ def unregister() -> None:
 
 
 def in_blender(words: list[str]) -> int:
+    """Run the command with these arguments inside Blender, and return its exit code."""
     from .arguments import parse
     from .batch import run
 

@@ -21,7 +21,9 @@ from ..core.errors import FootfallError
 from ..core.files.points import read_points
 from ..core.maths.arrays import Floats
 
-MAX_BYTES = 1_000_000  # of a journey's file
+MAX_BYTES = 1_000_000  # the size of the largest file of points for --journey
+MIN_JOURNEY_SPEED = 0.05  # metres a second
+MAX_QUOTED = 60  # characters of a bad --journey that its error quotes
 ABOUT = "Make humanoid characters walk, and export them for a game."
 CLOSING = (
     "With no motion asked for, a .blend's character keeps its own bake or journey, and any other "
@@ -31,13 +33,16 @@ CLOSING = (
 
 
 def parse(words: list[str], program: str) -> argparse.Namespace:
-    """`targets` is added: the file that each input is exported to."""
+    """Parse and check the arguments, exiting on a mistake.
+
+    The result also has `targets`: the file that each input is exported to.
+    """
     parser = argparse.ArgumentParser(program, description=ABOUT, epilog=CLOSING, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"Footfall {_version()}")
     _add_files(parser)
     _add_motion(parser.add_argument_group("motion"))
     _add_root_motion(parser.add_argument_group("root motion"))
-    options = parser.parse_args(_joined(words))
+    options = parser.parse_args(_join_journey(words))
     output, suffix = Path(options.output), options.format and f".{options.format}"
     if output.suffix.lower() in FORMATS and not output.is_dir():
         if len(options.inputs) > 1:
@@ -50,12 +55,12 @@ def parse(words: list[str], program: str) -> argparse.Namespace:
     else:
         suffix = suffix or ENGINES[options.engine].suffix
         options.targets = [output / (each.stem + suffix) for each in options.inputs]
-    _check_company(parser, options)
+    _check_combination(parser, options)
     return options
 
 
-def _joined(words: list[str]) -> list[str]:
-    """argparse would take points that start with a minus sign for an option."""
+def _join_journey(words: list[str]) -> list[str]:
+    """Join --journey to points that start with a minus sign, which argparse takes for an option."""
     joined: list[str] = []
     for word in words:
         if joined[-1:] == ["--journey"] and re.match(r"-[\d.]", word):
@@ -75,7 +80,7 @@ def _add_files(parser: argparse.ArgumentParser) -> None:
         help=".blend, .glb, .gltf, .vrm, .fbx or .bvh",
     )
     add("-o", "--output", required=True, help="a .glb or .fbx file, or a folder")
-    add("--engine", type=_word, choices=ENGINES, default="GENERIC", metavar=_listed(*ENGINES))
+    add("--engine", type=_identifier, choices=ENGINES, default="GENERIC", metavar=_listed(*ENGINES))
     add("--format", type=str.lower, choices=("glb", "fbx"), help="in a folder; the engine's own")
     add("--character", metavar="NAME", help="the armature, if a file has several")
     add("--height", type=_number(0.01, 100), metavar="METRES", help="export it this tall")
@@ -115,7 +120,7 @@ def _add_root_motion(group: argparse._ArgumentGroup) -> None:
     add, modes = group.add_argument, ("EXACT", "SMOOTH", "IN_PLACE")
     add(
         "--root-motion",
-        type=_word,
+        type=_identifier,
         choices=modes,
         nargs="+",
         metavar="MODE",
@@ -127,8 +132,8 @@ def _add_root_motion(group: argparse._ArgumentGroup) -> None:
     add("--vertical", action="store_true", help="put rises and falls on the root")
 
 
-def _check_company(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
-    """An option that would do nothing is a mistake."""
+def _check_combination(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    """Refuse an option that would do nothing, and turn on --cycle if other options imply it."""
     kinds = {"journey": options.journey is not None, "clip-set": options.clip_set}
     kind = next((name for name, is_on in kinds.items() if is_on), "cycle")
     kind = "convert" if options.convert else kind
@@ -143,13 +148,15 @@ def _check_company(parser: argparse.ArgumentParser, options: argparse.Namespace)
     for name, where in belongs.items():
         if getattr(options, name) is not None and kind not in where:
             parser.error(f"--{name.replace('_', '-')} goes only with --{' or --'.join(where)}")
-    if kind == "journey" and options.speed is not None and options.speed < 0.05:
-        parser.error("--journey needs a --speed of at least 0.05")
+    if kind == "journey" and options.speed is not None and options.speed < MIN_JOURNEY_SPEED:
+        parser.error(f"--journey needs a --speed of at least {MIN_JOURNEY_SPEED}")
     asked = (options.speed, options.direction, options.turn, options.strides)
     options.cycle |= kind == "cycle" and any(each is not None for each in asked)
 
 
 def _number(minimum: float, maximum: float) -> Callable[[str], float]:
+    """An argparse type for a number within these limits."""
+
     def number(text: str) -> float:
         if not minimum <= float(text) <= maximum:
             raise argparse.ArgumentTypeError(f"{text} is not from {minimum:g} to {maximum:g}")
@@ -163,6 +170,7 @@ def _sigma(text: str) -> float:
 
 
 def _journey(text: str) -> Floats:
+    """Read the points of a journey from the argument itself, or from the file that it names."""
     try:
         if text.lower().endswith((".json", ".txt", ".csv", ".tsv")):
             with Path(text).open(encoding="utf-8-sig", errors="replace") as file:
@@ -174,14 +182,16 @@ def _journey(text: str) -> Floats:
     except OSError as error:
         raise argparse.ArgumentTypeError(f'"{text}" cannot be read: {error.strerror}') from None
     except FootfallError as error:
-        raise argparse.ArgumentTypeError(error.about(text[:60])) from None
+        raise argparse.ArgumentTypeError(error.about(text[:MAX_QUOTED])) from None
 
 
-def _word(text: str) -> str:
+def _identifier(text: str) -> str:
+    """The enum identifier for a word as it is typed: "in-place" gives IN_PLACE."""
     return text.upper().replace("-", "_")
 
 
 def _listed(*words: str) -> str:
+    """These identifiers as the help shows a choice: {exact,in-place}."""
     return "{" + ",".join(words).lower().replace("_", "-") + "}"
 
 

@@ -11,20 +11,23 @@ from ..scene.export.export import ExportResult
 from .process_file import process_file
 from .quiet import quiet_stdout
 
-FAILED, INTERRUPTED = 1, 130
+FAILED, INTERRUPTED = 1, 130  # exit codes
+LOG_STEP = 25  # per cent between lines of progress, when they do not go to a terminal
 
 
 def run(options: Namespace) -> int:
-    """The files written go to standard output, and all else to standard error."""
+    """Process every input, and return the exit code.
+
+    The names of the files written go to standard output, and all else to standard error.
+    """
     failures, count = 0, len(options.inputs)
-    spoken_for = {each.resolve(): "an input" for each in options.inputs}
+    protected = {each.resolve(): "an input" for each in options.inputs}
     for number, (source, target) in enumerate(zip(options.inputs, options.targets, strict=True), 1):
         label = f"[{number}/{count}] {source.name}"
         try:
             with quiet_stdout():
-                done = _watch(
-                    process_file(source, target, options, spoken_for), label, options.quiet
-                )
+                job = process_file(source, target, options, protected)
+                done = _run_with_progress(job, label, options.quiet)
         except KeyboardInterrupt:
             _say(f"{label}: interrupted")
             return INTERRUPTED
@@ -35,7 +38,7 @@ def run(options: Namespace) -> int:
             failures += 1
             _say(f'error: "{source}" met a fault in Footfall or Blender:\n{traceback.format_exc()}')
         else:
-            spoken_for |= {each.resolve(): f'made from "{source}"' for each in done.files}
+            protected |= {each.resolve(): f'made from "{source}"' for each in done.files}
             for note in done.notes:
                 _say(f'warning: "{source}" {note}')
             print(*done.files, sep="\n", flush=True)
@@ -44,9 +47,9 @@ def run(options: Namespace) -> int:
     return FAILED if failures else 0
 
 
-def _watch(job: Job[ExportResult], label: str, quiet: bool) -> ExportResult:
-    """One line that counts up on a terminal, and a line a quarter in a log."""
-    step, end = (1, "\r") if sys.stderr.isatty() else (25, "\n")
+def _run_with_progress(job: Job[ExportResult], label: str, quiet: bool) -> ExportResult:
+    """Run the job, with one line that counts up on a terminal, or a line a quarter in a log."""
+    step, end = (1, "\r") if sys.stderr.isatty() else (LOG_STEP, "\n")
     shown, done = -1, None
     with closing(job):
         while done is None:

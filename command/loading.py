@@ -20,12 +20,14 @@ from ..scene.export.exporters import enabled
 from ..scene.outfit.members import outfit_of
 from ..scene.reading.armature import MAX_BONES
 
-FRAME_RATE = 30
-MAX_MEGABYTES = {".blend": 8000, ".bvh": 500}  # and for any other kind, MOST_IMPORTED
-MAX_IMPORTED = 2000
-BVH_HEADER = 16_000_000  # bytes, which is far more than MOST_BONES joints take
+FRAME_RATE = 30  # frames a second, for an input that is not a .blend
+MAX_MEGABYTES = {".blend": 8000, ".bvh": 500}  # the size of the largest input of these kinds
+MAX_OTHER_MEGABYTES = 2000  # the size of the largest input of any other kind
+BVH_HEADER = 16_000_000  # bytes read as a BVH's header: far more than `MAX_BONES` joints take
+LYING_RATIO = 2  # a skeleton that is this many times deeper than it is tall is lying down
 DAMAGED = "It may be cut short or damaged. Copy, save or export it again."
 _GLTF = "io_scene_gltf2", "import_scene.gltf", dict[str, Any]()
+# By suffix: the add-on, its operator and that operator's options.
 IMPORTERS = {
     **dict.fromkeys((".glb", ".gltf", ".vrm"), _GLTF),
     ".fbx": ("io_scene_fbx", "import_scene.fbx", {}),
@@ -34,6 +36,7 @@ IMPORTERS = {
 
 
 def open_input(path: Path) -> None:
+    """Open a .blend, or import any other input into an empty file, and go to Object Mode."""
     suffix, ops = path.suffix.lower(), bpy.ops
     if not path.is_file():
         raise FootfallError("is not a file. Check its name.")
@@ -48,9 +51,7 @@ def open_input(path: Path) -> None:
             if suffix == ".bvh" and _lies_down(bpy.context.object):
                 _import(path, axis_forward="Y", axis_up="Z")
     except RuntimeError as error:
-        lines = [
-            each for each in str(error).splitlines() if each and not each.startswith("Location")
-        ]
+        lines = [e for e in str(error).splitlines() if e and not e.startswith("Location")]
         cause = lines[-1].removeprefix("Error: ").rstrip(".")
         # An importer that runs off the end of a file has only Python's words for it.
         cause = "" if "Traceback" in str(error) else f" ({cause})"
@@ -61,7 +62,10 @@ def open_input(path: Path) -> None:
 
 
 def find_character(name: str | None) -> Object:
-    """The one that is set up, or else the one humanoid, preferring those that wear a skin."""
+    """Find the armature to export: the one that is set up, or else the one humanoid.
+
+    A `name` narrows the search, and armatures that wear a skin are preferred.
+    """
     scene = bpy.context.scene
     rigs = [each for each in bpy.context.view_layer.objects if each.type == "ARMATURE"]
     if not rigs:
@@ -85,8 +89,9 @@ def find_character(name: str | None) -> Object:
 
 
 def _check_size(path: Path, suffix: str) -> None:
-    """Before an importer spends minutes on it."""
-    if path.stat().st_size > (maximum := MAX_MEGABYTES.get(suffix, MAX_IMPORTED)) * 1_000_000:
+    """Refuse a file that is too large or cut short, before an importer spends minutes on it."""
+    maximum = MAX_MEGABYTES.get(suffix, MAX_OTHER_MEGABYTES)
+    if path.stat().st_size > maximum * 1_000_000:
         raise FootfallError(f"is larger than {maximum:,} MB. Save the character alone in a file.")
     if suffix == ".bvh":
         try:
@@ -112,9 +117,12 @@ def _import(path: Path, **axes: str) -> None:
 
 
 def _lies_down(obj: Object) -> bool:
-    """A BVH file does not say which way is up. Most have Y, and Blender's own have Z."""
+    """Whether an imported BVH skeleton is lying down.
+
+    A BVH file does not say which way is up. Most have Y, and Blender's own have Z.
+    """
     _, depth, height = np.ptp(gather(obj.data.bones, "head_local", 3), axis=0)
-    return bool(depth > 2 * height)
+    return bool(depth > LYING_RATIO * height)
 
 
 def _names(objects: list[Object]) -> str:

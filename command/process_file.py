@@ -27,47 +27,61 @@ from ..scene.rig.setup import set_up
 from .journey import key_journey, stand_still, units_now
 from .loading import FRAME_RATE, find_character, open_input
 
+OPENED, ANIMATED = 0.1, 0.3  # the share of a file's work that is done after each of these steps
+
 
 def process_file(
-    source: Path, target: Path, options: Namespace, spoken_for: Mapping[Path, str]
+    source: Path, target: Path, options: Namespace, protected: Mapping[Path, str]
 ) -> Job[ExportResult]:
+    """Open `source`, animate its character as the options ask, and export it to `target`.
+
+    `protected` has the files that must not be replaced, each with what it is. The result lists the
+    files written and any warnings.
+    """
     root = RootOptions(
         "SMOOTH", options.smoothing, options.start_at_origin, not options.no_yaw, options.vertical
     )
-    output = BakeOptions(tuple(dict.fromkeys(options.root_motion or ["SMOOTH"])), root)
-    order = ExportOptions(
-        target, options.engine, "AUTO", output, True, options.preview, options.overwrite, spoken_for
+    bake_options = BakeOptions(tuple(dict.fromkeys(options.root_motion or ["SMOOTH"])), root)
+    export_options = ExportOptions(
+        target,
+        options.engine,
+        "AUTO",
+        bake_options,
+        preview=options.preview,
+        overwrite=options.overwrite,
+        protected=protected,
+        make_folder=True,
     )
-    check_files(order, [])
+    check_files(export_options, [])
     yield 0.0
     open_input(source)
     scene, obj = bpy.context.scene, find_character(options.character)
-    yield 0.1
+    yield OPENED
     try:
-        notes = yield from part(_animate(obj, scene, options, output, source), 0.1, 0.3)
-        done = yield from part(export(obj, scene, replace(order, make_folder=True)), 0.3, 1)
+        animating = _animate(obj, scene, options, bake_options, source)
+        notes = yield from part(animating, OPENED, ANIMATED)
+        done = yield from part(export(obj, scene, export_options), ANIMATED, 1)
     except FootfallError as error:
         raise FootfallError(f"failed: {error.about(obj.name)}") from None
     return replace(done, notes=notes + done.notes)
 
 
 def _animate(
-    obj: Object, scene: Scene, options: Namespace, output: BakeOptions, source: Path
+    obj: Object, scene: Scene, options: Namespace, bake_options: BakeOptions, source: Path
 ) -> Job[list[str]]:
-    """Leave it live or with its clips ticked, and give any warnings."""
+    """Leave the character live or with its clips ticked, ready to export; return any warnings."""
     is_blend = source.suffix.lower() == ".blend"
     if options.height:
         bake_rig = bake_rig_of(obj, scene)
-        scene.unit_settings.scale_length = options.height / (
-            bake_rig.body.height * units_now(bake_rig).leg
-        )
+        height = bake_rig.body.height * units_now(bake_rig).leg
+        scene.unit_settings.scale_length = options.height / height
     if options.convert:
-        return (yield from convert(obj, scene, None, output))[0].clip.notes
+        return (yield from convert(obj, scene, None, bake_options))[0].clip.notes
     asked = options.cycle or options.clip_set or options.journey is not None
     own_journey = is_blend and not asked and bool(stored(obj).format or moves(obj))
     if own_journey and options.fps:
         raise FootfallError("has a journey keyed in frames, which --fps would hurry. Leave it out.")
-    restyled = options.preset or options.root_motion or output.root != RootOptions("SMOOTH")
+    restyled = options.preset or options.root_motion or bake_options.root != RootOptions("SMOOTH")
     if bake_state.bake_props(obj).baked and not (asked or restyled):
         return []
     if options.fps or not is_blend:
@@ -88,26 +102,28 @@ def _animate(
     if options.preset:
         _apply_preset(obj, options.preset)
     if options.clip_set:
-        given = _given(options, "run_speed", "strides", walk_speed="speed")
-        set_options = ClipSetOptions(**given)
-        if options.turns is not None:
-            set_options = replace(set_options, turns=tuple(map(radians, options.turns)))
-        yield from bake_clip_set(obj, scene, set_options, output)
+        yield from bake_clip_set(obj, scene, _clip_set_options(options), bake_options)
     elif not own_journey and options.journey is None:
-        angles: dict[str, Any] = {
-            name: radians(v) for name, v in _given(options, "direction", "turn").items()
-        }
-        yield from bake_cycle(
-            obj, scene, Cycle(**_given(options, "speed", "strides"), **angles), output
-        )
+        yield from bake_cycle(obj, scene, _cycle(options), bake_options)
     return []
 
 
+def _clip_set_options(options: Namespace) -> ClipSetOptions:
+    given = _given(options, "run_speed", "strides", walk_speed="speed")
+    if options.turns is not None:
+        given["turns"] = tuple(map(radians, options.turns))
+    return ClipSetOptions(**given)
+
+
+def _cycle(options: Namespace) -> Cycle:
+    angles = {name: radians(each) for name, each in _given(options, "direction", "turn").items()}
+    return Cycle(**_given(options, "speed", "strides") | angles)
+
+
 def _given(options: Namespace, *names: str, **renamed: str) -> dict[str, Any]:
-    values = {
-        key: getattr(options, name)
-        for key, name in (*zip(names, names, strict=True), *renamed.items())
-    }
+    """The named options that the user gave, as keyword arguments. `renamed` is keyword=option."""
+    pairs = *zip(names, names, strict=True), *renamed.items()
+    values = {key: getattr(options, name) for key, name in pairs}
     return {key: value for key, value in values.items() if value is not None}
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def quiet_stdout() -> Iterator[None]:
-    """Blender and its importers chatter on standard output, from C as well as from Python."""
+    """Discard standard output, where Blender and its importers chatter from C and from Python."""
     sys.stdout.flush()
     kept = os.dup(1)
     with Path(os.devnull).open("w") as nowhere:

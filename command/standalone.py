@@ -11,6 +11,7 @@ from .quiet import quiet_stdout
 
 
 def main() -> NoReturn:
+    """Run the command with Blender's user files in a temporary folder, and end the process."""
     options = parse(sys.argv[1:], "footfall")
     # The user's own Blender may have Footfall as an extension, and must be left alone.
     with TemporaryDirectory(prefix="footfall-") as folder:

@@ -1,4 +1,4 @@
-"""The buttons: each checks, calls the scene layer and reports."""
+"""The operators. Each checks its arguments, calls the scene layer and reports."""
 
 import bpy
 

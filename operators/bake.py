@@ -1,4 +1,4 @@
-"""Bake, Convert Action, Back to Live and Add Root Bone."""
+"""The Bake, Convert Action, Back to Live and Add Root Bone operators."""
 
 from typing import Any
 
@@ -16,13 +16,13 @@ from ..scene.blender.stored import stored
 from ..scene.blender.timeline import first_frame, last_frame
 from ..scene.live import playback
 from .progress import Report
-from .root_options import Baking, report_on, root_properties
+from .root_options import BakingOperator, report_on, root_properties
 from .selection import fail, for_each, selected_armatures
 
 _FRAME: dict[str, Any] = {"options": {"SKIP_SAVE"}, **FRAMES}
 
 
-class FOOTFALL_OT_bake(Baking):
+class FOOTFALL_OT_bake(BakingOperator):
     """Write the walk into a new action that plays without Footfall, and turn Live off"""
 
     bl_idname = "footfall.bake"
@@ -69,7 +69,8 @@ class FOOTFALL_OT_bake(Baking):
 
         def work(obj: Object) -> Job[Report]:
             in_nla = given.to_nla if given.is_property_set("to_nla") else _has_polish(obj)
-            results = yield from bake(obj, scene, range(first, last + 1), self.output(in_nla))
+            frames = range(first, last + 1)
+            results = yield from bake(obj, scene, frames, self.bake_options(in_nla))
             return report_on(results, f"Baked frames {first} to {last}")
 
         return self.start(context, work)
@@ -80,7 +81,7 @@ class FOOTFALL_OT_bake(Baking):
                 setattr(self, name, read(context.scene))
 
 
-class FOOTFALL_OT_convert_action(Baking):
+class FOOTFALL_OT_convert_action(BakingOperator):
     """Copy any action, such as motion capture, with its travel on the root or taken out"""
 
     bl_idname = "footfall.convert_action"
@@ -110,7 +111,8 @@ class FOOTFALL_OT_convert_action(Baking):
             return fail(self, f'There is no action called "{name}". Choose another.')
 
         def work(obj: Object) -> Job[Report]:
-            results = yield from convert(obj, scene, bpy.data.actions.get(name), self.output())
+            action = bpy.data.actions.get(name)
+            results = yield from convert(obj, scene, action, self.bake_options())
             return report_on(results, "Converted")
 
         context.view_layer.update()
@@ -157,8 +159,9 @@ class FOOTFALL_OT_add_root_bone(Operator):
 
 
 def _has_polish(obj: Object) -> bool:
-    own = bake_state.bake_props(obj)
-    return bool(own.in_strip or own.polish)
+    """Whether the character plays a bake in the NLA, or has a polish action from such a bake."""
+    props = bake_state.bake_props(obj)
+    return bool(props.in_strip or props.polish)
 
 
 CLASSES = (

@@ -1,4 +1,4 @@
-"""Bake Cycle, Bake Clip Set, and the list of a character's clips."""
+"""The Bake Cycle and Bake Clip Set operators, and those of a character's clip list."""
 
 from math import radians
 from typing import Any
@@ -16,7 +16,7 @@ from ..scene.baking.listing import list_clip, show_clip
 from ..scene.blender.jobs import Job
 from ..scene.blender.stored import stored
 from .progress import Report
-from .root_options import Baking, error_of, notes_on, report_on, root_properties
+from .root_options import BakingOperator, error_of, notes_on, report_on, root_properties
 from .selection import fail, for_active, selected_armatures
 
 
@@ -63,7 +63,7 @@ def _lengths() -> dict[str, Any]:
     }
 
 
-class FOOTFALL_OT_bake_cycle(Baking):
+class FOOTFALL_OT_bake_cycle(BakingOperator):
     """Make one loop of whole frames, at a steady speed on a level floor"""
 
     bl_idname = "footfall.bake_cycle"
@@ -110,13 +110,15 @@ class FOOTFALL_OT_bake_cycle(Baking):
 
         def work(obj: Object) -> Job[Report]:
             cycle = Cycle(*self._movement(obj), given.turn, given.strides, given.idle_seconds)
-            results = yield from bake_cycle(obj, scene, cycle, self.output(), given.clip_name)
-            facts = results[0].clip.facts
-            return report_on(results, f"Baked a loop of {facts.last - facts.first} frames")
+            options = self.bake_options()
+            results = yield from bake_cycle(obj, scene, cycle, options, given.clip_name)
+            info = results[0].clip.info
+            return report_on(results, f"Baked a loop of {info.last - info.first} frames")
 
         return self.start(context, work)
 
     def _movement(self, obj: Object) -> tuple[float, float]:
+        """The cycle's speed and direction: those given, or else the character's own."""
         given, own = self.properties, stored(obj).movement
         return (
             given.speed if given.is_property_set("speed") else own.simulated_speed,
@@ -124,7 +126,7 @@ class FOOTFALL_OT_bake_cycle(Baking):
         )
 
 
-class FOOTFALL_OT_bake_clip_set(Baking):
+class FOOTFALL_OT_bake_clip_set(BakingOperator):
     """Make what a blend space needs: idle, walks and runs all round, starts, stops and turns"""
 
     bl_idname = "footfall.bake_clip_set"
@@ -186,9 +188,8 @@ class FOOTFALL_OT_bake_clip_set(Baking):
         )
 
         def work(obj: Object) -> Job[Report]:
-            results = yield from bake_clip_set(
-                obj, scene, set_options, self.output(), given.set_name.strip()
-            )
+            options, name = self.bake_options(), given.set_name.strip()
+            results = yield from bake_clip_set(obj, scene, set_options, options, name)
             listed = bake_state.bake_props(obj).clip_list.name
             message = f'Baked {len(results)} clips, which the text "{listed}" lists'
             return message + error_of(results), notes_on(results)
@@ -253,6 +254,7 @@ class FOOTFALL_OT_unlist_clip(Operator):
 def _with_action(
     operator: Any, context: Context, use: Any, done: str, library: str = ""
 ) -> set[Any]:
+    """Call `use` with the active character and the action that the operator names."""
     actions: Any = bpy.data.actions
     action = actions.get((operator.action, library) if library else operator.action)
     if not action:

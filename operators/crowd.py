@@ -1,4 +1,4 @@
-"""Make Crowd and Copy Settings."""
+"""The Make Crowd and Copy Settings operators."""
 
 from typing import Any
 
@@ -17,10 +17,11 @@ from ..scene.live import playback
 from ..scene.reading.armature import character_at
 from ..scene.reading.presets import read_sliders
 from .path import chosen_curves, curve_property, speed_property
-from .presets import become
+from .presets import set_as_preset
 from .selection import each_armature, fail, for_each_character, selected_armatures
 
 MAX_COPIES, MAX_LANES = 2000, 100
+# The settings that Copy Settings copies.
 COPIED = tuple(each for each in SETTINGS if each.in_presets or each in (*LAYERS, STYLE_VARIATION))
 
 
@@ -81,9 +82,9 @@ class FOOTFALL_OT_make_crowd(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         given, scene = self.properties, context.scene
-        if (curves := chosen_curves(self, context)) is None or not (
-            sources := each_armature(self, context)
-        ):
+        if (curves := chosen_curves(self, context)) is None:
+            return {"CANCELLED"}
+        if not (sources := each_armature(self, context)):
             return {"CANCELLED"}
         own = dict.fromkeys(stored(each).path.curve for each in sources)
         if not (curves := curves or [each for each in own if each]):
@@ -133,10 +134,9 @@ class FOOTFALL_OT_copy_settings(Operator):
             own = stored(obj)
             own.style.set, own.ground.collection = theirs.style.set, theirs.ground.collection
             for entry in own.styles:
-                entry.weight = (
-                    theirs.styles[entry.name].weight if entry.name in theirs.styles else 0
-                )
-            return become(obj, values, theirs.preset, f'Put the settings of "{source.name}"')
+                shared = entry.name in theirs.styles
+                entry.weight = theirs.styles[entry.name].weight if shared else 0
+            return set_as_preset(obj, values, theirs.preset, f'Put the settings of "{source.name}"')
 
         return for_each_character(self, context, work)
 

@@ -1,4 +1,4 @@
-"""Adding and removing jumps and pins."""
+"""The operators that add and remove jumps, and pin footsteps."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..scene.reading.pins import FEET
 from .modal import NAVIGATION, ModalCleanup
 from .selection import active_character, for_active, for_each_character
 
-WITHIN = 40  # pixels of a footprint, for a click to pick it
+PICK_RADIUS = 40  # pixels from a footprint within which a click picks it
 _FRAME = {
     "frame": IntProperty(
         name="Frame", description="The current one unless given", options={"SKIP_SAVE"}, **FRAMES
@@ -39,9 +39,8 @@ class FOOTFALL_OT_add_jump(Operator):
 
         def work(obj: Object) -> str:
             own = stored(obj)
-            jump = (
-                next((each for each in own.jumps if each.frame == frame), None) or own.jumps.add()
-            )
+            existing = next((each for each in own.jumps if each.frame == frame), None)
+            jump = existing or own.jumps.add()
             jump.frame, jump.height = frame, self.properties.height
             obj.update_tag()
             return f'"{obj.name}" jumps on frame {frame}'
@@ -91,9 +90,8 @@ class FOOTFALL_OT_pin_footstep(Operator):
         playback.refresh(context.scene, context.evaluated_depsgraph_get())
 
         def work(obj: Object) -> str:
-            return _pin(
-                context, obj, footprint_at(registry.plan_cache_of(obj, context.scene), frame, side)
-            )
+            plan_cache = registry.plan_cache_of(obj, context.scene)
+            return _pin(context, obj, footprint_at(plan_cache, frame, side))
 
         return for_active(self, context, work)
 
@@ -114,8 +112,8 @@ class FOOTFALL_OT_pick_footstep(Operator):
     def invoke(self, context: Context, _event: Event) -> set[Any]:
         preview = stored(active_character(context)).preview
         self._was_shown, preview.footprints = preview.footprints, True
-        self._lent = ModalCleanup()
-        self._lent.status(context, "Click a footprint to pin it. Esc: cancel", "EYEDROPPER")
+        self._cleanup = ModalCleanup()
+        self._cleanup.status(context, "Click a footprint to pin it. Esc: cancel", "EYEDROPPER")
         context.window_manager.modal_handler_add(self)
         context.area.tag_redraw()
         return {"RUNNING_MODAL"}
@@ -133,38 +131,39 @@ class FOOTFALL_OT_pick_footstep(Operator):
             footprint = None
         if not footprint:
             return {"RUNNING_MODAL"}
-        self._was_shown = True  # so that its neighbours can be seen to follow
+        self._was_shown = True  # so that the pin's neighbours can be seen to follow
         self.cancel(context)
         return for_active(self, context, lambda obj: _pin(context, obj, footprint))
 
     def cancel(self, context: Context) -> None:
         if obj := active_character(context):
             stored(obj).preview.footprints = self._was_shown
-        self._lent.close()
+        self._cleanup.close()
 
 
 def _frame(operator: Operator, context: Context) -> int:
+    """The operator's frame, which is set to the current one unless it was given."""
     if not operator.properties.is_property_set("frame"):
         operator.properties.frame = current_frame(context.scene)
     return operator.properties.frame
 
 
 def _pin(context: Context, obj: Object, footprint: Footprint) -> str:
+    """Pin the footprint, select its pin object, and return the report."""
     scene = context.scene
-    handle = pin_footprint(obj, registry.plan_cache_of(obj, scene), footprint, scene)
-    if context.mode == "OBJECT" and handle.name in context.view_layer.objects:
+    pin_object = pin_footprint(obj, registry.plan_cache_of(obj, scene), footprint, scene)
+    if context.mode == "OBJECT" and pin_object.name in context.view_layer.objects:
         for each in context.selected_objects:
             each.select_set(False)
-        handle.select_set(True)
-        context.view_layer.objects.active = handle
-    return f'Move or turn "{handle.name}", or change its frame'
+        pin_object.select_set(True)
+        context.view_layer.objects.active = pin_object
+    return f'Move or turn "{pin_object.name}", or change its frame'
 
 
 def _under_mouse(context: Context, event: Event) -> Footprint | None:
-    scene, plan_cache = (
-        context.scene,
-        registry.plan_cache_of(active_character(context), context.scene),
-    )
+    """The active character's footprint that is nearest to the mouse, if any is near enough."""
+    scene = context.scene
+    plan_cache = registry.plan_cache_of(active_character(context), scene)
     region: Any = next(each for each in context.area.regions if each.type == "WINDOW")
     trail = reports.trail(plan_cache, first_frame(scene), last_frame(scene))
     centres = np.pad(trail.outlines.mean(1), ((0, 0), (0, 1)), constant_values=1)
@@ -174,7 +173,7 @@ def _under_mouse(context: Context, event: Event) -> Footprint | None:
         region.x + region.width * (x / depth + 1) / 2 - event.mouse_x,
         region.y + region.height * (y / depth + 1) / 2 - event.mouse_y,
     )
-    near = len(off) and off.min() < WITHIN * context.preferences.system.ui_scale
+    near = len(off) and off.min() < PICK_RADIUS * context.preferences.system.ui_scale
     return trail.footprints[int(off.argmin())] if near else None
 
 

@@ -1,4 +1,4 @@
-"""Draw Path."""
+"""The Draw Path operator."""
 
 from typing import Any
 
@@ -22,7 +22,8 @@ from .modal import NAVIGATION, ModalCleanup, view_at
 from .path import send_selected, speed_property
 from .selection import each_armature, fail
 
-INK, WIDTH = (1, 0.65, 0.2, 1), 3.0  # and pixels
+COLOUR = 1, 0.65, 0.2, 1  # the stroke's RGBA
+WIDTH = 3.0  # the stroke's width in pixels
 SPACING = 4  # pixels between points of a stroke
 
 
@@ -44,14 +45,14 @@ class FOOTFALL_OT_draw_path(Operator):
     def invoke(self, context: Context, _event: Event) -> set[Any]:
         if not (walkers := each_armature(self, context)):
             return {"CANCELLED"}
-        self._level = walkers[0].matrix_world.translation.z
+        self._floor_height = walkers[0].matrix_world.translation.z
         self._points: list[Vector] = []
-        self._view: Any = None  # the region being drawn in
+        self._region: Any = None  # the region being drawn in
         self._pixel = Vector((0, 0))
-        self._lent = ModalCleanup()
+        self._cleanup = ModalCleanup()
         drawing = SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
-        self._lent.callback(SpaceView3D.draw_handler_remove, drawing, "WINDOW")
-        self._lent.status(
+        self._cleanup.callback(SpaceView3D.draw_handler_remove, drawing, "WINDOW")
+        self._cleanup.status(
             context, "Drag on the ground to draw the path.  Esc: cancel", "PAINT_BRUSH"
         )
         context.window_manager.modal_handler_add(self)
@@ -61,11 +62,11 @@ class FOOTFALL_OT_draw_path(Operator):
         if event.type in ("ESC", "RIGHTMOUSE"):
             self.cancel(context)
             return {"CANCELLED"}
-        if event.type.startswith(NAVIGATION) and not self._view:
+        if event.type.startswith(NAVIGATION) and not self._region:
             return {"PASS_THROUGH"}
         if (event.type, event.value) == ("LEFTMOUSE", "PRESS"):
-            self._view = view_at(context.window, event.mouse_x, event.mouse_y)
-        if self._view and event.type in ("LEFTMOUSE", "MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
+            self._region = view_at(context.window, event.mouse_x, event.mouse_y)
+        if self._region and event.type in ("LEFTMOUSE", "MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
             self._extend(context, event)
             if (event.type, event.value) == ("LEFTMOUSE", "RELEASE"):
                 self.cancel(context)
@@ -75,9 +76,9 @@ class FOOTFALL_OT_draw_path(Operator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, _context: Context) -> None:
-        self._lent.close()
-        if self._view:
-            self._view.tag_redraw()
+        self._cleanup.close()
+        if self._region:
+            self._region.tag_redraw()
 
     def execute(self, context: Context) -> set[Any]:
         given, scene = self.properties, context.scene
@@ -105,13 +106,14 @@ class FOOTFALL_OT_draw_path(Operator):
             return result
 
     def _extend(self, context: Context, event: Event) -> None:
-        region = self._view
+        """Add the ground under the mouse to the stroke, if the mouse has moved far enough."""
+        region = self._region
         pixel = Vector((event.mouse_x - region.x, event.mouse_y - region.y))
         if self._points and (pixel - self._pixel).length < SPACING:
             return
         origin = view3d_utils.region_2d_to_origin_3d(region, region.data, pixel[:])
         direction = view3d_utils.region_2d_to_vector_3d(region, region.data, pixel[:])
-        level = self._points[-1].z if self._points else self._level
+        level = self._points[-1].z if self._points else self._floor_height
         if point := ground_under(context, origin, direction, level):
             self._points.append(point)
             self._pixel = pixel
@@ -122,7 +124,7 @@ class FOOTFALL_OT_draw_path(Operator):
             shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
             shader.uniform_float("lineWidth", WIDTH * bpy.context.preferences.system.ui_scale)
-            shader.uniform_float("color", INK)
+            shader.uniform_float("color", COLOUR)
             points: Any = self._points
             gpu.state.blend_set("ALPHA")
             batch_for_shader(shader, "LINE_STRIP", {"pos": points}).draw(shader)

@@ -1,4 +1,4 @@
-"""Drive."""
+"""The Drive operator."""
 
 from contextlib import suppress
 from typing import Any
@@ -27,9 +27,9 @@ KEYS = {
     "E": steering.STEP_RIGHT,
 }
 KEEPING, CANCELLING = ("RET", "NUMPAD_ENTER", "SPACE"), ("ESC", "RIGHTMOUSE")
-ZOOMS = {"WHEELUPMOUSE": 0.9, "WHEELDOWNMOUSE": 1 / 0.9}
+ZOOMS = {"WHEELUPMOUSE": 0.9, "WHEELDOWNMOUSE": 1 / 0.9}  # factors on the view's distance
 HELP = "W/S: forward, back   A/D: turn   Q/E: sidestep   Shift: run   Enter: keep   Esc: discard"
-TICK = 1 / 60  # seconds between looks at the playhead
+POLL_SECONDS = 1 / 60  # seconds between looks at the playhead
 
 
 class FOOTFALL_OT_drive(Operator):
@@ -58,32 +58,33 @@ class FOOTFALL_OT_drive(Operator):
             plan_cache = registry.plan_cache_of(obj, scene)
             if scene.frame_current < (start := plan_cache.options.start_frame):
                 raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
-            self._take = DriveRecording(obj, scene, plan_cache)
+            self._recording = DriveRecording(obj, scene, plan_cache)
         except FootfallError as error:
             return fail(self, error.about(obj.name))
         self._obj, self._scene, self._frame = obj, scene, scene.frame_current
         self._pressed: set[str] = set()
         self._view: Any = None
-        self._lent = ModalCleanup()
-        self._lent.before_history(self._take.discard)
+        self._cleanup = ModalCleanup()
+        self._cleanup.before_history(self._recording.discard)
         if stored(obj).drive.follow and (views := views_of(context.window)):
             view = context.region_data or max(views, key=lambda e: e.width * e.height).data
-            self._borrow_view(view, DISTANCE * plan_cache.units.leg)
+            self._follow_in_view(view, DISTANCE * plan_cache.units.leg)
         self._play(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> set[Any]:
-        if self._lent.interrupted or (event.type in CANCELLING and event.value == "PRESS"):
+        if self._cleanup.interrupted or (event.type in CANCELLING and event.value == "PRESS"):
             self.cancel(context)
             return {"CANCELLED"}
         frame = self._scene.frame_current
         looped = frame < self._frame or frame >= self._end
         if looped or (event.type in KEEPING and event.value == "PRESS"):
-            self._lent.close()
-            last = self._take.keep(self._end if looped else frame)
-            self._scene.frame_set(self._take.first)
-            self.report({"INFO"}, f'Kept the take in "{self._take.action.name}", to frame {last}')
+            self._cleanup.close()
+            last = self._recording.keep(self._end if looped else frame)
+            self._scene.frame_set(self._recording.first)
+            name = self._recording.action.name
+            self.report({"INFO"}, f'Kept the take in "{name}", to frame {last}')
             return {"FINISHED"}
         self._frame = frame
         if event.type in KEYS and event.value in ("PRESS", "RELEASE"):
@@ -92,39 +93,41 @@ class FOOTFALL_OT_drive(Operator):
             self._pressed.clear()
         elif event.type in ZOOMS and self._view:
             self._view.view_distance *= ZOOMS[event.type]
-        self._take.steer(frame, {KEYS[each] for each in self._pressed})
+        self._recording.steer(frame, {KEYS[each] for each in self._pressed})
         return {"PASS_THROUGH" if event.type.startswith("TIMER") else "RUNNING_MODAL"}
 
     def cancel(self, _context: Context) -> None:
-        self._lent.close()
-        if not self._lent.interrupted:
-            self._take.discard()
-            self._scene.frame_set(self._take.first)
+        self._cleanup.close()
+        if not self._cleanup.interrupted:
+            self._recording.discard()
+            self._scene.frame_set(self._recording.first)
 
     def _play(self, context: Context) -> None:
-        lent, screen = self._lent, context.screen
+        """Start playback, the timer and the status text, all of which the cleanup ends."""
+        cleanup, screen = self._cleanup, context.screen
 
         def stop() -> None:
             if screen.is_animation_playing:
                 bpy.ops.screen.animation_cancel(restore_frame=False)
 
-        stop()  # it may be playing backwards
+        stop()  # the scene may be playing backwards
         bpy.ops.screen.animation_play()
-        lent.callback(stop)
-        lent.timer(context, TICK)
-        lent.status(context, HELP)
+        cleanup.callback(stop)
+        cleanup.timer(context, POLL_SECONDS)
+        cleanup.status(context, HELP)
 
-    def _borrow_view(self, view: Any, distance: float) -> None:
-        self._view, lent = view, self._lent
+    def _follow_in_view(self, view: Any, distance: float) -> None:
+        """Have this view follow the character until the cleanup puts it back."""
+        self._view, cleanup = view, self._cleanup
         for name in ("view_location", "view_rotation"):
-            lent.callback(setattr, view, name, getattr(view, name).copy())
-        lent.set(view, "view_perspective", "PERSP")
-        lent.set(view, "view_distance", distance)
-        lent.listen("frame_change_post", self._follow)
+            cleanup.callback(setattr, view, name, getattr(view, name).copy())
+        cleanup.set(view, "view_perspective", "PERSP")
+        cleanup.set(view, "view_distance", distance)
+        cleanup.listen("frame_change_post", self._follow)
 
     def _follow(self, scene: Scene, _graph: Any) -> None:
-        """In the frame's own handler, so that the view is never a frame behind the character."""
-        if not (runtime.in_scratch or self._lent.interrupted):
+        """Move the view after the character, in the frame's own handler so that it never lags."""
+        if not (runtime.in_scratch or self._cleanup.interrupted):
             with suppress(FootfallError):  # the panel gives the message
                 plan_cache = registry.plan_cache_of(self._obj, self._scene)
                 place, turn = chase_view(plan_cache, scene.frame_current_final)

@@ -1,4 +1,4 @@
-"""Export, and the list of clips that it takes."""
+"""The Export operator, and its entry in the File > Export menu."""
 
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from ..scene.blender.jobs import Job
 from ..scene.blender.stored import stored
 from ..scene.export.export import ExportOptions, export
 from .progress import Report
-from .root_options import Baking, root_properties
+from .root_options import BakingOperator, root_properties
 from .selection import fail, selected_armatures
 
 CHOICES = (
@@ -27,7 +27,7 @@ def _engine_chosen(given: Any, _context: Context) -> None:
     given.file_format = ENGINES[given.engine].suffix
 
 
-class FOOTFALL_OT_export(Baking):
+class FOOTFALL_OT_export(BakingOperator):
     """Write the character and its clips for a game engine. The scene is not changed"""
 
     bl_idname = "footfall.export"
@@ -67,14 +67,16 @@ class FOOTFALL_OT_export(Baking):
     def invoke(self, context: Context, _event: Event) -> set[Any]:
         if not self.properties.filepath and (armatures := selected_armatures(context)):
             name = clean_name(armatures[0].name) + self.properties.file_format
-            self.filepath = (
-                str(Path(bpy.data.filepath).with_name(name)) if bpy.data.is_saved else name
-            )
+            saved = bpy.data.is_saved
+            self.filepath = str(Path(bpy.data.filepath).with_name(name)) if saved else name
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def check(self, _context: Context) -> bool:
-        """The name follows the format when that changes, and the format follows a typed name."""
+        """Match the file name to a changed format, or the format to a typed name.
+
+        Returns whether the name was changed.
+        """
         given: Any = self.properties
         path, changed = Path(given.filepath), getattr(self, "_format", "") != given.file_format
         if not changed and path.suffix.lower() in FORMATS:
@@ -109,21 +111,23 @@ class FOOTFALL_OT_export(Baking):
             path = path.with_suffix(given.file_format if chosen else ENGINES[given.engine].suffix)
 
         def work(obj: Object) -> Job[Report]:
-            own = path.with_stem(f"{path.stem}_{clean_name(obj.name)}") if several else path
+            target = path.with_stem(f"{path.stem}_{clean_name(obj.name)}") if several else path
             # The file browser has asked about the file that was named, which stands for the rest.
-            overwrite = given.overwrite or (not several and own.exists())
-            order = ExportOptions(
-                own,
+            overwrite = given.overwrite or (not several and target.exists())
+            options = ExportOptions(
+                target,
                 given.engine,
                 given.clips,
-                self.output(),
+                self.bake_options(),
                 given.clip_list,
                 given.preview,
                 overwrite,
             )
-            done = yield from export(obj, scene, order)
-            clips = f'"{done.clips[0]}"' if len(done.clips) == 1 else f"{len(done.clips)} clips"
-            return f'Exported {clips} to "{own}"', done.notes
+            result = yield from export(obj, scene, options)
+            clips = (
+                f'"{result.clips[0]}"' if len(result.clips) == 1 else f"{len(result.clips)} clips"
+            )
+            return f'Exported {clips} to "{target}"', result.notes
 
         context.view_layer.update()
         return self.start(context, work)

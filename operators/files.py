@@ -17,10 +17,12 @@ Content = TypeVar("Content")
 
 
 def path_of(operator: Any) -> Path:
+    """The absolute path of the file that the operator names."""
     return Path(abspath(operator.filepath))
 
 
 def load(operator: Operator, path: Path, read: Callable[[bytes], Content]) -> Content | None:
+    """Parse a file with `read`, or report what is wrong with it and return None."""
     try:
         with path.open("rb") as file:
             return read(file.read(MAX_BYTES + 1))
@@ -32,7 +34,7 @@ def load(operator: Operator, path: Path, read: Callable[[bytes], Content]) -> Co
 
 
 def save(operator: Operator, context: Context, content: Callable[[Object], str]) -> set[Any]:
-    """From the active character."""
+    """Write the text that `content` makes from the active character to the operator's file."""
     path = path_of(operator)
 
     def work(obj: Object) -> str:

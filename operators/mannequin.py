@@ -1,4 +1,4 @@
-"""Add > Armature > Footfall Mannequin."""
+"""The operator behind Add > Armature > Footfall Mannequin."""
 
 from dataclasses import fields
 from math import radians
@@ -49,9 +49,8 @@ class FOOTFALL_OT_add_mannequin(Operator):
         return context.mode == "OBJECT"
 
     def execute(self, context: Context) -> set[Any]:
-        add_mannequin(
-            context, Proportions(*(getattr(self, each.name) for each in fields(Proportions)))
-        )
+        values = (getattr(self, each.name) for each in fields(Proportions))
+        add_mannequin(context, Proportions(*values))
         return {"FINISHED"}
 
 

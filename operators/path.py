@@ -1,4 +1,4 @@
-"""Walk Path, Clear Path, and stops."""
+"""The Walk Path, Clear Path, Add Stop and Remove Stop operators."""
 
 from math import inf
 from typing import Any
@@ -23,6 +23,7 @@ UNSAVED: dict[str, Any] = {"options": {"SKIP_SAVE"}}
 
 
 def curve_property(description: str) -> Any:
+    """An operator property for a curve object's name, which offers the scene's curves."""
     return StringProperty(
         name="Curve",
         description=description,
@@ -45,7 +46,10 @@ def speed_property() -> Any:
 
 
 def chosen_curves(operator: Operator, context: Context) -> list[Object] | None:
-    """The one that is named, or else those selected. None follows a report."""
+    """The curve that the operator names, or else the selected curves.
+
+    A name that is not a curve's is reported, and gives None.
+    """
     if not (name := operator.properties.curve):
         return [each for each in context.view_layer.objects.selected if each.type == "CURVE"]
     curve: Object | None = context.scene.objects.get(name) or bpy.data.objects.get(name)
@@ -56,16 +60,18 @@ def chosen_curves(operator: Operator, context: Context) -> list[Object] | None:
 
 
 def send_selected(operator: Operator, context: Context, curve: Object, **options: Any) -> set[Any]:
-    """Several go side by side. One that cannot walk it is left as it was."""
+    """Put the selected characters on the curve, side by side if there are several.
+
+    A character that cannot walk it is left as it was.
+    """
     scene, walkers = context.scene, selected_armatures(context)
     spacing = ABREAST / scene.unit_settings.scale_length
 
     def work(obj: Object) -> str:
         lane = (walkers.index(obj) - (len(walkers) - 1) / 2) * spacing
         with Rollback() as rollback:
-            notes = assign_path(
-                obj, scene, curve, options | ({"lane": lane} if walkers[1:] else {}), rollback
-            )
+            own_options = options | ({"lane": lane} if walkers[1:] else {})
+            notes = assign_path(obj, scene, curve, own_options, rollback)
             playback.refresh(scene, context.evaluated_depsgraph_get())
             registry.plan_cache_of(obj, scene)
             rollback.pop_all()
@@ -109,9 +115,8 @@ class FOOTFALL_OT_walk_path(Operator):
         if len(curves) != 1:
             return fail(self, "Select one curve as well as the character, or use Draw Path.")
         given.curve = curves[0].name
-        options = (
-            {"speed": given.speed, "timing": "SPEED"} if given.is_property_set("speed") else {}
-        )
+        has_speed = given.is_property_set("speed")
+        options = {"speed": given.speed, "timing": "SPEED"} if has_speed else {}
         if given.is_property_set("arrive_frame"):
             options |= {"timing": "ARRIVE", "arrive_frame": given.arrive_frame}
         return send_selected(self, context, curves[0], **options)
@@ -155,9 +160,8 @@ class FOOTFALL_OT_add_stop(Operator):
 
         def work(obj: Object) -> str:
             if not given.is_property_set("location"):
-                given.location = obj.evaluated_get(
-                    context.evaluated_depsgraph_get()
-                ).matrix_world.translation
+                graph = context.evaluated_depsgraph_get()
+                given.location = obj.evaluated_get(graph).matrix_world.translation
             marker = add_stop(obj, given.location, given.seconds, context.collection)
             return f'"{obj.name}" pauses at "{marker.name}"'
 

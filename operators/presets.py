@@ -1,4 +1,4 @@
-"""Setting many sliders at once: presets, their files, resets and layers."""
+"""The operators that set many sliders at once: presets, their files, resets and layers."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,9 +25,13 @@ from ..scene.reading.presets import (
 from .files import JSON_ONLY, load, path_of, save
 from .selection import fail, for_each_character
 
-MAX_NAMED = 4
-# A group's Reset takes in those that are shown inside it.
-WITH = {"legs": ("left_leg", "right_leg"), "arms": ("left_arm", "right_arm"), "movement": ("",)}
+MAX_NAMED = 4  # keyed sliders that a report names
+# A group's Reset also resets the groups that are shown inside it.
+SUBGROUPS = {
+    "legs": ("left_leg", "right_leg"),
+    "arms": ("left_arm", "right_arm"),
+    "movement": ("",),
+}
 
 
 class FOOTFALL_OT_apply_preset(Operator):
@@ -47,9 +51,8 @@ class FOOTFALL_OT_apply_preset(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         name, presets = self.properties.preset, every_preset()
-        alike = (
-            path for each, path in presets.items() if each.casefold() == name.strip().casefold()
-        )
+        wanted = name.strip().casefold()
+        alike = (path for each, path in presets.items() if each.casefold() == wanted)
         if not (path := presets.get(name) or next(alike, None)):
             return fail(
                 self, f'There is no preset called "{name}". Choose from {", ".join(presets)}.'
@@ -100,9 +103,8 @@ class FOOTFALL_OT_reset(Operator):
 
     @classmethod
     def description(cls, _context: Context, properties: Any) -> str:
-        what = (
-            f"the sliders of {title_of(properties.group)}" if properties.group else "every slider"
-        )
+        group = properties.group
+        what = f"the sliders of {title_of(group)}" if group else "every slider"
         return f"Put {what} back to Neutral. Keys, targets and roles are left alone"
 
     def execute(self, context: Context) -> set[Any]:
@@ -110,15 +112,17 @@ class FOOTFALL_OT_reset(Operator):
         if group not in GROUPS:
             names = ", ".join(filter(None, GROUPS))
             return fail(self, f'There is no group called "{group}". Choose from {names}.')
-        groups = (group, *WITH.get(group, ())) if group else GROUPS.keys() - {"targets", "path"}
+        groups = (
+            (group, *SUBGROUPS.get(group, ())) if group else GROUPS.keys() - {"targets", "path"}
+        )
         values = {each: each.default for each in SETTINGS if each.group in groups}
 
         def work(obj: Object) -> str:
             for entry in stored(obj).styles if "style" in groups else ():
                 entry.weight = 0
             if group:
-                return _set(obj, values, f"Reset {title_of(group)}")
-            return become(obj, values, "Neutral")
+                return _set_unkeyed(obj, values, f"Reset {title_of(group)}")
+            return set_as_preset(obj, values, "Neutral")
 
         return for_each_character(self, context, work)
 
@@ -139,23 +143,30 @@ class FOOTFALL_OT_set_layers(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         values = dict.fromkeys(LAYERS, float(self.properties.parts == "ALL")) | {LAYERS[0]: 1}
-        return for_each_character(self, context, lambda obj: _set(obj, values, "Set the layers"))
+        return for_each_character(
+            self, context, lambda obj: _set_unkeyed(obj, values, "Set the layers")
+        )
 
 
 def _apply_file(operator: Operator, context: Context, path: Path) -> set[Any]:
     if (values := load(operator, path, read_preset)) is None:
         return {"CANCELLED"}
-    return for_each_character(operator, context, lambda obj: become(obj, values, path.stem))
+    return for_each_character(operator, context, lambda obj: set_as_preset(obj, values, path.stem))
 
 
-def become(obj: Object, values: Mapping[Setting, float], name: str, done: str = "") -> str:
-    report, own = _set(obj, values, done or f"Applied {name}"), stored(obj)
+def set_as_preset(obj: Object, values: Mapping[Setting, float], name: str, done: str = "") -> str:
+    """Make these values the character's own settings, under a preset's name; return the report.
+
+    `done` opens the report, if it is given.
+    """
+    report, own = _set_unkeyed(obj, values, done or f"Applied {name}"), stored(obj)
     own.preset, own.style.editing, own.style.edited = name, False, ""
     take_as_own(obj)
     return report
 
 
-def _set(obj: Object, values: Mapping[Setting, float], done: str) -> str:
+def _set_unkeyed(obj: Object, values: Mapping[Setting, float], done: str) -> str:
+    """Set the sliders that are not animated, and return a report that names those that are."""
     animated = animated_channels(obj)
     keyed = [each for each in values if channel_of(each) in animated]
     set_sliders(obj, {each: value for each, value in values.items() if each not in keyed})

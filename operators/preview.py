@@ -1,4 +1,4 @@
-"""Restart Cycle and Reset Pose."""
+"""The Restart Cycle and Reset Pose operators."""
 
 from typing import Any
 
@@ -13,8 +13,9 @@ from ..scene.reading.presets import channel_of
 from ..scene.runtime import runtime
 from .selection import for_each, for_each_character
 
-TRIES = 6  # the cadence and the ground may differ a little where the steps then fall
-NEAR_ENOUGH, FAIR = 1e-3, 0.04  # strides
+TRIES = 6  # corrections, since the cadence and the ground may differ where the steps then fall
+NEAR_ENOUGH = 1e-3  # strides from the landing, within which no more corrections are made
+MAX_MISS = 0.04  # strides from the landing, beyond which Restart Cycle fails
 
 
 class FOOTFALL_OT_restart_cycle(Operator):
@@ -28,6 +29,7 @@ class FOOTFALL_OT_restart_cycle(Operator):
         scene = context.scene
 
         def late_by(obj: Object) -> float:
+            """The share of a stride until the left foot lands, from -0.5 to 0.5."""
             playback.refresh(scene, context.evaluated_depsgraph_get())
             timing = reports.timing(registry.plan_cache_of(obj, scene), scene.frame_current_final)
             return (0.5 - timing.phase) % 1 - 0.5 if timing.stepping else 0.5
@@ -41,7 +43,7 @@ class FOOTFALL_OT_restart_cycle(Operator):
                 if abs(late) > NEAR_ENOUGH:
                     movement.phase_offset = (movement.phase_offset + 2 * late + 1) % 2 - 1
                     late = late_by(obj)
-            if abs(late) > FAIR:
+            if abs(late) > MAX_MISS:
                 movement.phase_offset = before
                 raise FootfallError(
                     "is standing or has only just set off, or the ground here decides its steps. "

@@ -12,55 +12,59 @@ from .modal import ModalCleanup
 from .selection import each_armature, reporting
 
 Report = tuple[str, list[str]]  # what was done, and warnings that follow the character's name
-AT_A_TIME = 0.25  # seconds of work between redraws
+WORK_SECONDS = 0.25  # seconds of work between redraws
+TIMER_SECONDS = 0.01  # seconds between the timer events that resume the work
 
 
-class Stepped(Operator):
+class JobOperator(Operator):
     """From a script it runs to the end. From the interface, whatever is not quick goes modal."""
 
     def start(self, context: Context, work: Callable[[Object], Job[Report]]) -> set[Any]:
+        """Run `work` on each selected armature, and return the operator's result."""
         self._done = 0
-        self._job = self._each(each_armature(self, context), work)
-        manager, self._lent = context.window_manager, ModalCleanup()
+        self._job = self._work_on_each(each_armature(self, context), work)
+        manager, self._cleanup = context.window_manager, ModalCleanup()
         manager.progress_begin(0, 100)
-        self._lent.callback(manager.progress_end)
-        self._lent.callback(self._job.close)
+        self._cleanup.callback(manager.progress_end)
+        self._cleanup.callback(self._job.close)
         watched = self.options.is_invoke and not self.options.is_repeat and context.window
-        if self._advance(context, AT_A_TIME if watched else float("inf")):
+        if self._advance(context, WORK_SECONDS if watched else float("inf")):
             return self._end()
-        self._lent.timer(context, 0.01)
-        self._lent.callback(context.workspace.status_text_set, None)
-        self._lent.before_history(self._job.close)
+        self._cleanup.timer(context, TIMER_SECONDS)
+        self._cleanup.callback(context.workspace.status_text_set, None)
+        self._cleanup.before_history(self._job.close)
         manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> set[Any]:
-        """Every other event is swallowed, since an edit now would pull the scene from under it."""
-        if event.type == "ESC" or self._lent.interrupted:
+        """Work on a timer event, stop on Esc, and swallow the rest, since edits would spoil it."""
+        if event.type == "ESC" or self._cleanup.interrupted:
             self.report({"WARNING"}, f"{self.bl_label} was cancelled")
             return self._end()
-        if event.type == "TIMER" and self._advance(context, AT_A_TIME):
+        if event.type == "TIMER" and self._advance(context, WORK_SECONDS):
             return self._end()
         return {"RUNNING_MODAL"}
 
     def cancel(self, _context: Context) -> None:
         self._end()
 
-    def _each(self, armatures: list[Object], work: Callable[[Object], Job[Report]]) -> Job[None]:
+    def _work_on_each(
+        self, armatures: list[Object], work: Callable[[Object], Job[Report]]
+    ) -> Job[None]:
         for index, obj in enumerate(armatures):
             with reporting(self, obj), closing(work(obj)) as job:
                 shares = (each / len(armatures) for each in (index, index + 1))
                 message, notes = yield from part(job, *shares)
-                self._tell(message, (f'"{obj.name}" {note}' for note in notes))
+                self._report_done(message, (f'"{obj.name}" {note}' for note in notes))
 
-    def _tell(self, message: str, warnings: Iterable[str]) -> None:
+    def _report_done(self, message: str, warnings: Iterable[str]) -> None:
         self._done += 1
         self.report({"INFO"}, message)
         for warning in warnings:
             self.report({"WARNING"}, warning)
 
     def _advance(self, context: Context, seconds: float) -> bool:
-        """Whether it has finished."""
+        """Work for about this many seconds, and return whether the job has finished."""
         until = perf_counter() + seconds
         try:
             for share in self._job:
@@ -75,5 +79,5 @@ class Stepped(Operator):
         return True
 
     def _end(self) -> set[Any]:
-        self._lent.close()
+        self._cleanup.close()
         return {"FINISHED" if self._done else "CANCELLED"}

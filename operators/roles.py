@@ -1,4 +1,4 @@
-"""Starting, saving and loading a role map."""
+"""The operators that start, save and load a role map."""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ from bpy.types import Context, Event, UILayout
 
 from ..core.clips.root_motion import MAX_SIGMA, SIGMAS, RootOptions
 from ..scene.baking.writing import BakeOptions, BakeResult
-from .progress import Report, Stepped
+from .progress import JobOperator, Report
 
 MODES = (
     ("OBJECT", "Object", "The object keeps its own motion, and the bones walk with it", 1),
@@ -23,11 +23,15 @@ SMOOTHINGS = (
     ),
     ("CUSTOM", "Custom", "Follow the hips, smoothed with any sigma"),
 )
-DIALOG_WIDTH = 380
+DIALOG_WIDTH = 380  # pixels
 
 
 def root_properties(default: str) -> dict[str, Any]:
-    """Only a bake of the timeline has an object's motion to keep."""
+    """The operator properties for root motion and key reduction, with this default mode.
+
+    Object is offered only where it is the default: only a bake of the timeline has an object's
+    motion to keep.
+    """
     modes = MODES if default == "OBJECT" else MODES[1:]
     return {
         "root_motion": EnumProperty(
@@ -70,7 +74,8 @@ def root_properties(default: str) -> dict[str, Any]:
     }
 
 
-class Baking(Stepped):
+# The base of the operators that have `root_properties`.
+class BakingOperator(JobOperator):
     bl_options = {"REGISTER", "UNDO"}
 
     def invoke(self, context: Context, _event: Event) -> set[Any]:
@@ -78,7 +83,8 @@ class Baking(Stepped):
             self, width=DIALOG_WIDTH, confirm_text=self.bl_label.split()[0]
         )
 
-    def output(self, in_nla: bool = False) -> BakeOptions:
+    def bake_options(self, in_nla: bool = False) -> BakeOptions:
+        """The operator's root motion and key reduction properties, as `BakeOptions`."""
         given: Any = self.properties
         # A script that gives a sigma and no smoothing means to use it.
         custom = given.smoothing == "CUSTOM" or (
@@ -92,12 +98,11 @@ class Baking(Stepped):
             vertical=given.transfer_vertical,
         )
         others = (mode for mode, *_ in MODES if mode in given.also - {given.root_motion})
-        return BakeOptions(
-            (given.root_motion, *others), root, getattr(given, "key_error", 0) / 1000, in_nla
-        )
+        error = getattr(given, "key_error", 0) / 1000  # from millimetres
+        return BakeOptions((given.root_motion, *others), root, error, in_nla)
 
     def draw_root_options(self, layout: UILayout) -> UILayout | None:
-        """Gives the folded part, if it is open."""
+        """Draw the root motion options, and return the layout of the More section if it is open."""
         given: Any = self.properties
         modes = {given.root_motion, *given.also}
         layout.prop(given, "root_motion")
@@ -118,16 +123,18 @@ class Baking(Stepped):
 
 
 def report_on(results: list[BakeResult], done: str) -> Report:
-    """`done` opens the message."""
-    facts, names = results[0].clip.facts, ", ".join(f'"{each.action.name}"' for each in results)
-    message = f"{done} into {names}, at an average of {facts.speed:.2f} m/s"
+    """The report of a bake: its actions, speed and warnings. `done` opens the message."""
+    info, names = results[0].clip.info, ", ".join(f'"{each.action.name}"' for each in results)
+    message = f"{done} into {names}, at an average of {info.speed:.2f} m/s"
     return message + error_of(results), notes_on(results)
 
 
 def error_of(results: list[BakeResult]) -> str:
+    """A sentence to append about how far dropped keys move the feet, or "" if none was dropped."""
     errors = [each.error for each in results if each.error is not None]
     return f". Dropped keys move the feet by at most {1000 * max(errors):.2f} mm" if errors else ""
 
 
 def notes_on(results: list[BakeResult]) -> list[str]:
+    """The results' warnings, without repeats."""
     return list(dict.fromkeys(note for each in results for note in each.clip.notes))

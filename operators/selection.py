@@ -13,6 +13,7 @@ from ..scene.rig.setup import check_editable
 
 
 def selected_armatures(context: Context) -> list[Object]:
+    """The armatures of the selected objects, or of the active object if none is selected."""
     objects = context.view_layer.objects
     chosen = list(objects.selected) or [objects.active]
     found = dict.fromkeys(character_at(each) for each in chosen)
@@ -20,10 +21,12 @@ def selected_armatures(context: Context) -> list[Object]:
 
 
 def active_character(context: Context) -> Object | None:
+    """The armature that the active object belongs to, if any."""
     return character_at(context.active_object)
 
 
 def fail(operator: Operator, message: str) -> set[Any]:
+    """Report an error, and return the result that cancels the operator."""
     operator.report({"ERROR"}, message)
     return {"CANCELLED"}
 
@@ -31,7 +34,7 @@ def fail(operator: Operator, message: str) -> set[Any]:
 def for_each_character(
     operator: Operator, context: Context, work: Callable[[Object], str]
 ) -> set[Any]:
-    """As `for_each`, for work that changes the settings of characters that are set up."""
+    """Run `work` as `for_each` does, but refuse a character that is not set up or not editable."""
 
     def checked(obj: Object) -> str:
         check_editable(obj)
@@ -43,7 +46,7 @@ def for_each_character(
 
 
 def for_active(operator: Operator, context: Context, work: Callable[[Object], str]) -> set[Any]:
-    """For work on something that characters share, which is to be done once."""
+    """Run `work` on the active character alone, as for something that characters share."""
     if not (obj := active_character(context)):
         return fail(operator, "No character is active. Click an armature or its mesh.")
     try:
@@ -54,7 +57,7 @@ def for_active(operator: Operator, context: Context, work: Callable[[Object], st
 
 
 def each_armature(operator: Operator, context: Context) -> list[Object]:
-    """The selected ones, with a report if there are none, and on any that is being edited."""
+    """The selected armatures, but for any in Edit Mode. Reports those, and an empty selection."""
     armatures = selected_armatures(context)
     if not armatures:
         operator.report({"ERROR"}, "No character is selected. Select an armature or its mesh.")
@@ -65,6 +68,7 @@ def each_armature(operator: Operator, context: Context) -> list[Object]:
 
 @contextmanager
 def reporting(operator: Operator, obj: Object) -> Iterator[None]:
+    """Catch a `FootfallError` in the block, and report it as an error about this object."""
     try:
         yield
     except FootfallError as error:

@@ -1,4 +1,4 @@
-"""Set Up."""
+"""The Set Up operator."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Making styles from the sliders, and sharing sets of them."""
+"""The operators that make styles from the sliders, and share sets of them."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Loops, clip sets and export, for any armature."""
+"""The Game Clips panel: loops, clip sets and export, for any armature."""
 
 from typing import Any
 
@@ -38,9 +38,9 @@ class FOOTFALL_PT_clips(SubPanel):
 
     def draw(self, context: Context) -> None:
         layout, obj = self.layout, character_at(context.active_object)
-        column, own = layout.column(align=True), bake_state.bake_props(obj)
+        column, props = layout.column(align=True), bake_state.bake_props(obj)
         walking = column.column(align=True)
-        walking.enabled = bool(stored(obj).format) and (stored(obj).enabled or own.baked)
+        walking.enabled = bool(stored(obj).format) and (stored(obj).enabled or props.baked)
         walking.operator("footfall.bake_cycle", text="Bake Cycle...", icon="FILE_REFRESH")
         walking.operator("footfall.bake_clip_set", text="Bake Clip Set...", icon="ACTION")
         column.operator("footfall.convert_action", text="Convert Action...", icon="CON_LOCLIKE")
@@ -48,12 +48,12 @@ class FOOTFALL_PT_clips(SubPanel):
             note(layout, context, "It has no root bone, so the object carries root motion.")
             layout.operator("footfall.add_root_bone", icon="BONE_DATA")
         row = layout.row()
-        row.template_list("FOOTFALL_UL_clips", "", own, "clips", own, "active_clip", rows=3)
+        row.template_list("FOOTFALL_UL_clips", "", props, "clips", props, "active_clip", rows=3)
         side = row.column(align=True)
         side.operator("footfall.list_clip", text="", icon="ADD")
         side.operator("footfall.unlist_clip", text="", icon="REMOVE")
-        if 0 <= own.active_clip < len(own.clips):
-            _draw_facts(layout, own.clips[own.active_clip].action)
+        if 0 <= props.active_clip < len(props.clips):
+            _draw_clip_info(layout, props.clips[props.active_clip].action)
         layout.operator("footfall.export", text="Export...", icon="EXPORT")
 
 
@@ -67,8 +67,8 @@ def _lacks_root(obj: Object, context: Context) -> bool:
     return root_bone(skeleton, retarget.rigging, in_role) < 0
 
 
-def _draw_facts(layout: UILayout, action: Any) -> None:
+def _draw_clip_info(layout: UILayout, action: Any) -> None:
     if metadata := read_metadata(action):
-        facts = metadata.facts
-        length = f"{facts.last - facts.first + (not facts.loop)} frames"
-        layout.label(text=f"{length}, {facts.speed:.2f} m/s" + ", loops" * facts.loop)
+        info = metadata.facts
+        length = f"{info.last - info.first + (not info.loop)} frames"
+        layout.label(text=f"{length}, {info.speed:.2f} m/s" + ", loops" * info.loop)

@@ -1,4 +1,4 @@
-"""A character's pins and jumps."""
+"""The Footsteps and Jumps panels."""
 
 from typing import Any
 
@@ -12,13 +12,14 @@ from ..scene.blender.stored import stored
 from ..scene.blender.timeline import current_frame, last_frame
 from ..scene.live import registry
 from ..scene.motion.plan_cache import PlanCache
-from .base import SubPanel, note, shown_character, working
+from .base import SubPanel, live_plan_cache, note, shown_character
 from .sections import Section, form, sliders
 
-MAX_SHOWN = 20
+MAX_SHOWN = 20  # pins that are listed
 LEFT_BEHIND = (
     "The journey has left a pin behind. Move it back towards the footprints, or delete it."
 )
+SKIPPED_JUMP = "A red jump comes too soon after another, or before the Start Frame."
 
 
 class FOOTFALL_PT_footsteps(SubPanel):
@@ -26,15 +27,14 @@ class FOOTFALL_PT_footsteps(SubPanel):
     bl_parent_id = "FOOTFALL_PT_directing"
 
     def draw(self, context: Context) -> None:
-        layout, plan_cache = self.layout, working(context)
+        layout, plan_cache = self.layout, live_plan_cache(context)
         column = layout.column(align=True)
         column.enabled = bool(plan_cache)
         column.operator("footfall.pick_footstep", icon="EYEDROPPER")
         row = column.row(align=True)
         for foot in ("LEFT", "RIGHT"):
-            pin: Any = row.operator(
-                "footfall.pin_footstep", text=f"Pin {foot.title()}", icon="PINNED"
-            )
+            text = f"Pin {foot.title()}"
+            pin: Any = row.operator("footfall.pin_footstep", text=text, icon="PINNED")
             pin.foot = foot
         if not plan_cache:
             return
@@ -54,49 +54,38 @@ class FOOTFALL_PT_jump(Section):
     group = "jump"
 
     def draw(self, context: Context) -> None:
-        own, plan_cache = stored(shown_character(context)), working(context)
+        own, plan_cache = stored(shown_character(context)), live_plan_cache(context)
         column = form(self.layout, own)
-        column.operator(
-            "footfall.add_jump", text=f"Jump on Frame {current_frame(context.scene)}", icon="ADD"
-        )
+        frame, last = current_frame(context.scene), last_frame(context.scene)
+        column.operator("footfall.add_jump", text=f"Jump on Frame {frame}", icon="ADD")
         rows, skipped = column.column(align=True), False
         rows.use_property_split = False
         for jump in own.jumps:
             row = rows.row(align=True)
-            row.alert = bool(plan_cache) and not reports.jumps_on(
-                plan_cache, jump.frame, last_frame(context.scene)
-            )
+            row.alert = bool(plan_cache) and not reports.jumps_on(plan_cache, jump.frame, last)
             skipped |= row.alert
             row.prop(jump, "frame")
             row.prop(jump, "height", text="m")
             remove: Any = row.operator("footfall.remove_jump", text="", icon="X")
             remove.frame = jump.frame
         if skipped:
-            note(
-                column,
-                context,
-                "A red jump comes too soon after another, or before the Start Frame.",
-                "ERROR",
-            )
+            note(column, context, SKIPPED_JUMP, "ERROR")
         sliders(column, own, *GROUPS["jump"])
 
 
 def _draw_pin(
     layout: UILayout, context: Context, pin_object: Object, plan_cache: PlanCache
 ) -> bool:
-    """Its frame, in red unless it is obeyed."""
+    """Draw a pin's foot and frame, in red unless a foot lands on it; return whether one does."""
     pin, row = stored(pin_object).pin, layout.row(align=True)
     try:
-        # Far past the scene's end, the journey may not have been read yet, and a panel may not.
-        obeyed = pin.frame > last_frame(context.scene) or is_obeyed(
-            plan_cache, pin_object.session_uid
-        )
+        # Far past the scene's end the journey may not be sampled yet, and a panel cannot sample it.
+        after_end = pin.frame > last_frame(context.scene)
+        obeyed = after_end or is_obeyed(plan_cache, pin_object.session_uid)
     except FootfallError:
         obeyed = False
     row.alert = not obeyed
-    row.label(
-        text=pin.foot.title(),
-        icon="RESTRICT_SELECT_OFF" if pin_object == context.active_object else "PINNED",
-    )
+    is_active = pin_object == context.active_object
+    row.label(text=pin.foot.title(), icon="RESTRICT_SELECT_OFF" if is_active else "PINNED")
     row.prop(pin, "frame")
     return obeyed

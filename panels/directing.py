@@ -1,4 +1,4 @@
-"""Path, Drive and Crowd."""
+"""The Path, Drive and Crowd panels."""
 
 from math import inf
 from typing import Any
@@ -50,12 +50,8 @@ class FOOTFALL_PT_path(DirectingPanel):
         _options(column, path, "depart_frame", *["arrive_frame"] * (path.timing == "ARRIVE"))
         character = registry.character_of(obj, context.scene)
         if character and character.plan_cache:
-            note(
-                column,
-                context,
-                _progress(_route(context), path_constraint_of(obj), context),
-                "TIME",
-            )
+            progress = _progress(_route(context), path_constraint_of(obj), context)
+            note(column, context, progress, "TIME")
 
 
 class FOOTFALL_PT_path_pace(PathDetail):
@@ -98,9 +94,8 @@ class FOOTFALL_PT_drive(DirectingPanel):
 
     def draw(self, context: Context) -> None:
         self.layout.operator("footfall.drive", icon="REC")
-        _options(
-            self.layout, stored(shown_character(context)).drive, "speed", "run_speed", "follow"
-        )
+        drive = stored(shown_character(context)).drive
+        _options(self.layout, drive, "speed", "run_speed", "follow")
         note(self.layout, context, "W A S D steer and Shift runs. Enter keeps, Esc discards.")
 
 
@@ -125,6 +120,7 @@ def _route(context: Context) -> Route | None:
 
 
 def _progress(route: Route | None, constraint: Any, context: Context) -> str:
+    """A sentence on the path's length and the arrival, or on why the path is not followed."""
     if not constraint:
         return "Its constraint has been removed. Press Walk Path to go back on."
     if not route:

@@ -1,4 +1,4 @@
-"""The first view: Set Up, Live, preset, speed and Bake."""
+"""The main panel: Set Up, Live, preset, speed and Bake."""
 
 from bpy.types import Context, Object, UILayout
 
@@ -8,6 +8,9 @@ from ..scene.blender.stored import stored
 from ..scene.live import registry
 from ..scene.reading.armature import armature_of, character_at
 from .base import SidebarPanel, note, shown_character
+
+ON_THE_SPOT = "On the spot. To send it somewhere, key it, or draw a path under Directing."
+FOLLOWS_KEYS = "Follows its keys and constraints, and stands where they hold it still."
 
 
 class FOOTFALL_PT_main(SidebarPanel):
@@ -43,35 +46,26 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
     row = layout.row(align=True)
     row.prop(own, "enabled", toggle=True, icon="PLAY")
     row.operator("footfall.setup", icon="FILE_REFRESH")
-    working = character.animation if character and character.plan_cache else None
+    animation = character.animation if character and character.plan_cache else None
 
     column = layout.column()
-    column.active = bool(working)
+    column.active = bool(animation)
     column.menu("FOOTFALL_MT_presets", text=own.preset, icon="PRESET", translate=False)
-    if not working or working.on_the_spot:
+    if not animation or animation.on_the_spot:
         column.prop(own.movement, "simulated_speed", text="Simulated Speed (m/s)")
 
     if character and character.error:
         box = layout.box()
         box.alert = True
         note(box, context, f'"{obj.name}" {character.error}', "ERROR")
-    elif working:
-        if working.on_the_spot:
-            note(
-                layout,
-                context,
-                "On the spot. To send it somewhere, key it, or draw a path under Directing.",
-            )
+    elif animation:
+        if animation.on_the_spot:
+            note(layout, context, ON_THE_SPOT)
         elif route := character.follower.route:
             note(layout, context, f'Walks "{route.options.curve.name}".', "CON_FOLLOWPATH")
         else:
-            note(
-                layout,
-                context,
-                "Follows its keys and constraints, and stands where they hold it still.",
-                "CON_FOLLOWPATH",
-            )
-        for name in working.overridden:
+            note(layout, context, FOLLOWS_KEYS, "CON_FOLLOWPATH")
+        for name in animation.overridden:
             note(layout, context, f'Overrides "{name}" wherever Layering is on.', "ACTION")
         if context.scene.frame_current_final < (start := character.plan_cache.options.start_frame):
             note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
@@ -79,7 +73,7 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
     row, baked = _large(layout), bake_state.bake_props(obj).baked
     if baked and (clip := bake_state.current_clip(obj)):
         layout.label(text=clip.name, icon="ACTION", translate=False)
-    row.enabled = bool(working) or baked
+    row.enabled = bool(animation) or baked
     row.operator("footfall.bake", icon="KEYINGSET")
     if baked:
         row.operator("footfall.back_to_live", icon="LOOP_BACK")

@@ -1,4 +1,4 @@
-"""Weight, timing, and where the rate of steps comes from."""
+"""The Movement panel: weight, timing, and where the rate of steps comes from."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ from ..core.settings.crouch_and_jump import CROUCH
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
 from ..scene.motion.plan_cache import PlanCache
-from .base import note, shown_character, working
+from .base import live_plan_cache, note, shown_character
 from .sections import Section, form, sliders
 
-RAISED = 1.03  # times the cadence that was asked for
+RAISED = 1.03  # times the Cadence slider, above which the panel says that it was raised
 
 
 class FOOTFALL_PT_movement(Section):
@@ -20,7 +20,7 @@ class FOOTFALL_PT_movement(Section):
     group = "movement"
 
     def draw(self, context: Context) -> None:
-        own, plan_cache = stored(shown_character(context)), working(context)
+        own, plan_cache = stored(shown_character(context)), live_plan_cache(context)
         column = form(self.layout, own)
         sliders(column, own, movement.WEIGHT)
         on_the_spot = not plan_cache or plan_cache.options.on_the_spot
@@ -37,6 +37,7 @@ class FOOTFALL_PT_movement(Section):
 
 
 def _rate(plan_cache: PlanCache, own: Any, frame: float) -> str:
+    """A sentence on the rate of steps at this frame, and on what decides it."""
     timing, on_the_spot = reports.timing(plan_cache, frame), plan_cache.options.on_the_spot
     if not timing.stepping:
         if on_the_spot:

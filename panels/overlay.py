@@ -24,24 +24,29 @@ PATH, LEFT, RIGHT = (0.9, 0.9, 0.9, 0.8), (0.3, 0.65, 1, 1), (1, 0.65, 0.2, 1)
 TROUBLE = (1, 0.12, 0.1, 1)
 ABOVE = 0.006  # legs off the ground, which would otherwise hide the lines
 FLAG = 0.5  # the height of the post at each end of a trouble spot, in legs
-CROSS = np.array([[[-1, -1, 0], [1, 1, 0]], [[-1, 1, 0], [1, -1, 0]]]) * 0.2  # on a pin left behind
+# The two lines, in legs, that mark a pin which no foot lands on.
+CROSS = np.array([[[-1, -1, 0], [1, 1, 0]], [[-1, 1, 0], [1, -1, 0]]]) * 0.2
 WIDTH = 2.0  # pixels
 
 
 def strokes(
     plan_cache: PlanCache, shown: tuple[bool, ...], first: int, last: int
 ) -> list[tuple[tuple[float, ...], Floats]]:
-    """Colours, each with (lines, 2, 3) ends. `shown` is the path, footprints and trouble."""
+    """The lines to draw over these frames: colours, each with (lines, 2, 3) ends in the world.
+
+    `shown` is whether to draw the path, the footprints and the trouble spots.
+    """
+    show_path, show_footprints, show_trouble = shown
     trail, leg, lines = reports.trail(plan_cache, first, last), plan_cache.units.leg, []
-    if shown[0]:
+    if show_path:
         lines.append((PATH, _segments(trail.path)[trail.joined]))
-    for side, colour in enumerate((LEFT, RIGHT) if shown[1] else ()):
+    for side, colour in enumerate((LEFT, RIGHT) if show_footprints else ()):
         lines.append((colour, _segments(trail.outlines[trail.sides == side])))
     for uid, pin_object in plan_cache.pin_objects.items():
         if pin_object.frame <= last and not is_obeyed(plan_cache, uid):
             lines.append((TROUBLE, pin_object.place + CROSS * leg))
     start = max(first, plan_cache.options.start_frame)
-    for spot in reports.trouble(plan_cache, first, last, drawing=True) if shown[2] else ():
+    for spot in reports.trouble(plan_cache, first, last, drawing=True) if show_trouble else ():
         along = trail.path[spot.first - start : spot.last - start + 1]
         fence = np.vstack([along[:1], along + (0, 0, FLAG * leg), along[::-1]])
         lines.append((TROUBLE, _segments(fence)))
@@ -49,6 +54,7 @@ def strokes(
 
 
 def _segments(points: Floats) -> Floats:
+    """The (lines, 2, 3) ends of the lines that join each run of points."""
     return np.stack([points[..., :-1, :], points[..., 1:, :]], -2).reshape(-1, 2, 3)
 
 
@@ -61,37 +67,35 @@ def _draw() -> None:
         with suppress(FootfallError, ReferenceError):  # the panel gives the message
             preview = stored(character.obj).preview
             shown = preview.path, preview.footprints, preview.trouble
-            if (
-                (any(shown) or character.pin_objects)
-                and character.plan_cache
-                and character.obj.visible_get()
-            ):
+            wanted = any(shown) or character.pin_objects
+            if wanted and character.plan_cache and character.obj.visible_get():
                 _draw_character(character.plan_cache, shown, scene)
 
 
 def _draw_character(plan_cache: PlanCache, shown: tuple[bool, ...], scene: Any) -> None:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    question = shown, first_frame(scene), last_frame(scene)
-    spots = shown[2] and reports.trouble(plan_cache, *question[1:], drawing=True)
-    if plan_cache.reports.get("overlay", [None])[0] != (question, spots):
+    first, last = first_frame(scene), last_frame(scene)
+    _, _, show_trouble = shown
+    spots = show_trouble and reports.trouble(plan_cache, first, last, drawing=True)
+    key = shown, first, last, spots
+    cached_key, batches = plan_cache.reports.get("overlay", (None, None))
+    if cached_key != key:
         batches = []
-        for colour, ends in strokes(plan_cache, *question):
+        for colour, ends in strokes(plan_cache, shown, first, last):
             points: Any = np.ascontiguousarray(ends.reshape(-1, 3), np.float32)
             batches.append((colour, batch_for_shader(shader, "LINES", {"pos": points})))
-        plan_cache.reports["overlay"] = (question, spots), batches
-    # On the spot, the imagined ground goes by under the character.
+        plan_cache.reports["overlay"] = key, batches
+    # On the spot, the virtual ground goes by under the character.
     row = max(current_frame(scene) - plan_cache.options.start_frame, 0)
-    gone = (
-        plan_cache.travel.virtual[min(row, len(plan_cache.travel.virtual) - 1)]
-        * plan_cache.units.leg
-    )
+    virtual = plan_cache.travel.virtual
+    gone = virtual[min(row, len(virtual) - 1)] * plan_cache.units.leg
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.matrix.push()
     gpu.matrix.translate((-gone).tolist())
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", WIDTH * bpy.context.preferences.system.ui_scale)
-    for colour, batch in plan_cache.reports["overlay"][1]:
+    for colour, batch in batches:
         shader.uniform_float("color", colour)
         batch.draw(shader)
     gpu.matrix.pop()

@@ -1,18 +1,18 @@
-"""Scrubbing the cycle, and what the overlay draws."""
+"""The Preview panel: scrubbing the cycle, and what the overlay draws."""
 
 from bpy.types import Context
 
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
 from ..scene.live import registry
-from .base import SubPanel, note, shown_character, working
+from .base import SubPanel, live_plan_cache, note, shown_character
 
 
 class FOOTFALL_PT_preview(SubPanel):
     bl_label = "Preview"
 
     def draw(self, context: Context) -> None:
-        obj, plan_cache, layout = shown_character(context), working(context), self.layout
+        obj, plan_cache, layout = shown_character(context), live_plan_cache(context), self.layout
         preview, frame = stored(obj).preview, context.scene.frame_current_final
         stepping = bool(plan_cache) and reports.timing(plan_cache, frame).stepping
         row = layout.row()

@@ -1,4 +1,4 @@
-"""Which bone plays which role, and what was measured."""
+"""The Rig and Measurements panels: which bone plays which role, and what was measured."""
 
 from typing import Any
 
@@ -62,16 +62,11 @@ class FOOTFALL_PT_measurements(SubPanel):
             return
         body, metres = character.model.body, character.plan_cache.units.leg_metres
         note(layout, context, f"Walks as if {body.height * metres:.2f} m tall.", "USER")
-        note(
-            layout,
-            context,
-            f"Footfall drives {character.model.retarget.rigging.method}.",
-            "BONE_DATA",
-        )
+        method = character.model.retarget.rigging.method
+        note(layout, context, f"Footfall drives {method}.", "BONE_DATA")
         table = layout.column(align=True)
         table_row(table, "cm", "Left", "Right", "Diff.")
         for name, (left, right) in body.paired_lengths().items():
             shown = (f"{100 * metres * each:.1f}" for each in (left, right, abs(left - right)))
-            table_row(
-                table, name, *shown, alert=bool(abs(left - right) > UNEVEN * max(left, right))
-            )
+            uneven = bool(abs(left - right) > UNEVEN * max(left, right))
+            table_row(table, name, *shown, alert=uneven)

@@ -14,7 +14,7 @@ _UNITS = {Unit.SPEED: " (m/s)", Unit.CADENCE: " (steps/s)", Unit.TURNING: " (°/
 
 class Heading(SubPanel):
     def draw(self, _context: Context) -> None:
-        """Its sub-panels follow."""
+        """Draw nothing, since a heading only holds sub-panels."""
 
 
 class Section(SubPanel):
@@ -35,13 +35,14 @@ class Section(SubPanel):
 
 
 def form(layout: UILayout, own: Any) -> UILayout:
+    """A column for a character's settings, which is greyed out while Live is off."""
     column = layout.column()
     column.use_property_split, column.active = True, own.enabled
     return column
 
 
 def sliders(layout: UILayout, own: Any, *settings: Setting, active: bool = True) -> None:
-    """Each has its name inside it, since the sidebar is too narrow to have it beside."""
+    """Draw a slider for each setting, with its name inside since the sidebar is narrow."""
     column = layout.column(align=True)
     column.use_property_split, column.active = False, active
     for setting in settings:
@@ -50,15 +51,18 @@ def sliders(layout: UILayout, own: Any, *settings: Setting, active: bool = True)
 
 
 def slider(layout: UILayout, holder: Any, name: str, text: str) -> None:
+    """Draw one slider, with the button that keys it."""
     row = layout.row(align=True)
     row.prop(holder, name, text=text, slider=name != "seed", translate=False)
     row.prop_decorator(holder, name)
 
 
 def heading(name: str, label: str) -> type[Panel]:
+    """Make a panel class that only holds sub-panels."""
     return type(f"FOOTFALL_PT_{name}", (Heading,), {"bl_label": label})
 
 
 def section(group: str, parent: str, label: str = "") -> type[Panel]:
+    """Make a panel class with the sliders of a group of settings, inside the panel `parent`."""
     content = {"bl_label": label or title_of(group), "bl_parent_id": f"FOOTFALL_PT_{parent}"}
     return type(f"FOOTFALL_PT_{group}", (Section,), content | {"group": group})

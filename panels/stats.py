@@ -1,4 +1,4 @@
-"""What the character is doing at this frame."""
+"""The Live Stats panel: what the character is doing at this frame."""
 
 from math import degrees
 
@@ -9,7 +9,7 @@ from ..core.settings import BY_PATH
 from ..core.settings.movement import CADENCE
 from ..core.settings.styles import PARTS
 from ..scene.analysis import reports
-from .base import SubPanel, note, table_row, working
+from .base import SubPanel, live_plan_cache, note, table_row
 
 
 class FOOTFALL_PT_stats(SubPanel):
@@ -17,7 +17,7 @@ class FOOTFALL_PT_stats(SubPanel):
 
     def draw(self, context: Context) -> None:
         layout, frame = self.layout, context.scene.frame_current_final
-        if not (plan_cache := working(context)):
+        if not (plan_cache := live_plan_cache(context)):
             note(layout, context, "Shown while the character is live.")
             return
         stats, table = reports.full_stats(plan_cache, frame), layout.column(align=True)
@@ -43,6 +43,7 @@ class FOOTFALL_PT_stats(SubPanel):
 
 
 def reach_warning(stats: Stats) -> str:
+    """A warning that the legs overreach, which names the setting to change if one is the cause."""
     problem = f"The legs overreach, so the hips sink {100 * stats.overreach:.0f} cm."
     if not (setting := BY_PATH.get(stats.overreach_cause)):
         return f"{problem} Slow it down here, or ease the ground."

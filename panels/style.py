@@ -1,4 +1,4 @@
-"""The style set, each style's weight and response, and the warning when two disagree."""
+"""The Style panel: the style set, each style's weight and response, and their conflicts."""
 
 from typing import Any
 
@@ -36,10 +36,8 @@ class FOOTFALL_PT_style(Section):
             names = ", ".join(each.full_label for each in settings)
             note(layout.box(), context, f'"{a}" and "{b}" pull opposite ways on {names}.', "ERROR")
         if own.style.editing:
-            box, name = (
-                layout.box(),
-                f'"{own.style.edited}"' if own.style.edited else "the new style",
-            )
+            box = layout.box()
+            name = f'"{own.style.edited}"' if own.style.edited else "the new style"
             note(box, context, f"Move any sliders to shape {name}.", "GREASEPENCIL")
             row = box.row(align=True)
             row.operator("footfall.capture_style", text="Capture", icon="CHECKMARK")

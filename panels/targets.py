@@ -1,4 +1,4 @@
-"""What the character looks at and reaches for, and how it is layered with the user's keys."""
+"""The Targets and Layering panels: looking, reaching, and blending with the user's keys."""
 
 from typing import Any
 
@@ -22,19 +22,17 @@ class FOOTFALL_PT_targets(Section):
         column.use_property_decorate = False
         looks = _picker(column, own.targets, "look_at")
         sliders(column, own, control.LOOK_WEIGHT, active=looks)
-        sliders(
-            column, own, control.HEAD_SHARE, control.NECK_SHARE, control.CHEST_SHARE, active=looks
-        )
-        sliders(
-            column, own, control.TURN_LIMIT, control.TILT_LIMIT, control.LOOK_SPEED, active=looks
-        )
+        shares = control.HEAD_SHARE, control.NECK_SHARE, control.CHEST_SHARE
+        sliders(column, own, *shares, active=looks)
+        look_limits = control.TURN_LIMIT, control.TILT_LIMIT, control.LOOK_SPEED
+        sliders(column, own, *look_limits, active=looks)
         column.separator()
         reaches = False
         for name, weight in zip(("left_hand", "right_hand"), control.HAND_WEIGHT, strict=True):
             sliders(column, own, weight, active=(picked := _picker(column, own.targets, name)))
             reaches |= picked
-        limits = control.REACH_UP, control.REACH_ACROSS, control.REACH_BEHIND
-        sliders(column, own, *limits, active=reaches)
+        reach_limits = control.REACH_UP, control.REACH_ACROSS, control.REACH_BEHIND
+        sliders(column, own, *reach_limits, active=reaches)
 
 
 class FOOTFALL_PT_layers(Section):
@@ -53,6 +51,7 @@ class FOOTFALL_PT_layers(Section):
 
 
 def _picker(layout: UILayout, targets: Any, name: str) -> bool:
+    """Draw the fields for a target and its bone, and return whether a target is chosen."""
     layout.prop(targets, name)
     if rig := rig_of(getattr(targets, name)):
         layout.prop_search(targets, f"{name}_bone", rig.data, "bones")

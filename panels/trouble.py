@@ -1,4 +1,4 @@
-"""The frames where a foot found no ground or changing ground, or a leg could not reach."""
+"""The Trouble Spots panel: frames with no ground, changing ground or a foot out of reach."""
 
 from typing import Any
 
@@ -7,9 +7,9 @@ from bpy.types import Context
 from ..core.errors import FootfallError
 from ..scene.analysis import reports
 from ..scene.blender.timeline import first_frame, last_frame, stretch_of
-from .base import SubPanel, note, shown_character, working
+from .base import SubPanel, live_plan_cache, note, shown_character
 
-MAX_SHOWN = 12
+MAX_SHOWN = 12  # trouble spots that are listed
 WORDS = {"NO_GROUND": "no ground", "OUT_OF_REACH": "out of reach"}
 
 
@@ -18,7 +18,7 @@ class FOOTFALL_PT_trouble(SubPanel):
 
     def draw(self, context: Context) -> None:
         obj, scene, layout = shown_character(context), context.scene, self.layout
-        if not (plan_cache := working(context)):
+        if not (plan_cache := live_plan_cache(context)):
             note(layout, context, "Shown while the character is live.")
             return
         try:

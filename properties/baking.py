@@ -19,8 +19,11 @@ class FootfallBake(PropertyGroup):
         "clips": CollectionProperty(type=FootfallClip, **LISTED),
         "active_clip": IntProperty(name="Clip", **STORED),
         "baked": BoolProperty(description="A bake plays in place of what it had", **STORED),
+        # The action that played before the bake.
         "source": PointerProperty(type=Action, override=OVERRIDABLE),
+        # The baked action, while it plays in an NLA strip.
         "in_strip": PointerProperty(type=Action, override=OVERRIDABLE),
+        # The user's Combine action, kept for the next bake to the NLA.
         "polish": PointerProperty(type=Action, override=OVERRIDABLE),
         "clip_list": PointerProperty(type=Text, override=OVERRIDABLE),
         "saved": StringProperty(description="JSON: all else that is to be given back", **STORED),

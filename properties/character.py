@@ -38,7 +38,7 @@ FACINGS = (
 )
 
 
-def _switched(group: Any, _context: Context) -> None:
+def _live_switched(group: Any, _context: Context) -> None:
     obj = group.id_data
     if obj.pose and group.format:
         if obj.mode == "EDIT":
@@ -49,12 +49,12 @@ def _switched(group: Any, _context: Context) -> None:
     registry.switched(obj)
 
 
-def _restarted(group: Any, context: Context) -> None:
+def _start_frame_changed(group: Any, context: Context) -> None:
     registry.ground_chosen()  # ground that deforms is read at that frame
     edited(group, context)
 
 
-def _picked(role: Any, context: Context) -> None:
+def _bone_picked(role: Any, context: Context) -> None:
     role.by_hand = True
     edited(role, context)
 
@@ -63,7 +63,10 @@ class FootfallRole(PropertyGroup):
     __annotations__ = {
         "by_hand": BoolProperty(description="Set Up keeps this choice of bone", **STORED),
         "bone": StringProperty(
-            name="Bone", description="The bone that stands at this joint", update=_picked, **STORED
+            name="Bone",
+            description="The bone that stands at this joint",
+            update=_bone_picked,
+            **STORED,
         ),
     }
 
@@ -73,7 +76,7 @@ class FootfallCharacter(PropertyGroup):
         "enabled": BoolProperty(
             name="Live",
             description="Pose this character on every frame. Off gives back the pose that it had",
-            update=_switched,
+            update=_live_switched,
             **STORED,
         ),
         "weight": slider_property(WEIGHT),
@@ -81,7 +84,7 @@ class FootfallCharacter(PropertyGroup):
             name="Start Frame",
             description="Where its stride is counted from",
             default=1,
-            update=_restarted,
+            update=_start_frame_changed,
             **FRAMES,
             **STORED,
         ),
@@ -146,33 +149,37 @@ class FootfallCharacter(PropertyGroup):
         last = last_frame(scene) if last is None else last
         if not self.enabled or last < first:  # type: ignore[attr-defined]
             return []
-        with _asking(self, None) as (pose_cache, _):
+        with _live_pose_cache(self, None) as (pose_cache, _):
             return reports.trouble(pose_cache.plan_cache, first, last)
 
     def stats(self, frame: float | None = None) -> Stats:
         """Phase, contacts, cadence and angles at a frame, or at the current one."""
-        with _asking(self, frame) as (pose_cache, at):
+        with _live_pose_cache(self, frame) as (pose_cache, at):
             return reports.full_stats(pose_cache.plan_cache, at)
 
     def style_mix(self, frame: float | None = None) -> dict[str, dict[str, float]]:
         """For each style, its weight and how much of it each part of the body has taken on."""
-        with _asking(self, frame) as (pose_cache, at):
+        with _live_pose_cache(self, frame) as (pose_cache, at):
             return reports.style_mix(pose_cache.plan_cache, at)
 
     def pose(self, frame: int | None = None) -> dict[str, dict[str, tuple[float, ...]]]:
         """The channels that each driven bone is given at a frame, without going there."""
-        with _asking(self, frame) as (pose_cache, at):
+        with _live_pose_cache(self, frame) as (pose_cache, at):
             return pose_cache.writer.by_bone(*pose_cache.pose_at(int(at)))
 
 
 @contextmanager
-def _asking(own: FootfallCharacter, frame: float | None) -> Iterator[tuple[PoseCache, float]]:
+def _live_pose_cache(
+    own: FootfallCharacter, frame: float | None
+) -> Iterator[tuple[PoseCache, float]]:
+    """Give a script's query the up-to-date pose cache, and its frame or else the current one.
+
+    A `FootfallError` in the block becomes a `RuntimeError` that names the character.
+    """
     scene, obj = bpy.context.scene, cast(Object, own.id_data)
     playback.refresh(scene, bpy.context.evaluated_depsgraph_get())
     try:
-        yield (
-            registry.pose_cache_of(obj, scene),
-            scene.frame_current_final if frame is None else frame,
-        )
+        pose_cache = registry.pose_cache_of(obj, scene)
+        yield pose_cache, scene.frame_current_final if frame is None else frame
     except FootfallError as error:
         raise RuntimeError(error.about(obj.name)) from None

@@ -1,4 +1,4 @@
-"""A character's jumps, and what makes an object the handle of a pin."""
+"""The properties of a character's jumps, and of an object that pins a footstep."""
 
 from typing import Any
 

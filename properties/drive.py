@@ -1,4 +1,4 @@
-"""How a character answers the keyboard while it is driven."""
+"""The options for steering a character with Drive."""
 
 from typing import Any
 

@@ -20,11 +20,12 @@ from .settings import OVERRIDABLE, STORED, edited, slider_property
 
 
 def ground_chosen(group: Any, context: Context) -> None:
+    """The update callback of a property that decides which objects are ground."""
     edited(group, context)
     registry.ground_chosen()
 
 
-def _set_chosen(group: Any, context: Context) -> None:
+def _style_set_chosen(group: Any, context: Context) -> None:
     with suppress(FootfallError):  # the panel says what is wrong with it
         add_weights(group.id_data)
     edited(group, context)
@@ -34,7 +35,9 @@ def _holds_styles(_group: Any, text: Any) -> bool:
     return '"footfall styles"' in text.as_string()
 
 
-def _target(name: str, label: str, description: str) -> dict[str, Any]:
+def _target_properties(name: str, label: str, description: str) -> dict[str, Any]:
+    """The two properties of a target: its object, and its bone if that is a rig."""
+
     def chosen(group: Any, context: Context) -> None:
         rig = rig_of(getattr(group, name))
         if not rig or getattr(group, f"{name}_bone") not in rig.data.bones:
@@ -56,6 +59,7 @@ def _target(name: str, label: str, description: str) -> dict[str, Any]:
 
 
 def _phase(group: Any) -> float:
+    """The phase that Scrub Cycle shows: the scrubbed one, or else that of the current frame."""
     scene = bpy.context.scene
     character = registry.character_of(group.id_data, scene)
     if not character or not character.plan_cache or character.error or is_rendering():
@@ -69,6 +73,7 @@ def _scrub(group: Any, phase: float) -> None:
     registry.scrub(group.id_data, bpy.context.scene, phase)
 
 
+# The properties that each group has besides its sliders.
 _EXTRAS: dict[str, dict[str, Any]] = {
     "ground": {
         "collection": PointerProperty(
@@ -79,16 +84,16 @@ _EXTRAS: dict[str, dict[str, Any]] = {
             override=OVERRIDABLE,
         )
     },
-    "targets": _target(TARGETS[0], "Look At", "What the head, neck and chest turn to")
-    | _target(TARGETS[1], "Left Hand", "Where the left wrist goes")
-    | _target(TARGETS[2], "Right Hand", "Where the right wrist goes"),
+    "targets": _target_properties(TARGETS[0], "Look At", "What the head, neck and chest turn to")
+    | _target_properties(TARGETS[1], "Left Hand", "Where the left wrist goes")
+    | _target_properties(TARGETS[2], "Right Hand", "Where the right wrist goes"),
     "style": {
         "set": PointerProperty(
             type=Text,
             name="Style Set",
             description="The styles that this character can mix. Characters may share one",
             poll=_holds_styles,
-            update=_set_chosen,
+            update=_style_set_chosen,
             override=OVERRIDABLE,
         ),
         "base": StringProperty(
@@ -123,15 +128,12 @@ _EXTRAS: dict[str, dict[str, Any]] = {
         },
     },
 }
-GROUP_CLASSES = {
-    group: type(
-        f"FootfallGroup_{group}",
-        (PropertyGroup,),
-        {
-            "__annotations__": {each.name: slider_property(each) for each in GROUPS.get(group, ())}
-            | _EXTRAS.get(group, {})
-        },
-    )
-    for group in GROUPS | _EXTRAS
-    if group
-}
+
+
+def _group_class(group: str) -> type:
+    sliders = {each.name: slider_property(each) for each in GROUPS.get(group, ())}
+    properties = sliders | _EXTRAS.get(group, {})
+    return type(f"FootfallGroup_{group}", (PropertyGroup,), {"__annotations__": properties})
+
+
+GROUP_CLASSES = {group: _group_class(group) for group in GROUPS | _EXTRAS if group}

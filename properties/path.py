@@ -41,6 +41,7 @@ def _object(name: str, description: str, **more: Any) -> Any:
 
 
 def _curve_chosen(path: Any, context: Context) -> None:
+    """Attach the character to a guide when it is given a curve, and detach it when it has none."""
     obj = path.id_data
     if path.curve and obj.type == "ARMATURE":
         if not path.is_property_set("depart_frame"):

@@ -15,15 +15,19 @@ STORED: dict[str, Any] = {"options": set(), "override": OVERRIDABLE}  # not to b
 LISTED: dict[str, Any] = {"options": set(), "override": {*OVERRIDABLE, "USE_INSERTION"}}
 # A speed has no subtype, since Blender's own would scale it with the scene's units.
 _SUBTYPES: dict[Unit, Any] = {Unit.ANGLE: "ANGLE", Unit.SPEED: "NONE"}
-_SELF_EVIDENT = (Unit.SHARE, Unit.ANGLE, Unit.SWITCH, Unit.SEED)
+_SELF_EVIDENT = (Unit.SHARE, Unit.ANGLE, Unit.SWITCH, Unit.SEED)  # units that no tooltip names
 
 
 def edited(group: Any, _context: Context) -> None:
-    """Blender reports a script's edit of a property only if that has some such function."""
+    """The update callback that tells the registry that a character's settings have changed.
+
+    Blender reports a script's edit of a property only if the property has an update callback.
+    """
     registry.settings_edited(group.id_data)
 
 
 def slider_property(setting: Setting) -> Any:
+    """The Blender property for a setting, with its label, tooltip and limits."""
     unit = "" if setting.unit in _SELF_EVIDENT else f".\nUnit: {setting.unit.value}"
     common: dict[str, Any] = {
         "name": setting.label,

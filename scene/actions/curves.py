@@ -23,49 +23,53 @@ Source = tuple[Action, ActionSlot]
 
 @dataclass(frozen=True)
 class CurveSet:
+    """The values of some channels on each of a range of frames."""
+
     frames: range
     curves: Curves
-    source: Source | None  # the keys that play wherever it has no curve
+    source: Source | None  # the action that plays on every channel that has no curve here
 
 
 @dataclass(frozen=True)
 class Motion:
-    """A take, with the object's own travel and all that is known about it. World units."""
+    """A curve set, with the object's own travel, the floor and the contacts. World units."""
 
     curve_set: CurveSet
     world: Floats  # (T, 4, 4) the armature's matrix
     metres_a_unit: float
-    floor: Floats  # (T,) its height under the body
+    floor: Floats  # (T,) the height of the floor under the body
     contacts: list[Contact]
-    journey: RootPath | None = None
-    cuts: tuple[int, ...] = ()
-    kind: str = "take"
+    journey: RootPath | None = None  # the planned travel; an existing action has none
+    cuts: tuple[int, ...] = ()  # the rows that follow a teleport
+    kind: str = "take"  # as `ClipInfo.kind`
     loop: bool = False
 
 
 @dataclass(frozen=True)
 class Clip:
+    """A motion with its root motion applied, ready to be written as an action."""
+
     curve_set: CurveSet
-    facts: ClipInfo
+    info: ClipInfo
     drivers: list[Channel] = field(default_factory=list)  # to be muted while it plays
-    notes: list[str] = field(default_factory=list)  # each completes a sentence, as errors do
+    notes: list[str] = field(default_factory=list)  # warnings, which follow the character's name
 
 
 def playing(obj: Object) -> Source | None:
+    """The action and slot that are assigned to the object, if it has both."""
     data = obj.animation_data
     return (data.action, data.action_slot) if data and data.action and data.action_slot else None
 
 
 def transform_channels(carrier: Carrier) -> list[list[Channel]]:
-    """Those of its location, its rotation and its scale."""
-    prefix, names = (
-        prefix_of(carrier),
-        ("location", rotation_property(carrier.rotation_mode), "scale"),
-    )
+    """The channels of an object's or bone's location, rotation and scale, as three lists."""
+    prefix = prefix_of(carrier)
+    names = "location", rotation_property(carrier.rotation_mode), "scale"
     return [[(prefix + name, index) for index in range(SIZES[name])] for name in names]
 
 
 def read_transform(carrier: Carrier, curves: Curves, count: int) -> Transform:
+    """An object's or bone's transform on `count` frames, read from its curves."""
     location, rotation, scale = (
         np.column_stack([np.broadcast_to(curves[key], count) for key in keys]).astype(float)
         for keys in transform_channels(carrier)
@@ -79,6 +83,7 @@ def transform_curves(
     rotation: Floats | None = None,
     scale: Floats | None = None,
 ) -> Curves:
+    """Curves for the given parts of a transform. `rotation` is quaternions, whatever the mode."""
     turn = None if rotation is None else quat.to_channels(rotation, carrier.rotation_mode)
     return {
         key: table[:, key[1]]
@@ -89,7 +94,7 @@ def transform_curves(
 
 
 def read_curves(obj: Object, scene: Scene, frames: range, channels: Iterable[Channel]) -> Curves:
-    """As the object plays them without Footfall."""
+    """The values of these channels on these frames, as the object plays them without Footfall."""
     wanted, animated = list(channels), animated_channels(obj)
     moving = [key for key in wanted if key in animated and type(value_of(obj, key)) is float]
     curves = sample(obj, "", scene, frames, moving).values if moving else {}

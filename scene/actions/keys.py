@@ -20,10 +20,11 @@ Checksums = dict[Channel, int]
 
 STILL = 1e-6  # a channel that varies less than this gets one key
 CONSTANT, LINEAR, BEZIER = range(3)  # Blender's numbers for a key's interpolation
-ALIGNED, AUTO_CLAMPED = 3, 4  # and for the type of its handles; a new key has the second
+ALIGNED, AUTO_CLAMPED = 3, 4  # Blender's numbers for handle types; a new key is auto-clamped
 
 
 def every_key(curve_set: CurveSet) -> Keys:
+    """A key on every frame for each channel that changes, and one key for each that does not."""
     keys, frames = {}, np.array(curve_set.frames, np.float32)
     for channel, values in curve_set.curves.items():
         count = 1 if len(values) == 1 or values.max() - values.min() < STILL else len(values)
@@ -35,7 +36,7 @@ def every_key(curve_set: CurveSet) -> Keys:
 def new_action(
     name: str, slot_name: str, source: Source | None = None, id_type: Any = "OBJECT"
 ) -> Action:
-    """With one slot, which has a copy of the source's keys."""
+    """Make an action with one slot, which holds a copy of the source's keys if there is one."""
     if source:
         action, slot = source[0].copy(), source[1]
         action.use_fake_user = action.use_frame_range = action.use_cyclic = False
@@ -49,6 +50,7 @@ def new_action(
 
 
 def channelbag_of(action: Action) -> ActionChannelbag:
+    """The channelbag of the action's first slot, which is made if it is missing."""
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(action.slots[0], ensure=True)
@@ -57,11 +59,12 @@ def channelbag_of(action: Action) -> ActionChannelbag:
 def write_keys(
     action: Action, keys: Keys, linear: Collection[str] = (), seams: Collection[int] = ()
 ) -> Generator[float, None, Checksums]:
-    """Replace these channels, yielding the share done.
+    """Replace these channels' curves, yielding the share done, and return their checksums.
 
-    The keys of `linear` data paths are joined by lines, and those on `seams` hold until the next.
+    The keys of `linear` data paths are joined by lines, and those on `seams` hold until the next. A
+    curve whose keys have slopes gets no checksum.
     """
-    bag, sums = channelbag_of(action), {}
+    bag, checksums = channelbag_of(action), {}
     for curve in [each for each in bag.fcurves if (each.data_path, each.array_index) in keys]:
         bag.fcurves.remove(curve)
     groups: dict[str, Any] = {}
@@ -74,56 +77,57 @@ def write_keys(
         curve.group, points = groups[path], curve.keyframe_points
         points.add(count)
         points.foreach_set("co", pairs[:, :2].ravel())
-        shapes = np.empty((3, count), np.int32)
-        shapes[0], shapes[1:] = LINEAR if path in linear else BEZIER, AUTO_CLAMPED
+        key_types = np.empty((3, count), np.int32)
+        key_types[0], key_types[1:] = LINEAR if path in linear else BEZIER, AUTO_CLAMPED
         if seams:
-            shapes[0, np.isin(pairs[:, 0], list(seams))] = CONSTANT
+            key_types[0, np.isin(pairs[:, 0], list(seams))] = CONSTANT
         if seams or path in linear:
-            points.foreach_set("interpolation", shapes[0])
+            points.foreach_set("interpolation", key_types[0])
         if pairs.shape[1] > 2:
             _set_slopes(points, pairs)
         else:
             points.handles_recalc()
-            sums[channel] = crc32(shapes.data, crc32(pairs.data))
+            checksums[channel] = crc32(key_types.data, crc32(pairs.data))
         if count > 1:
             yield done / len(keys)
-    return sums
+    return checksums
 
 
 def _set_slopes(points: Any, keys: Floats) -> None:
-    """Handles a third of the way to the next key make each span a plain cubic."""
-    gaps, onward = np.diff(keys[:, 0]) / 3, np.column_stack([np.ones(len(keys)), keys[:, 2]])
+    """Set each key's handles along its slope, a third of a span long, which gives plain cubics."""
+    gaps, tangents = np.diff(keys[:, 0]) / 3, np.column_stack([np.ones(len(keys)), keys[:, 2]])
     for side, reach in (("left", -np.append(gaps[0], gaps)), ("right", np.append(gaps, gaps[-1]))):
         points.foreach_set(f"handle_{side}_type", np.full(len(keys), ALIGNED, np.int32))
-        handles = keys[:, :2] + reach[:, None] * onward
+        handles = keys[:, :2] + reach[:, None] * tangents
         points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
 
 
 def digest(action: Action, known: Checksums | None = None) -> int:
-    """Differs after any edit. Reading keys is slow, so those just written are `known`."""
+    """A checksum of the action that differs after any edit.
+
+    Reading keys is slow, so the checksums of curves that were just written are passed as `known`.
+    """
     parts: list[Any] = [(marker.name, marker.frame) for marker in action.pose_markers]
     parts += action.name, len(action.slots), action.frame_range[:], bool(action.asset_data)
     for curve in channelbag_of(action).fcurves if action.slots else ():
         channel = curve.data_path, curve.array_index
         parts += channel, curve.mute, curve.extrapolation, list(map(describe, curve.modifiers))
-        parts.append(known[channel] if known and channel in known else _sum(curve))
+        parts.append(known[channel] if known and channel in known else _curve_checksum(curve))
     return crc32(repr(parts).encode())
 
 
-def _sum(curve: FCurve) -> int:
-    points, names = (
-        curve.keyframe_points,
-        ("interpolation", "handle_left_type", "handle_right_type"),
-    )
-    shapes = np.array([gather(points, name, dtype=np.int32) for name in names])
-    total = crc32(shapes.data, crc32(gather(points, "co", 2).data))
-    for name in ("handle_left", "handle_right") if (shapes[1:] != AUTO_CLAMPED).any() else ():
+def _curve_checksum(curve: FCurve) -> int:
+    points = curve.keyframe_points
+    names = "interpolation", "handle_left_type", "handle_right_type"
+    key_types = np.array([gather(points, name, dtype=np.int32) for name in names])
+    total = crc32(key_types.data, crc32(gather(points, "co", 2).data))
+    for name in ("handle_left", "handle_right") if (key_types[1:] != AUTO_CLAMPED).any() else ():
         total = crc32(gather(points, name, 2).data, total)
     return total
 
 
 def rewrite_curve(curve: FCurve, first: int, values: Floats) -> bool:
-    """One key a frame, up to the last change. Says whether any is other than it was.
+    """Key the curve on each frame up to the values' last change; return whether any key changed.
 
     The curve itself stays, since Blender rebuilds its graph when one comes or goes.
     """

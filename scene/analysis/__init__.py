@@ -1,4 +1,5 @@
 """What panels, the overlay and scripts are told about a character's motion.
 
-In: its caches. Out: stats, footprints and trouble spots, in world space and frames.
+In: the character's `PlanCache`.
+Out: stats, footprints and trouble spots, in world space and frames.
 """

@@ -1,4 +1,4 @@
-"""What panels, the overlay and scripts are told about a performance. The last answer is kept."""
+"""What panels, the overlay and scripts are told about a character. The last answers are cached."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,44 +15,50 @@ from ...core.pose.solve import pose_shot
 from ...core.settings.styles import PARTS
 from ..ground.deforming import DeformingGround
 from ..motion.plan_cache import PlanCache
-from .changing_ground import changes_underfoot, looked_over
+from .changing_ground import changes_underfoot, sampled_deforming_ground
 from .footprints import Footprint, outlines_of, to_world
 
-A_STRIDE = np.linspace(0, 3.5, 15)  # ticks
+STRIDE_TIMES = np.linspace(0, 3.5, 15)  # ticks after a frame, which cover about one stride
+SAME_TIME = 1e-6  # ticks within which a flight starts on the frame of a jump
 Query = TypeVar("Query", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
 class Trail:
-    """World space. `outlines` is a closed loop of points round each footprint."""
+    """A character's path over the floor and its footprints, for drawing. World space."""
 
     path: Floats  # (frames, 3)
     joined: Bools  # (frames - 1,) false across a cut
-    outlines: Floats  # (steps, points, 3)
+    outlines: Floats  # (steps, points, 3) a closed loop round each footprint
     sides: Floats  # (steps,)
     footprints: list[Footprint]
 
 
-def _kept(report: Query) -> Query:
-    @wraps(report)
-    def answer(plan_cache: PlanCache, *question: Any) -> Any:
-        known = plan_cache.reports.get(report.__name__)
-        if not known or known[0] != question:
-            known = plan_cache.reports[report.__name__] = question, report(plan_cache, *question)
-        return known[1]
+def _cache_last(report: Query) -> Query:
+    """Decorate a report so that its last answer is reused until its arguments or plan change."""
 
-    return cast(Query, answer)
+    @wraps(report)
+    def cached(plan_cache: PlanCache, *arguments: Any) -> Any:
+        last_arguments, answer = plan_cache.reports.get(report.__name__, (None, None))
+        if last_arguments != arguments:
+            answer = report(plan_cache, *arguments)
+            plan_cache.reports[report.__name__] = arguments, answer
+        return answer
+
+    return cast(Query, cached)
 
 
 def timing(plan_cache: PlanCache, frame: float) -> stats.Timing:
+    """The speed, cadence and phase at a frame, which need no pose."""
     units = plan_cache.units
     return stats.read_timing(*plan_cache.plan_at(frame), units.leg_metres, units.tick)
 
 
-@_kept
+@_cache_last
 def full_stats(plan_cache: PlanCache, frame: float) -> stats.Stats:
+    """The timing, contacts and angles at a frame, measured on the poses of the next stride."""
     (plan, now), model = plan_cache.plan_at(frame), plan_cache.model
-    settings, times = plan_cache.settings, now + A_STRIDE
+    settings, times = plan_cache.settings, now + STRIDE_TIMES
     pose = pose_shot(model.body, plan_cache.gait, plan, settings, times)
     return stats.read_stats(model.body, plan, settings, pose, times, plan_cache.units.leg_metres)
 
@@ -74,37 +80,41 @@ def style_mix(plan_cache: PlanCache, frame: float) -> dict[str, dict[str, float]
 def trouble(plan_cache: PlanCache, first: int, last: int, drawing: bool = False) -> list[Trouble]:
     """The runs of frames in which a foot has no ground or changing ground, or cannot be reached.
 
-    While Blender is `drawing`, ground that has yet to be looked over is left for the next time.
+    While Blender is `drawing`, ground that has yet to be sampled is left for the next time.
     """
     frames = _frames(plan_cache, first, last)
     span = range(int(frames[0]), int(frames[-1]) + 1)
-    return _trouble(plan_cache, first, last, looked_over(plan_cache, span, drawing))
+    return _trouble(plan_cache, first, last, sampled_deforming_ground(plan_cache, span, drawing))
 
 
-@_kept
+@_cache_last
 def _trouble(
     plan_cache: PlanCache, first: int, last: int, deforming: list[DeformingGround]
 ) -> list[Trouble]:
     frames, model = _frames(plan_cache, first, last), plan_cache.model
-    times, flags = plan_cache.units.times(frames), np.zeros((2, len(frames)), bool)
+    times = plan_cache.units.times(frames)
+    groundless, strained = np.zeros((2, len(frames)), bool)
     for plan, part in plan_cache.plans_over(frames - plan_cache.options.start_frame):
         pose = pose_shot(model.body, plan_cache.gait, plan, plan_cache.settings, times[part])
         expects_ground = bool(plan_cache.terrain) and plan.ground.probe is not no_ground
-        missed = standing_on(plan, plan.steps.missed & expects_ground, times[part])
-        flags[:, part] = missed, pose.strained
+        groundless[part] = standing_on(plan, plan.steps.missed & expects_ground, times[part])
+        strained[part] = pose.strained
     start = int(frames[0])
     runs = [
-        *list_trouble(start, flags[0], "NO_GROUND"),
-        *list_trouble(start, flags[1], "OUT_OF_REACH"),
+        *list_trouble(start, groundless, "NO_GROUND"),
+        *list_trouble(start, strained, "OUT_OF_REACH"),
     ]
     for name, changes in changes_underfoot(plan_cache, frames, deforming):
         runs += list_trouble(start, changes, "CHANGING_GROUND", name)
     return sorted(runs)
 
 
-@_kept
+@_cache_last
 def trail(plan_cache: PlanCache, first: int, last: int) -> Trail:
-    """On the spot it is the imagined one, which starts under the character."""
+    """The path and footprints over these frames.
+
+    On the spot it is the virtual trail, which starts under the character.
+    """
     frames = _frames(plan_cache, first, last)
     times, joined = plan_cache.units.times(frames), np.ones(len(frames), bool)
     paths, outlines, footprints = [], [], []
@@ -121,14 +131,15 @@ def trail(plan_cache: PlanCache, first: int, last: int) -> Trail:
 
 
 def jumps_on(plan_cache: PlanCache, frame: int, last: int) -> bool:
-    """Whether the jump that is asked for on this frame is made. One after `last` is taken to be."""
+    """Whether the jump asked for on this frame is made. A jump after `last` is taken to be."""
     if frame > last or frame < plan_cache.options.start_frame:
         return frame > last
     plan, now = plan_cache.plan_at(frame)
-    return any(abs(flight.start - now) < 1e-6 for flight in plan.ground.flights)
+    return any(abs(flight.start - now) < SAME_TIME for flight in plan.ground.flights)
 
 
 def _frames(plan_cache: PlanCache, first: int, last: int) -> Floats:
+    """The frames of this range from the character's first, which are sampled if need be."""
     first = max(first, plan_cache.options.start_frame)
     plan_cache.sample_through(max(first, last))
     return np.arange(first, max(first, last) + 1)

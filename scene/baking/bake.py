@@ -21,23 +21,25 @@ from .from_live import motion_from_live, override_curves
 from .subject import bake_rig_of
 from .writing import BakeOptions, BakeResult, assign_results, update_metadata, write_clips
 
-POSING = 0.4  # its share of the time that a bake takes
+POSING_SHARE = 0.4  # the share of a bake's time that goes on posing
 
 
-def bake(obj: Object, scene: Scene, frames: range, output: BakeOptions) -> Job[list[BakeResult]]:
+def bake(obj: Object, scene: Scene, frames: range, options: BakeOptions) -> Job[list[BakeResult]]:
+    """Bake the live walk on these frames into an action for each mode, and play the first."""
     with Rollback() as rollback:
-        results = yield from bake_aside(obj, scene, frames, output, rollback)
+        results = yield from bake_unassigned(obj, scene, frames, options, rollback)
         rollback.pop_all()
-    assign_results(obj, results, output.in_nla)
+    assign_results(obj, results, options.in_nla)
     return results
 
 
-def bake_aside(
-    obj: Object, scene: Scene, frames: range, output: BakeOptions, rollback: Rollback
+def bake_unassigned(
+    obj: Object, scene: Scene, frames: range, options: BakeOptions, rollback: Rollback
 ) -> Job[list[BakeResult]]:
+    """Bake these frames into actions that nothing plays yet, and that `rollback` can remove."""
     check_length(frames)
     data = obj.animation_data
-    if output.in_nla and data and (not data.use_nla or any(t.is_solo for t in data.nla_tracks)):
+    if options.in_nla and data and (not data.use_nla or any(t.is_solo for t in data.nla_tracks)):
         raise FootfallError(
             "would not play a new NLA strip. Turn on its NLA, and unstar any track."
         )
@@ -45,18 +47,21 @@ def bake_aside(
     bake_rig, overrides = bake_rig_of(obj, scene, character.model), character.overrides
     character.follower.key_through(frames[-1])  # the baked character goes on following its guide
     posing = motion_from_live(bake_rig, character.pose_cache, frames)
-    motion = yield from part(posing, 0, POSING)
+    motion = yield from part(posing, 0, POSING_SHARE)
     curves = motion.curve_set.curves | override_curves(bake_rig, overrides)
     motion = replace(motion, curve_set=replace(motion.curve_set, curves=curves))
     bake_state.save_pre_bake_state(obj, rollback)
-    writing = write_clips(bake_rig, obj.name, motion, output, rollback)
-    return (yield from part(writing, POSING, 1))
+    writing = write_clips(bake_rig, obj.name, motion, options, rollback)
+    return (yield from part(writing, POSING_SHARE, 1))
 
 
 def convert(
-    obj: Object, scene: Scene, action: Action | None, output: BakeOptions
+    obj: Object, scene: Scene, action: Action | None, options: BakeOptions
 ) -> Job[list[BakeResult]]:
-    """The action that it plays, unless another is given."""
+    """Copy an action with its root motion in each mode, and play the first copy.
+
+    With no `action`, the one that the object plays is converted.
+    """
     check_editable(obj)
     bake_state.check_plays_keys(obj)
     if bake_state.bake_props(obj).in_strip:
@@ -73,15 +78,15 @@ def convert(
         bake_state.restore_unkeyed(obj)
         bake_rig = bake_rig_of(obj, scene)
         motion = motion_from_action(bake_rig, source, frames)
-        results = yield from write_clips(bake_rig, source[0].name, motion, output, rollback)
+        results = yield from write_clips(bake_rig, source[0].name, motion, options, rollback)
         update_metadata(results, converted=True)
         rollback.pop_all()
-    assign_results(obj, results, output.in_nla)
+    assign_results(obj, results, options.in_nla)
     return results
 
 
 def source_in(obj: Object, action: Action) -> Source:
-    """With the slot that is meant for this object."""
+    """The action, with the slot of it that is meant for this object."""
     now = playing(obj)
     if now and now[0] == action:
         return now
@@ -95,7 +100,7 @@ def source_in(obj: Object, action: Action) -> Source:
 
 
 def go_live(obj: Object, scene: Scene, rollback: Rollback) -> Character:
-    """A character that is baked goes back to what it was baked from."""
+    """Return the live character, ready to bake. A baked one first goes back to its source."""
     check_editable(obj)
     if bake_state.bake_props(obj).baked and stored(obj).format:
         bake_state.suspend(obj, rollback)
@@ -112,6 +117,7 @@ def go_live(obj: Object, scene: Scene, rollback: Rollback) -> Character:
 
 
 def check_length(frames: range) -> None:
+    """Raise an error if there are too many frames for one bake."""
     if len(frames) > MAX_FRAMES + 1:
         raise FootfallError(
             f"cannot bake more than {MAX_FRAMES:,} frames at once. Shorten the range."

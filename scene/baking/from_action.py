@@ -15,20 +15,20 @@ from .recording import deformations
 from .subject import BakeRig
 
 NEAR_FLOOR = 0.15  # legs; feet this near to a likely floor are taken to be on it
+FRAME_SLACK = 0.01  # frames by which keys that were imported in seconds may miss a whole frame
 
 
 def frames_of(source: Source) -> range:
-    """Those of its slot's keys, unless the action has a range of its own."""
+    """The action's own frame range if it has one, or else the range of the slot's keys."""
     action, curves = source[0], playing_curves(*source)
     if not curves:
         raise FootfallError(f'has no keys in "{action.name}". Choose another action.')
     ends = [action.frame_range[:]] if action.use_frame_range else [c.range()[:] for c in curves]
-    # Keys that were imported in seconds land a hair off their frames.
-    return range(floor(np.min(ends) + 0.01), ceil(np.max(ends) - 0.01) + 1)
+    return range(floor(np.min(ends) + FRAME_SLACK), ceil(np.max(ends) - FRAME_SLACK) + 1)
 
 
 def motion_from_action(bake_rig: BakeRig, source: Source, frames: range) -> Motion:
-    """The source must be what the object plays."""
+    """Read the action, which the object must be playing, as a motion with floor and contacts."""
     obj, roles, heads = bake_rig.obj, bake_rig.roles, bake_rig.skeleton.heads
     curve_set = CurveSet(frames, {}, source)
     world = sample(obj, "", bake_rig.scene, frames, ()).matrices[:, 1]

@@ -19,20 +19,23 @@ from .root_motion import travel_paths
 from .subject import BakeRig
 
 SHORTEST_LEVER = 0.5  # legs; a control may move more than the bones below it
-STRAIGHT = 2e-6  # the travel loses only keys that lie on a line, as far as a float can tell
-ATTEMPTS = 6
+STRAIGHT = 2e-6  # the share of its range by which travel may leave a line: a float's noise
+ATTEMPTS = 6  # tries at staying within the allowed error, before every key is kept
+FIRST_SHARE = 0.5  # the share of the allowed error that each property gets on the first try
+TIGHTENING = 0.6  # what that share is multiplied by for each further try
 
 
 def reduce_keys(
     bake_rig: BakeRig, curve_set: CurveSet, keys: Keys, allowed: float
 ) -> tuple[Keys, float]:
-    """Fewer keys, and the error at the feet. Armature units."""
+    """Return fewer keys, and the error at the feet, which is at most `allowed`. Armature units."""
     together: dict[str, list[Channel]] = defaultdict(list)
     for channel in (each for each in keys if len(keys[each]) > 1):
         together[channel[0]].append(channel)
     levers, exact, travel = _levers(bake_rig), _feet(bake_rig, curve_set), travel_paths(bake_rig)
     for attempt in range(ATTEMPTS):
-        fewer, curves, tolerance = dict(keys), dict(curve_set.curves), allowed / 2 * 0.6**attempt
+        fewer, curves = dict(keys), dict(curve_set.curves)
+        tolerance = allowed * FIRST_SHARE * TIGHTENING**attempt
         for path, channels in together.items():
             values = np.column_stack([keys[each][:, 1] for each in channels]).astype(float)
             if path in travel:
@@ -53,11 +56,11 @@ def reduce_keys(
 
 
 def _feet(bake_rig: BakeRig, curve_set: CurveSet) -> Floats:
+    """Where the ankles and toes are on each frame of the curve set: (joints, T, 3)."""
     roles = (role for limb in ("foot", "toes") for role in pair(limb) if role in bake_rig.roles)
     moved = deformations(bake_rig, curve_set, [bake_rig.roles[role] for role in roles])
-    return np.array(
-        [transform_points(each, bake_rig.skeleton.heads[bone]) for bone, each in moved.items()]
-    )
+    heads = bake_rig.skeleton.heads
+    return np.array([transform_points(each, heads[bone]) for bone, each in moved.items()])
 
 
 def _levers(bake_rig: BakeRig) -> dict[str, float]:

@@ -11,17 +11,18 @@ from .switching import watch
 
 
 def list_clip(obj: Object, action: Action) -> None:
+    """Put the action in the character's clip list, ticked and highlighted."""
     check_editable(obj)
     source_in(obj, action)
-    own = bake_state.bake_props(obj)
+    props = bake_state.bake_props(obj)
     if action not in bake_state.clips_of(obj):
         bake_state.add_clip(obj, action)
-    own.active_clip = [each.action for each in own.clips].index(action)
-    own.clips[own.active_clip].export = True
+    props.active_clip = [each.action for each in props.clips].index(action)
+    props.clips[props.active_clip].export = True
 
 
 def show_clip(obj: Object, action: Action) -> None:
-    """As if it had just been baked, so that Back to Live undoes it."""
+    """Play the action as if it had just been baked, so that Back to Live undoes it."""
     check_editable(obj)
     bake_state.check_not_tweaking(obj)
     if bake_state.bake_props(obj).in_strip:

@@ -14,7 +14,10 @@ from .subject import BakeRig
 
 
 def keep_outside(bake_rig: BakeRig, clip: Clip, keys: Keys) -> tuple[Keys, list[int]]:
-    """The keys with those added, and the frames after which one kind gives way to the other."""
+    """Add keys for what played before and after the clip's frames.
+
+    Also returns the seams: the frames after which old keys give way to baked ones, or the reverse.
+    """
     frames, (start, end) = clip.curve_set.frames, _extent(bake_rig, clip)
     sides = range(start, frames.start), range(frames.stop, end + 1)
     if not any(sides):
@@ -41,11 +44,11 @@ def keep_outside(bake_rig: BakeRig, clip: Clip, keys: Keys) -> tuple[Keys, list[
 def _extent(bake_rig: BakeRig, clip: Clip) -> tuple[int, int]:
     """The first and last frames on which the channels that the clip takes over did anything."""
     obj, scene, curve_set = bake_rig.obj, bake_rig.scene, clip.curve_set
-    travels = clip.facts.root_motion != "OBJECT"
+    travels = clip.info.root_motion != "OBJECT"
     root = bake_rig.skeleton.names[bake_rig.root] if bake_rig.root >= 0 else ""
     ends: list[float] = [curve_set.frames[0], curve_set.frames[-1]]
     contested = animated_channels(obj) & curve_set.curves.keys()
-    if clip.facts.kind == "take" and (contested or (travels and moves(obj, root))):
+    if clip.info.kind == "take" and (contested or (travels and moves(obj, root))):
         ends += first_frame(scene), last_frame(scene)
         # A clip for a game ends with the scene. Other bakes keep all that was keyed.
         if not travels:

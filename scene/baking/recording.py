@@ -1,4 +1,4 @@
-"""Where bones go when a take or an action plays."""
+"""Finds where bones go when a curve set or an action plays."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,9 +20,9 @@ from .subject import BakeRig
 def record(
     bake_rig: BakeRig, frames: range, bones: Sequence[int], prepare: Callable[[Object], None]
 ) -> tuple[Floats, Floats]:
-    """Play a copy, once `prepare` has changed it.
+    """Play a copy of the rig on these frames, once `prepare` has changed the copy.
 
-    Gives its world matrix, (T, 4, 4), and the bones' deformations, (bones, T, 4, 4).
+    Returns its world matrix, (T, 4, 4), and the bones' deformations, (bones, T, 4, 4).
     """
     obj, skeleton = bake_rig.obj, bake_rig.skeleton
     order = [obj.pose.bones.find(skeleton.names[bone]) for bone in bones]
@@ -40,11 +40,14 @@ def record(
 
 
 def deformations(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> dict[int, Floats]:
-    """(T, 4, 4) of each bone. Only constraints and odd inheritance need Blender to play it."""
+    """Each bone's (T, 4, 4) change from its rest pose as the curve set plays, in armature space.
+
+    Only constraints and odd inheritance need Blender to play the curves.
+    """
     skeleton, count = bake_rig.skeleton, len(curve_set.frames)
     chain = sorted({above for bone in bones for above in skeleton.lineage(bone)})
     if not all(_is_plain(bake_rig, curve_set, bone) for bone in chain):
-        return dict(zip(bones, _played(bake_rig, curve_set, bones), strict=True))
+        return dict(zip(bones, _play_curves(bake_rig, curve_set, bones), strict=True))
     curves, found = curves_of(bake_rig, curve_set, chain), {-1: np.eye(4)}
     for bone in chain:
         own = read_transform(bake_rig.obj.pose.bones[skeleton.names[bone]], curves, count)
@@ -53,7 +56,7 @@ def deformations(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -
 
 
 def curves_of(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> Curves:
-    """The take's curves, and what plays under it on any other channel of these bones."""
+    """The curve set's curves, and what plays under them on any other channel of these bones."""
     posed = (bake_rig.obj.pose.bones[bake_rig.skeleton.names[bone]] for bone in bones)
     channels = (key for bone in posed for keys in transform_channels(bone) for key in keys)
     missing = (key for key in channels if key not in curve_set.curves)
@@ -61,12 +64,14 @@ def curves_of(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> C
 
 
 def _is_plain(bake_rig: BakeRig, curve_set: CurveSet, bone: int) -> bool:
+    """Whether the bone inherits in full, and the curve set mutes all of its constraints."""
     posed = bake_rig.obj.pose.bones[bake_rig.skeleton.names[bone]]
     muted = ((each.path_from_id("mute"), 0) in curve_set.curves for each in constraints_of(posed))
     return posed.bone.use_inherit_rotation and posed.bone.inherit_scale == "FULL" and all(muted)
 
 
-def _played(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> Floats:
+def _play_curves(bake_rig: BakeRig, curve_set: CurveSet, bones: Sequence[int]) -> Floats:
+    """The bones' deformations, recorded by having Blender play the curve set on a copy."""
     action = new_action("Footfall Scratch", bake_rig.obj.name, curve_set.source)
 
     def prepare(copy: Object) -> None:

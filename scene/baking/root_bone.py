@@ -11,11 +11,14 @@ from ..blender.stored import role_entries, stored
 from ..rig.setup import check_editable
 from .subject import bake_rig_of
 
-LENGTH = 0.4  # legs
+LENGTH = 0.4  # legs from the new bone's head to its tail
 
 
 def add_root_bone(obj: Object, scene: Scene) -> str:
-    """On the floor under the hips, above every bone that had no parent. No pose changes."""
+    """Add a bone on the floor under the hips, and return its name.
+
+    It becomes the parent of every bone that had none. No pose changes.
+    """
     check_editable(obj)
     if not obj.data.is_editable or obj.data.override_library:
         raise FootfallError("has bones from another file. Add the root bone in that file.")

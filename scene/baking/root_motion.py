@@ -1,6 +1,7 @@
 """Moves a motion's travel onto the root, or out of the clip, and leaves the pose as it looks."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,8 +33,11 @@ from ..rig.constraints import read_constraints
 from .recording import curves_of, deformations
 from .subject import BakeRig
 
+# The data paths of the custom properties that a clip keys for a game engine to read.
 SPEED, DISTANCE = '["RootMotion_Speed"]', '["RootMotion_Distance"]'
-REAL_CLIMB = 0.15  # legs
+REAL_CLIMB = 0.15  # legs of rise or fall that earn a warning if they are left off the root
+TRAVEL_SMOOTHING = 0.25  # seconds: the sigma that takes the sway out of an action's travel
+SAME_MATRIX = 1e-6  # an object whose matrix would change by less than this gets no keys
 NEUTRAL_DELTAS = {
     "delta_location": (0, 0, 0),
     "delta_rotation_euler": (0, 0, 0),
@@ -43,9 +47,14 @@ NEUTRAL_DELTAS = {
 
 
 def make_clip(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> Clip:
-    curve_set, root, travel = motion.curve_set, *_tracks(bake_rig, motion, options)
+    """Turn a motion into a clip, with its travel carried as `options.mode` asks.
+
+    The clip has the new curves, its measured info, the drivers to mute and any warnings.
+    """
+    curve_set = motion.curve_set
+    root, travel = _root_paths(bake_rig, motion, options)
     speed, distance = paths.measure_travel(travel, options.vertical, motion.cuts, motion.loop)
-    facts = ClipInfo(
+    info = ClipInfo(
         motion.kind,
         options.mode,
         curve_set.frames[0],
@@ -59,18 +68,20 @@ def make_clip(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> Clip:
         motion.contacts,
     )
     if options.mode == "OBJECT":
-        return Clip(curve_set, facts)
-    wirings = _working(bake_rig, motion)
-    curves, carriers = _reroot(bake_rig, motion, paths.transferred(root, options), options, wirings)
+        return Clip(curve_set, info)
+    constraint_states = _constraint_states(bake_rig, motion)
+    root = paths.transferred(root, options)
+    curves, carriers = _reroot(bake_rig, motion, root, options, constraint_states)
     curves[SPEED, 0] = speed * motion.metres_a_unit * bake_rig.frame_rate
     curves[DISTANCE, 0] = distance * motion.metres_a_unit
     for carrier in carriers:
-        curves |= silence(carrier)
+        curves |= neutralising_curves(carrier)
     drivers = sorted(driven_channels(bake_rig.obj) & curves.keys())
+    _, constraints = constraint_states[0]
     notes = [
         f'has a constraint of partial influence on "{bake_rig.skeleton.names[bone]}", which may '
         "shift that bone now that the root moves. Set the influence to 0 or 1."
-        for bone in half_tied(bake_rig.skeleton, wirings[0][1], bake_rig.root)[:1]
+        for bone in half_tied(bake_rig.skeleton, constraints, bake_rig.root)[:1]
     ]
     leg = bake_rig.body.frame.leg * np.linalg.norm(motion.world[0, :3, 0])
     if not options.vertical and (climb := np.ptp(motion.floor)) > REAL_CLIMB * leg:
@@ -78,11 +89,11 @@ def make_clip(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> Clip:
             f"rises or falls {climb * motion.metres_a_unit:.2f} m, which was left off the root. "
             "Turn on Transfer Vertical to put it there."
         )
-    return Clip(replace(curve_set, curves=curve_set.curves | curves), facts, drivers, notes)
+    return Clip(replace(curve_set, curves=curve_set.curves | curves), info, drivers, notes)
 
 
-def silence(carrier: Carrier) -> Curves:
-    """Keys that stop all but its own transform from moving it."""
+def neutralising_curves(carrier: Carrier) -> Curves:
+    """Constant curves that stop an object's or bone's constraints and deltas from moving it."""
     curves = {(each.path_from_id("influence"), 0): np.zeros(1) for each in constraints_of(carrier)}
     if isinstance(carrier, Object):
         animated = animated_channels(carrier)
@@ -94,29 +105,30 @@ def silence(carrier: Carrier) -> Curves:
 
 
 def travel_paths(bake_rig: BakeRig) -> set[str]:
-    carriers = [bake_rig.obj, *([_posed(bake_rig, bake_rig.root)] if bake_rig.root >= 0 else [])]
+    """The data paths that can carry travel: the object's, the root's, speed and distance."""
+    carriers = [
+        bake_rig.obj,
+        *([_pose_bone(bake_rig, bake_rig.root)] if bake_rig.root >= 0 else []),
+    ]
     own = {prefix_of(each) + name for each in carriers for name in TRANSFORMS}
     return own | {SPEED, DISTANCE}
 
 
-def _working(bake_rig: BakeRig, motion: Motion) -> list[tuple[Bools, Constraints]]:
-    """The constraints that the take does not mute, for each state of the rig's keyed switches.
+def _constraint_states(bake_rig: BakeRig, motion: Motion) -> list[tuple[Bools, Constraints]]:
+    """The constraints that the motion does not mute, for each state of the rig's keyed switches.
 
     Each comes with the frames on which it holds. Child Of counts as a parent.
     """
     obj, curve_set, links = bake_rig.obj, motion.curve_set, []
     for link in read_constraints(bake_rig.obj, bake_rig.skeleton).links:
-        constraint = _posed(bake_rig, link.bone).constraints[link.name]
+        constraint = _pose_bone(bake_rig, link.bone).constraints[link.name]
         if (constraint.path_from_id("mute"), 0) not in curve_set.curves:
-            links.append(
-                replace(link, kind=ConstraintKind.PARENT) if constraint.type == "CHILD_OF" else link
-            )
+            is_parent = constraint.type == "CHILD_OF"
+            links.append(replace(link, kind=ConstraintKind.PARENT) if is_parent else link)
     constraints = Constraints(tuple(links))
-    frames = (
-        curve_set.frames
-        if motion.kind == "take"
-        else [stored(obj).start_frame] * len(curve_set.frames)
-    )
+    frames: Sequence[int] = curve_set.frames
+    if motion.kind != "take":  # a generated clip has the switches as they are on the Start Frame
+        frames = [stored(obj).start_frame] * len(frames)
     values = sample_switches(obj, bake_rig.scene, frames, constraints.switches).values()
     table, states = np.column_stack([np.zeros(len(frames)), *values]).round(), []
     for state in np.unique(table, axis=0) if values else table[:1]:
@@ -126,7 +138,9 @@ def _working(bake_rig: BakeRig, motion: Motion) -> list[tuple[Bools, Constraints
     return states
 
 
-def _tracks(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> tuple[RootPath, RootPath]:
+def _root_paths(
+    bake_rig: BakeRig, motion: Motion, options: RootOptions
+) -> tuple[RootPath, RootPath]:
     """The root's path, and the true travel, which no sway lengthens."""
     on_journey = options.mode == "OBJECT" or (options.sigma is None and options.mode != "EXACT")
     if motion.journey and on_journey:
@@ -142,7 +156,7 @@ def _tracks(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> tuple[Ro
         smooth.place[:, 2] += motion.floor[0] - smooth.place[0, 2]
     else:
         smooth = paths.smooth_root_path(exact, sigma, motion.cuts)
-    travel = motion.journey or paths.smooth_root_path(exact, bake_rig.frame_rate / 4)
+    travel = motion.journey or paths.smooth_root_path(exact, bake_rig.frame_rate * TRAVEL_SMOOTHING)
     return exact if options.mode == "EXACT" else smooth, travel
 
 
@@ -151,15 +165,11 @@ def _reroot(
     motion: Motion,
     root_path: RootPath,
     options: RootOptions,
-    wirings: list[tuple[Bools, Constraints]],
+    constraint_states: list[tuple[Bools, Constraints]],
 ) -> tuple[Curves, list[Carrier]]:
-    """The new curves, and those of the object and the root bone that they take over."""
-    obj, skeleton, root, curve_set = (
-        bake_rig.obj,
-        bake_rig.skeleton,
-        bake_rig.root,
-        motion.curve_set,
-    )
+    """Curves that put the root on this path, and the object or root bone that they take over."""
+    obj, skeleton, root = bake_rig.obj, bake_rig.skeleton, bake_rig.root
+    curve_set = motion.curve_set
     count, line = len(curve_set.frames), list(skeleton.lineage(root))
     within = deformations(bake_rig, curve_set, line) | {ARMATURE: np.eye(4)}
     old = {bone: motion.world @ each for bone, each in within.items()}
@@ -167,7 +177,7 @@ def _reroot(
     path, to_origin = root_path.matrices, np.eye(4)
     to_origin[:3, 3] = -root_path.place[0] * options.start_at_origin
     shift = to_origin @ path[0] @ np.linalg.inv(path) if options.mode == "IN_PLACE" else to_origin
-    carried = shift @ path @ _standing(bake_rig, old[root])
+    carried = shift @ path @ _upright_rest(bake_rig, old[root])
     carriers: list[Carrier] = []
     if root < 0:
         world = carried
@@ -175,12 +185,13 @@ def _reroot(
         world = np.tile(motion.world[0], (count, 1, 1))
         if options.start_at_origin:
             world[:, :3, 3] += transform_points(carried[0] - motion.world[0], bake_rig.anchor)
-        carriers.append(_posed(bake_rig, root))
+        carriers.append(_pose_bone(bake_rig, root))
     new = {bone: world @ each for bone, each in within.items()} | {root: carried}
 
     curves: Curves = {}
     basis = np.linalg.solve(_parent_space(bake_rig, curve_set.frames), world)
-    if root < 0 or moves(obj) or not np.allclose(basis, np.array(obj.matrix_basis), 1e-6, 1e-6):
+    unchanged = np.allclose(basis, np.array(obj.matrix_basis), SAME_MATRIX, SAME_MATRIX)
+    if root < 0 or moves(obj) or not unchanged:
         curves |= transform_curves(obj, *decompose(basis))
         carriers.append(obj)
     if root >= 0:
@@ -191,30 +202,34 @@ def _reroot(
             move_rotation(skeleton, root, quat.IDENTITY, change),
             decompose(change)[2],
         )
-    rollback = {bone: np.linalg.solve(new[bone], shift @ old[bone]) for bone in old}
-    return curves | _handles_kept(bake_rig, curve_set, wirings, rollback), carriers
+    corrections = {bone: np.linalg.solve(new[bone], shift @ old[bone]) for bone in old}
+    return curves | _root_child_curves(
+        bake_rig, curve_set, constraint_states, corrections
+    ), carriers
 
 
-def _handles_kept(
+def _root_child_curves(
     bake_rig: BakeRig,
     curve_set: CurveSet,
-    wirings: list[tuple[Bools, Constraints]],
-    rollback: dict[int, Floats],
+    constraint_states: list[tuple[Bools, Constraints]],
+    corrections: dict[int, Floats],
 ) -> Curves:
-    """Curves that keep the bones which hang from the root in place, as its line has `rollback`."""
+    """Curves that keep the bones which hang from the root in place, although the root moves.
+
+    `corrections` has, for the root and each bone above it, the (T, 4, 4) that undoes its change.
+    """
     skeleton, count = bake_rig.skeleton, len(curve_set.frames)
     placed: dict[int, Floats] = defaultdict(lambda: np.tile(np.eye(4), (count, 1, 1)))
     turned: dict[int, Floats] = defaultdict(placed.default_factory)  # type: ignore[attr-defined]
-    for frames, constraints in wirings:
-        for each in find_root_children(
-            skeleton, constraints, bake_rig.root, bake_rig.rigging.mechanical
-        ):
+    mechanical = bake_rig.rigging.mechanical
+    for frames, constraints in constraint_states:
+        for each in find_root_children(skeleton, constraints, bake_rig.root, mechanical):
             for moves_by, by in ((placed, each.placed_by), (turned, each.turned_by)):
                 if by is not None:
-                    moves_by[each.bone][frames] = rollback[by][frames]
+                    moves_by[each.bone][frames] = corrections[by][frames]
     known, curves = curves_of(bake_rig, curve_set, list(placed | turned)), Curves()
     for index in placed | turned:
-        bone = _posed(bake_rig, index)
+        bone = _pose_bone(bake_rig, index)
         location, rotation, _ = read_transform(bone, known, count)
         if index in placed:
             location = move_location(skeleton, index, location, placed[index])
@@ -225,8 +240,8 @@ def _handles_kept(
     return curves
 
 
-def _standing(bake_rig: BakeRig, carried: Floats) -> Floats:
-    """(T, 4, 4) puts the rest pose upright on the floor, facing +X, with its anchor over 0."""
+def _upright_rest(bake_rig: BakeRig, carried: Floats) -> Floats:
+    """(T, 4, 4) matrices that stand the rest pose on the floor, facing +X, its anchor over 0."""
     upright = np.linalg.inv(bake_rig.from_body)
     upright[:2, 3] -= transform_points(upright, bake_rig.anchor)[:2]
     scale = np.repeat(decompose(carried)[2].mean(1, keepdims=True), 3, 1)
@@ -234,7 +249,10 @@ def _standing(bake_rig: BakeRig, carried: Floats) -> Floats:
 
 
 def _parent_space(bake_rig: BakeRig, frames: range) -> Floats:
-    """What the object's own transform is measured from. Its keys undo a parent that moves."""
+    """The world matrices of the space that the object's own transform is measured in.
+
+    There is one for each frame if the parent moves, so that the object's keys can undo that.
+    """
     obj = bake_rig.obj
     if not obj.parent:
         return np.eye(4)[None]
@@ -244,13 +262,9 @@ def _parent_space(bake_rig: BakeRig, frames: range) -> Floats:
         for name in ("parent", "parent_type", "parent_bone", "parent_vertices"):
             setattr(marker, name, getattr(obj, name))
         marker.matrix_parent_inverse = obj.matrix_parent_inverse
-        return np.array(
-            [
-                world_matrices(marker.evaluated_get(scratch.evaluate(frame)), "")[0]
-                for frame in (frames[:1] if still else frames)
-            ]
-        )
+        graphs = map(scratch.evaluate, frames[:1] if still else frames)
+        return np.array([world_matrices(marker.evaluated_get(graph), "")[0] for graph in graphs])
 
 
-def _posed(bake_rig: BakeRig, bone: int) -> Carrier:
+def _pose_bone(bake_rig: BakeRig, bone: int) -> Carrier:
     return bake_rig.obj.pose.bones[bake_rig.skeleton.names[bone]]

@@ -18,15 +18,17 @@ from ..rig.model import RigModel
 from ..rig.model_cache import model_of
 from ..rig.setup import guess_roles
 
-NEAR_HIPS = 0.03  # legs
+NEAR_HIPS = 0.03  # legs from under the hips, within which the anchor serves as the pivot
 
 
 @dataclass(frozen=True)
 class BakeRig:
+    """An armature with its skeleton, roles and measurements."""
+
     obj: Object
     scene: Scene
     skeleton: Skeleton
-    roles: dict[str, int]
+    roles: dict[str, int]  # each role's bone in `skeleton`
     body: Body
     rigging: Rigging
 
@@ -49,7 +51,7 @@ class BakeRig:
 
     @property
     def from_body(self) -> Floats:
-        """(4, 4) from X forward and Z up, on the floor under the hips, to armature space."""
+        """(4, 4) to armature space, from X forward and Z up on the floor under the hips."""
         return compose(self.body.frame.origin[None], self.body.frame.rotation[None])[0]
 
     @property
@@ -58,6 +60,7 @@ class BakeRig:
 
 
 def root_bone(skeleton: Skeleton, rigging: Rigging, in_role: int) -> int:
+    """The rig's root control, or else the root role's bone if that can move the body, or -1."""
     if rigging.root >= 0:
         return rigging.root
     above = in_role in list(skeleton.lineage(rigging.mover))[1:]
@@ -66,7 +69,7 @@ def root_bone(skeleton: Skeleton, rigging: Rigging, in_role: int) -> int:
 
 
 def bake_rig_of(obj: Object, scene: Scene, model: RigModel | None = None) -> BakeRig:
-    """An armature that was never set up has its roles found, and nothing stored on it."""
+    """Read an armature for baking. One never set up has its roles guessed, and nothing stored."""
     meshes = [] if model else outfit_of(obj, scene)
     names = stored_roles(obj) if stored(obj).format else guess_roles(obj, meshes, scene)
     model = model or model_of(obj, names, meshes, scene)

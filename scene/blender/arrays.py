@@ -9,16 +9,17 @@ from ...core.maths.arrays import Floats
 
 
 def gather(items: Any, name: str, *shape: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
-    """One property of every item. Blender copies at full speed only into its own types."""
+    """One property of every item, as an array. Blender is fast only with its own dtypes."""
     values = np.empty((len(items), *shape), dtype)
     items.foreach_get(name, values.ravel())
     return values
 
 
 def positions(mesh: Any) -> Floats:
-    return (
-        gather(mesh.attributes["position"].data, "vector", 3) if mesh.vertices else np.empty((0, 3))
-    )
+    """The (vertices, 3) positions of a mesh's vertices, in its own space."""
+    if not mesh.vertices:
+        return np.empty((0, 3))
+    return gather(mesh.attributes["position"].data, "vector", 3)
 
 
 def frozen(value: Any) -> Any:

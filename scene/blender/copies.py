@@ -17,7 +17,10 @@ from .scratch import Block
 
 
 def own_copy(block: Block) -> Block:
-    """Blender's copy of a library override is another, which it discards when the file opens."""
+    """A local copy of a data-block.
+
+    Blender's copy of a library override is another override, which it discards when the file opens.
+    """
     copy: Any = block.copy()
     return copy.make_local(clear_liboverride=True) if copy.override_library else copy
 
@@ -25,9 +28,10 @@ def own_copy(block: Block) -> Block:
 def copy_together(
     objects: Iterable[Object], made: Callable[[Any], object] = lambda _: None
 ) -> dict[Object, Object]:
-    """Each one's copy, in no collection. `made` is told of every new data-block.
+    """Copy objects into no collection, and return the copy of each by its original.
 
-    Meshes and node groups stay shared, unless they point at one of these objects themselves.
+    `made` is called with every new data-block. Meshes and node groups stay shared, unless they
+    point at one of these objects themselves.
     """
     copies: dict[Any, Any] = {}
 
@@ -61,7 +65,7 @@ def copy_together(
         ours: Any
         theirs: Any
         for ours, theirs in zip(copy.modifiers, original.modifiers, strict=True):
-            if ours.type == "HOOK":  # which is reset when it is given another object
+            if ours.type == "HOOK":  # a hook's inverse is reset when it is given another object
                 ours.matrix_inverse = theirs.matrix_inverse
     return pairs
 
@@ -76,7 +80,7 @@ def _node_references(tree: Any) -> Iterator[Reference]:
 
 
 def _data_references(data: Any) -> Iterator[Reference]:
-    """Such as the scalp that hair grows on, and the bones that drive shape keys."""
+    """What an object's data points at, such as a hair's scalp or what drives shape keys."""
     if data:
         yield from references_in(data)
         yield from driver_references(data)

@@ -11,6 +11,7 @@ from .fcurves import ROTATIONS, Channel
 
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 
+# The number of channels in each transform property of a bone.
 SIZES = {"location": 3, "scale": 3} | dict(zip(ROTATIONS, (3, 4, 4), strict=True))
 
 
@@ -19,6 +20,7 @@ def bone_path(name: str) -> str:
 
 
 def set_path(obj: Any, path: str, value: Any) -> None:
+    """Set the property at a data path, which may be a custom one."""
     is_custom = path.endswith('"]')
     owner, _, name = path.rpartition('["' if is_custom else ".")
     holder = obj.path_resolve(owner) if owner else obj
@@ -29,17 +31,19 @@ def set_path(obj: Any, path: str, value: Any) -> None:
 
 
 def bone_of(path: str) -> str:
+    """The name of the pose bone that a data path starts with, or "" if there is none."""
     found = _BONE.match(path)
     return unescape_identifier(found[1]) if found else ""
 
 
 def value_of(obj: Object, channel: Channel) -> Any:
+    """The present value of one channel, or None if the object lacks it."""
     value = property_of(obj, channel[0])
     return value[channel[1]] if isinstance(value, tuple) else value
 
 
 def property_of(obj: Object, path: str) -> Any:
-    """None if the object has no such thing."""
+    """A copy of the value at a data path, or None if the object lacks it."""
     try:
         return frozen(obj.path_resolve(path))
     except ValueError:

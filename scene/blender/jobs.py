@@ -9,7 +9,7 @@ Job = Generator[float, None, Result]  # yields the share that is done; closing i
 
 
 def part(job: Job[Result], start: float, end: float) -> Job[Result]:
-    """A job as one stretch of a larger one's progress."""
+    """Run a job as the stretch from `start` to `end` of a larger job's progress."""
     with closing(job):
         while True:
             try:
@@ -20,6 +20,7 @@ def part(job: Job[Result], start: float, end: float) -> Job[Result]:
 
 
 def finish(job: Job[Result]) -> Result:
+    """Run a job to its end, and return its result."""
     while True:
         try:
             next(job)

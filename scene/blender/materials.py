@@ -7,16 +7,20 @@ from bpy.types import Material
 
 from .fcurves import animated_channels
 
-WATER = 1.32, 1.35  # indices of refraction, between those of ice and of glass
+WATER_IOR = 1.32, 1.35  # the range of water's index of refraction, between ice's and glass's
+MIN_TRANSMISSION = 0.9  # the Transmission Weight above which a Principled BSDF may be water
 
 
 class Substance(IntEnum):
+    """What a material looks like, in rising order of how well it bears a foot."""
+
     FLUID = 0
     CLEAR = 1
     SOLID = 2
 
 
 def substance_of(material: Material | None) -> Substance:
+    """The substance that a material's shader nodes show. When in doubt, it is solid."""
     tree: Any = material and material.node_tree
     outputs = tree and (tree.get_output_node(each) for each in ("CYCLES", "EEVEE"))
     output = next(filter(None, outputs or ()), None)
@@ -30,7 +34,7 @@ def substance_of(material: Material | None) -> Substance:
 
 
 def _substance_of_shader(node: Any) -> Substance:
-    def plain(name: str) -> float:
+    def unlinked_value(name: str) -> float:
         socket = node.inputs[name]
         return float("nan") if socket.is_linked else socket.default_value
 
@@ -38,14 +42,15 @@ def _substance_of_shader(node: Any) -> Substance:
         parts = (_source(each) for each in node.inputs if each.type == "SHADER")
         return max(map(_substance_of_shader, filter(None, parts)), default=Substance.SOLID)
     is_principled = node.type == "BSDF_PRINCIPLED"
-    if node.type == "BSDF_TRANSPARENT" or (is_principled and plain("Alpha") == 0):
+    if node.type == "BSDF_TRANSPARENT" or (is_principled and unlinked_value("Alpha") == 0):
         return Substance.CLEAR
     refracts = node.type in ("BSDF_GLASS", "BSDF_REFRACTION")
-    refracts |= is_principled and plain("Transmission Weight") > 0.9
-    return Substance.FLUID if refracts and WATER[0] < plain("IOR") < WATER[1] else Substance.SOLID
+    refracts |= is_principled and unlinked_value("Transmission Weight") > MIN_TRANSMISSION
+    is_water = refracts and WATER_IOR[0] < unlinked_value("IOR") < WATER_IOR[1]
+    return Substance.FLUID if is_water else Substance.SOLID
 
 
 def _source(socket: Any) -> Any:
-    """The node that feeds it, past any reroutes."""
+    """The node that feeds a socket, past any reroutes."""
     node = next((link.from_node for link in socket.links if not link.is_muted), None)
     return _source(node.inputs[0]) if node and node.type == "REROUTE" else node

@@ -8,6 +8,8 @@ from bpy.types import ID, NodeTree, Object
 
 
 class Reference(NamedTuple):
+    """One property that points at a data-block."""
+
     holder: Any
     name: str
     is_item: bool = False  # read with [], and not as an attribute
@@ -24,7 +26,7 @@ class Reference(NamedTuple):
 
 
 def references_in(struct: Any) -> Iterator[Reference]:
-    """Its own pointers, and those among the inputs of a node or a Geometry Nodes modifier."""
+    """A struct's pointers to data-blocks, with the inputs of a node or Geometry Nodes modifier."""
     found = [Reference(struct, name) for name in _pointers(struct.bl_rna)]
     sockets = list(getattr(struct, "inputs", ()))
     if getattr(struct, "type", "") == "NODES" and struct.node_group:
@@ -56,7 +58,7 @@ def driver_references(owner: Any) -> Iterator[Reference]:
 
 
 def nested_trees(tree: NodeTree | None) -> list[Any]:
-    """It and every node group within it, once each."""
+    """A node tree and every node group within it, once each."""
     trees: list[Any] = [tree] if tree else []
     for each in trees:
         inner = dict.fromkeys(getattr(node, "node_tree", None) for node in each.nodes)

@@ -10,22 +10,29 @@ from bpy.types import Scene
 
 from ..runtime import runtime
 
-PATIENCE = 30  # seconds for the main thread to take up an errand
-IDLE, BUSY = 0.25, 0.01  # seconds between looks for one
+PATIENCE = 30  # seconds that a render waits for the main thread to start a task
+IDLE_INTERVAL = 0.25  # seconds between looks for a task, with no render running
+BUSY_INTERVAL = 0.01  # seconds between looks for a task, during a render
 
 
 def on_main_thread() -> bool:
-    """By its number, since `current_thread` registers an object for any thread of Blender's."""
+    """Whether the caller is on Blender's main thread.
+
+    It compares ids, since `current_thread` registers an object for any thread of Blender's.
+    """
     return threading.get_ident() == threading.main_thread().ident
 
 
 def is_rendering() -> bool:
-    """If so, the characters belong to the render's thread, and nothing may ask them anything."""
+    """Whether a render job is running. Its thread then has the characters, so ask them nothing."""
     return bpy.app.is_job_running("RENDER")
 
 
 def render_owns_state() -> bool:
-    """For handlers, which do have work on the main thread as a render ends."""
+    """Whether a handler must do nothing, being on the main thread in the midst of a render.
+
+    This is narrower than `is_rendering`, since handlers have work on that thread as a render ends.
+    """
     return (
         bool(runtime.rendering_scenes)
         and on_main_thread()
@@ -35,7 +42,7 @@ def render_owns_state() -> bool:
 
 
 def scenes_shown_by(scene: Scene, strips: bool = False) -> list[Scene]:
-    """It, those that its compositor renders and, if asked for, those of its sequencer."""
+    """A scene, the scenes that its compositor renders and, with `strips`, its sequencer's."""
     scenes = [scene]
     for each in scenes:
         editor = strips and each.sequence_editor
@@ -53,7 +60,10 @@ def _compositors(scene: Any) -> list[Any]:
 
 
 def run_on_main_thread(task: Callable[[], None]) -> None:
-    """Wait while it does this. Not from a frame handler, whose caller may hold the GPU."""
+    """Have the main thread do a task, and wait for it.
+
+    Never call this from a frame handler, whose caller may hold the GPU.
+    """
     if on_main_thread():
         task()
         return
@@ -65,7 +75,7 @@ def run_on_main_thread(task: Callable[[], None]) -> None:
 
 
 def run_tasks() -> float:
-    """A timer: do what a render has asked of the main thread, and say when to look again."""
+    """A timer: do the tasks that a render has queued, and return the seconds to the next call."""
     while not runtime.tasks.empty():
         task, done = runtime.tasks.get()
         if done.set_running_or_notify_cancel():
@@ -76,14 +86,14 @@ def run_tasks() -> float:
             except Exception as error:  # it is raised on the thread that asked
                 done.set_exception(error)
             runtime.on_task = False
-    before, runtime.saw_render = runtime.saw_render, is_rendering()
+    was_rendering, runtime.saw_render = runtime.saw_render, is_rendering()
     if runtime.saw_render:
-        return BUSY
-    for window in bpy.context.window_manager.windows if before else ():
+        return BUSY_INTERVAL
+    for window in bpy.context.window_manager.windows if was_rendering else ():
         for area in window.screen.areas:
             area.tag_redraw()  # the panels and the overlay come back
     runtime.rendering_scenes.clear()  # a render that fails to start reports no end
-    return IDLE
+    return IDLE_INTERVAL
 
 
 def render_begun(scene: Scene, *_: Any) -> None:

@@ -15,25 +15,27 @@ Block = TypeVar("Block", bound=ID)
 
 
 class Scratch:
+    """A scratch scene and the data-blocks made for it. Get one from `scratch_scene`."""
+
     def __init__(self, like: bpy.types.Scene) -> None:
         self.scene = bpy.data.scenes.new("Footfall Scratch")
         self.scene.render.fps, self.scene.render.fps_base = like.render.fps, like.render.fps_base
         self.made: list[ID] = [self.scene]
 
     def keep(self, block: Block) -> Block:
-        """Have this removed with the scene."""
+        """Have a data-block removed along with the scene, and return it."""
         self.made.append(block)
         return block
 
     def copy(self, obj: Object) -> Object:
-        """Its parents and targets are evaluated with it, though they are not in this scene."""
+        """Copy an object into the scene. Its parents and targets stay out, but are evaluated."""
         copy = self.keep(obj.copy())
         copy.hide_viewport = False
         self.scene.collection.objects.link(copy)
         return copy
 
     def posable_copy(self, obj: Object) -> Object:
-        """An armature's copy that shows its pose even if the original is in its rest position."""
+        """Copy an armature so that it shows its pose, even if the original is in Rest Position."""
         copy = self.copy(obj)
         if obj.data.pose_position == "REST":
             copy.data = self.keep(obj.data.copy())
@@ -41,6 +43,7 @@ class Scratch:
         return copy
 
     def add(self, name: str, data: ID | None) -> Object:
+        """Add a new object to the scene. Its data is removed with the scene too."""
         obj = bpy.data.objects.new(name, data)
         self.made += filter(None, (obj, data))
         self.scene.collection.objects.link(obj)
@@ -48,7 +51,7 @@ class Scratch:
 
     @contextmanager
     def as_context(self, active: Object) -> Iterator[None]:
-        """Within this, operators see only the scratch scene."""
+        """Within this context, operators see only the scratch scene."""
         layer, window = self.scene.view_layers[0], bpy.context.window
         layer.objects.active, shown = active, (window.scene, window.view_layer)
         try:
@@ -61,12 +64,14 @@ class Scratch:
                 window.scene, window.view_layer = shown
 
     def evaluate(self, frame: int) -> Depsgraph:
+        """Go to a frame, and return the evaluated graph."""
         self.scene.frame_set(frame)
         return self.scene.view_layers[0].depsgraph
 
 
 @contextmanager
 def scratch_scene(like: bpy.types.Scene) -> Iterator[Scratch]:
+    """Lend a scratch scene with the frame rate of `like`, and remove all of it afterwards."""
     if not on_main_thread():
         raise FootfallError("changed during a render. Show a frame of it, then render again.")
     scratch = Scratch(like)

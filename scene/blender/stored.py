@@ -10,24 +10,28 @@ from bpy.types import ID, Object
 from ...core.rig.roles import ROLES
 from ...core.settings import GROUPS
 
-FORMAT = 2
-SEPARATE_ADDON_PROPS = bpy.app.version >= (5, 0, 0)  # an add-on's properties from custom ones
+FORMAT = 2  # the version of what is stored, which `reading.migration` brings up to date
+# Whether Blender keeps an add-on's properties apart from custom ones.
+SEPARATE_ADDON_PROPS = bpy.app.version >= (5, 0, 0)
 
 _parse = lru_cache(16)(json.loads)
 
 
 def stored(obj: ID) -> Any:
-    """Its property group, which is made at run time and so has no type to check against."""
+    """Footfall's property group on an object. It is made at run time, and so has no static type."""
     return obj.footfall  # type: ignore[attr-defined]
 
 
 def present(obj: Object | None) -> Object | None:
-    """A deleted object lives on, in no collection, for as long as anything points at it."""
+    """The object, or None if it has been deleted.
+
+    A deleted object lives on, in no collection, for as long as anything points at it.
+    """
     return obj if obj and obj.users_collection else None
 
 
 def stored_roles(obj: Object) -> dict[str, str]:
-    """Role -> bone name."""
+    """The name of the bone for each role that has one."""
     return {role.name: role.bone for role in stored(obj).roles if role.bone}
 
 
@@ -41,7 +45,7 @@ def role_entries(obj: Object) -> Any:
 
 
 def read_json(obj: Object, name: str, empty: Any) -> Any:
-    """The result is shared, and is not to be changed."""
+    """Parse a stored JSON property, or return `empty`. The result is shared: do not change it."""
     text = getattr(stored(obj), name)
     return _parse(text) if text else empty
 
@@ -51,21 +55,26 @@ def write_json(obj: Object, name: str, content: Any) -> None:
 
 
 def set_quietly(group: Any, name: str, value: Any) -> None:
-    """Without the property's update function, which a render's thread must not run."""
-    (group.bl_system_properties_get(do_create=True) if SEPARATE_ADDON_PROPS else group)[name] = (
-        value
-    )
+    """Set a property without calling its update function, which a render's thread must not run."""
+    values = group.bl_system_properties_get(do_create=True) if SEPARATE_ADDON_PROPS else group
+    values[name] = value
 
 
 def drop_old_copies(obj: Object) -> None:
-    """Blender 5 leaves those of an older file as custom properties, which count as users."""
+    """Remove the copies of our properties that Blender 5 leaves when it opens an older file.
+
+    They are custom properties, whose pointers count as users.
+    """
     if SEPARATE_ADDON_PROPS and obj.is_editable and not obj.override_library:
         for name in ("footfall", "footfall_bake"):
             obj.pop(name, None)
 
 
 def match_library(obj: Object) -> None:
-    """An override saves a setting only if its linked original has that group, made on first use."""
+    """Make every settings group exist on a library override's linked original.
+
+    An override saves a setting only if its original has the group, which is made on first use.
+    """
     if obj.override_library:
         for group in filter(None, (*GROUPS, "preview", "drive")):
             getattr(stored(obj.override_library.reference), group)

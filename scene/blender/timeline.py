@@ -4,8 +4,8 @@ from math import ceil, floor
 
 from bpy.types import Scene
 
-MAX_FRAMES = 200_000  # after the Start Frame
-SPARE_FRAMES = 32  # past the scene's last, that are posed with it
+MAX_FRAMES = 200_000  # the most frames that are posed after the Start Frame
+SPARE_FRAMES = 32  # frames past the scene's last that are posed along with it
 
 
 def frame_rate(scene: Scene) -> float:

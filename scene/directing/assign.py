@@ -20,10 +20,11 @@ from ..rig.setup import check_editable, set_up
 
 MARKER = "footfall_stop"  # a custom property on the markers that Footfall made
 MARKER_SIZE = 0.25  # metres
-SET_UP = "format", "start_frame", "enabled"  # what Set Up sets, but for the roles that it finds
+SET_UP = "format", "start_frame", "enabled"  # the properties that Set Up sets, but for the roles
 
 
 def check_movable(obj: Object, scene: Scene) -> None:
+    """Raise an error unless the character can be edited, and its skins would travel with it."""
     check_editable(obj)
     for mesh in outfit_of(obj, scene):
         if is_skinned(mesh, obj) and obj not in lineage(mesh) and not mesh.constraints:
@@ -33,6 +34,7 @@ def check_movable(obj: Object, scene: Scene) -> None:
 
 
 def make_live(obj: Object, scene: Scene, rollback: Rollback) -> None:
+    """Set the character up, or turn Live on if it is set up already."""
     check_movable(obj, scene)
     if bake_state.bake_props(obj).baked:
         raise FootfallError("is baked. Press Back to Live first.")
@@ -47,7 +49,10 @@ def make_live(obj: Object, scene: Scene, rollback: Rollback) -> None:
 def assign_path(
     obj: Object, scene: Scene, curve: Object, options: Mapping[str, Any], rollback: Rollback
 ) -> str:
-    """`options` are those of `obj.footfall.path`. Gives what else the user should know."""
+    """Put the character on the curve, and return any remark to add to the operator's report.
+
+    `options` are values for the properties of `obj.footfall.path`.
+    """
     make_live(obj, scene, rollback)
     path = stored(obj).path
     for name, value in {"curve": curve, **options}.items():
@@ -57,6 +62,7 @@ def assign_path(
 
 
 def add_stop(obj: Object, place: Sequence[float], seconds: float, collection: Collection) -> Object:
+    """Add a stop to the character's path, and return its new marker."""
     check_editable(obj)
     path = stored(obj).path
     if not path.curve:
@@ -72,7 +78,7 @@ def add_stop(obj: Object, place: Sequence[float], seconds: float, collection: Co
 
 
 def remove_stop(obj: Object, index: int) -> None:
-    """Its marker goes too, if Footfall made it and it has no other use."""
+    """Remove a stop, and its marker too if Footfall made that and it has no other use."""
     check_editable(obj)
     stops = stored(obj).path.stops
     if index >= len(stops):

@@ -22,12 +22,16 @@ from ..paths.curves import read_line
 from ..reading.presets import read_sliders, set_sliders
 from ..reading.sampling import sample
 
+SAME_SCALE = 1e-4  # the share by which a model's metre may differ from the scene's and be the same
+
 
 @dataclass(frozen=True)
 class CrowdModel:
+    """A character that the members of a crowd are copied from."""
+
     obj: Object
-    family: list[Object]  # it, and all that is copied with it
-    worn: list[Object]  # those of them that render
+    family: list[Object]  # the armature, and all that is copied with it
+    worn: list[Object]  # the members of the family that render
     plan_cache: PlanCache
 
     @property
@@ -36,12 +40,13 @@ class CrowdModel:
 
 
 def crowd_model_of(obj: Object, scene: Scene, graph: Depsgraph) -> CrowdModel:
-    """Its outfit is copied with the cages and Empties that move it, but not its spare outfits."""
+    """Gather what is copied with a character: its outfit, and the cages and Empties that move it.
+
+    Spare outfits are left out.
+    """
     worn, followers = outfit_of(obj, scene), followers_of(obj, scene.objects)
-    needed, shown = (
-        {e for each in worn for e in (each, *leaders_of(each))},
-        set(graph.view_layer.objects),
-    )
+    needed = {e for each in worn for e in (each, *leaders_of(each))}
+    shown = set(graph.view_layer.objects)
     needed |= {each for each in shown.intersection(followers) if not can_render(each)}
     family = [obj, *(each for each in followers if each in needed and each.type not in NEVER_WORN)]
     return CrowdModel(obj, family, worn, registry.plan_cache_of(obj, scene))
@@ -50,7 +55,10 @@ def crowd_model_of(obj: Object, scene: Scene, graph: Depsgraph) -> CrowdModel:
 def make_crowd(
     models: list[CrowdModel], curves: list[Object], crowd: Crowd, speed: float, graph: Depsgraph
 ) -> list[Object]:
-    """In a new collection. `crowd` is in the legs of the first model, and `speed` in its metres."""
+    """Copy the models onto the curves, in a new collection, and return the new armatures.
+
+    `crowd` is in the legs of the first model, and `speed` in its metres.
+    """
     scene, units = graph.scene, models[0].plan_cache.units
     first, lines = range(units.start_frame, units.start_frame + 1), []
     for curve in curves:
@@ -68,13 +76,11 @@ def make_crowd(
         own, lane = stored(copy), member.lane
         own.path.stops.clear()
         own.jumps.clear()
+        own_speed = speed * member.speed * model.metres_a_unit / models[0].metres_a_unit
         options = {
             "curve": curves[lane.path],
             "timing": "SPEED",
-            "speed": min(
-                speed * member.speed * model.metres_a_unit / models[0].metres_a_unit,
-                PATH_SPEED.maximum,
-            ),
+            "speed": min(own_speed, PATH_SPEED.maximum),
             "depart_frame": own.start_frame,
             "standing_start": False,
             "lane": lane.offset * units.leg,
@@ -90,7 +96,7 @@ def make_crowd(
 
 
 def _copy(model: CrowdModel, collection: Collection) -> Object:
-    """With actions of its own, so that a key on one copy is on no other."""
+    """Copy a model with actions of its own, so that a key on one copy is on no other."""
     copies, actions = copy_together(model.family), dict[Action, Action]()
     for original, copy in copies.items():
         collection.objects.link(copy)
@@ -111,9 +117,10 @@ def _copy(model: CrowdModel, collection: Collection) -> Object:
 
 
 def _vary(copy: Object, model: CrowdModel, member: Member, variety: float, scene: Scene) -> None:
+    """Give a copy its member's size and its own variation of the model's sliders."""
     set_sliders(copy, vary(read_sliders(model.obj, SETTINGS), member.seed, variety))
     copy.scale = model.obj.scale * member.size
-    if not isclose(model.metres_a_unit, scene.unit_settings.scale_length, rel_tol=1e-4):
-        # Its size in metres does not come from the scene, and must grow with it all the same.
+    if not isclose(model.metres_a_unit, scene.unit_settings.scale_length, rel_tol=SAME_SCALE):
+        # The copy's size in metres does not come from the scene, yet must grow with its scale.
         height = model.plan_cache.units.leg_metres * model.plan_cache.model.body.height
         stored(copy).real_height = height * member.size

@@ -13,12 +13,15 @@ from ...core.clips.engines import Engine
 from ..blender.rollback import Rollback
 
 ADD_ONS = {".glb": "io_scene_gltf2", ".fbx": "io_scene_fbx"}
-SLIGHT = 0.01  # an FBX simplification that drops only the noise of rounding
+FBX_SIMPLIFY = 0.01  # an FBX simplification that drops only the noise of rounding
 
 
 @contextmanager
 def enabled(add_on: str) -> Iterator[None]:
-    """For a while, if the user has turned it off. The glTF one needs its entry in Preferences."""
+    """Enable an add-on within the block, if the user has turned it off.
+
+    It gets an entry in Preferences too, since the glTF add-on needs one.
+    """
     with Rollback() as rollback:
         if not addon_utils.check(add_on)[1]:
             addon_utils.enable(add_on, default_set=True)
@@ -27,6 +30,10 @@ def enabled(add_on: str) -> Iterator[None]:
 
 
 def write_file(path: Path, engine: Engine, animated: bool, scaled: bool) -> None:
+    """Export the context's scene as .glb or .fbx.
+
+    An FBX file has keys only if `animated`, and keys for an unchanging scale only if `scaled`.
+    """
     with enabled(ADD_ONS[path.suffix.lower()]), redirect_stdout(StringIO()):
         if path.suffix.lower() == ".glb":
             _write_glb(path)
@@ -52,16 +59,16 @@ def _write_glb(path: Path) -> None:
 def _write_fbx(path: Path, engine: Engine, animated: bool, scaled: bool) -> None:
     from io_scene_fbx import export_fbx_bin  # type: ignore[import-not-found]
 
-    plain = export_fbx_bin.AnimationCurveNodeWrapper
+    original_class = export_fbx_bin.AnimationCurveNodeWrapper
 
-    def curves(key: str, kind: str, always: bool, at_ends: bool, defaults: Any) -> Any:
-        """The exporter keys all of a bone or only what moves, and scale must be the exception."""
+    def make_curve_node(key: str, kind: str, always: bool, at_ends: bool, defaults: Any) -> Any:
+        """Make a curve node that forces no keys on scale. The exporter has no option for that."""
         wanted = scaled or kind != "LCL_SCALING"
-        return plain(key, kind, always and wanted, at_ends and wanted, defaults)
+        return original_class(key, kind, always and wanted, at_ends and wanted, defaults)
 
     ops: Any = bpy.ops
     with Rollback() as rollback:
-        rollback.set(export_fbx_bin, "AnimationCurveNodeWrapper", curves)
+        rollback.set(export_fbx_bin, "AnimationCurveNodeWrapper", make_curve_node)
         ops.export_scene.fbx(
             filepath=str(path),
             apply_scale_options="FBX_SCALE_ALL",
@@ -72,7 +79,7 @@ def _write_fbx(path: Path, engine: Engine, animated: bool, scaled: bool) -> None
             add_leaf_bones=False,
             bake_anim=animated,
             bake_anim_use_all_actions=False,
-            bake_anim_simplify_factor=SLIGHT,
+            bake_anim_simplify_factor=FBX_SIMPLIFY,
             path_mode="COPY",
             embed_textures=True,
         )

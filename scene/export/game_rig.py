@@ -26,8 +26,9 @@ from .sampled_clips import SampledClip
 from .skins import Outfit, copy_skins
 
 NEAR_ORIGIN = 0.15  # legs; a rig whose own origin is this near to being under its hips keeps it
-UNMOVED = 2e-5  # legs
-ROOT_LENGTH = 0.2  # legs
+UNMOVED = 2e-5  # legs; a bone that moves less than this gets no location keys
+ROOT_LENGTH = 0.2  # legs from the root bone's head to its tail
+# The names of bones that are there to hang things on.
 SOCKET = re.compile(r"^(?!MCH|ORG|VIS).*(socket(?!.*eye)|attach|weapon|holster)", re.IGNORECASE)
 
 
@@ -43,24 +44,30 @@ class ExportSpace:
     """How the copy is laid out so that the exporter leaves its root with no turn or scale."""
 
     units_a_metre: float
-    stored_y_up: bool  # its data is, and its object turns it back
-    root_y_up: bool
+    stored_y_up: bool  # the copy's data has Y up, and its object turns that back
+    root_y_up: bool  # the root bone rests with its own Y axis up
 
 
 @dataclass(frozen=True)
 class GameRig:
+    """The copy that is exported: its armature, its skins and its clips."""
+
     rig: Object
-    skins: dict[Object, Object]  # by the original
-    tracks: list[NlaTrack]
-    scaled: bool  # some clip scales a bone
+    skins: dict[Object, Object]  # each copy, by its original
+    tracks: list[NlaTrack]  # one for each clip
+    scaled: bool  # whether any clip scales a bone
 
 
 def is_control_rig(obj: Object) -> bool:
+    """Whether any of the armature's bones has a constraint."""
     return any(bone.constraints for bone in obj.pose.bones)
 
 
 def bones_for_game(bake_rig: BakeRig, outfit: Outfit) -> GameSkeleton:
-    """A plain rig keeps every bone, since those that move no skin are its sockets."""
+    """Choose the bones to export: a control rig's deform bones, role bones and sockets.
+
+    A plain rig keeps every bone, since those that move no skin are its sockets.
+    """
     obj, skeleton = bake_rig.obj, bake_rig.skeleton
     kept = set(range(len(skeleton.names)))
     if is_control_rig(obj):
@@ -92,14 +99,16 @@ def make_game_rig(
     space: ExportSpace,
     at_origin: bool,
 ) -> GameRig:
+    """Build the copy in the scratch scene, with `game`'s bones, the `worn` skins and the clips.
+
+    With `at_origin` every clip starts at the origin, as generated and in-place clips always do.
+    """
     obj, skeleton = bake_rig.obj, bake_rig.skeleton
     size = bake_rig.scene.unit_settings.scale_length * space.units_a_metre
     own_size = size * float(decompose(sampled_clips[0].carried[0, 0])[2].mean())
     placed = np.diag([own_size] * 3 + [1]) @ FACING_FRONT @ np.linalg.inv(bake_rig.from_body)
-    anchor, leg = (
-        transform_points(placed, bake_rig.anchor) * (1, 1, 0),
-        bake_rig.body.frame.leg * own_size,
-    )
+    anchor = transform_points(placed, bake_rig.anchor) * (1, 1, 0)
+    leg = bake_rig.body.frame.leg * own_size
     if np.linalg.norm(anchor) < NEAR_ORIGIN * leg:
         placed[:3, 3] -= anchor
         anchor *= 0
@@ -119,11 +128,9 @@ def make_game_rig(
     clips = []
     for sampled in sampled_clips:
         moved = np.diag([size] * 3 + [1]) @ sampled.carried @ np.linalg.inv(placed)
-        root = RootPath(
-            transform_points(moved[0], anchor), twist_about_up(quat.from_transform(moved[0]))
-        )
-        moved[0] = root.matrices
-        if at_origin or sampled.facts.kind != "take" or sampled.facts.root_motion == "IN_PLACE":
+        yaw = twist_about_up(quat.from_transform(moved[0]))
+        moved[0] = RootPath(transform_points(moved[0], anchor), yaw).matrices
+        if at_origin or sampled.info.kind != "take" or sampled.info.root_motion == "IN_PLACE":
             moved = np.linalg.inv(moved[0, 0]) @ moved
         poses = storing @ moved @ storing.T @ rests[:, None]
         clips.append(own_transforms(game.parents, rests, poses, not is_control_rig(obj)))
@@ -136,13 +143,16 @@ def make_game_rig(
     for skin in skins.values():
         deform: Any = skin.modifiers.new("Armature", "ARMATURE")
         skin.parent = deform.object = rig
-    # Last, since evaluating the skins would leave the bones as the clips have them.
+    # The tracks come last, since evaluating the skins would leave the bones as the clips have them.
     tracks = _add_tracks(scratch, rig, game, clips, UNMOVED * leg)
-    return GameRig(rig, skins, tracks, any(map(_grows, clips)))
+    return GameRig(rig, skins, tracks, any(map(_is_scaled, clips)))
 
 
 def add_shape_tracks(scratch: Scratch, game_rig: GameRig, sampled_clips: list[SampledClip]) -> None:
-    """Each has the name of its clip, by which the glTF exporter joins the two."""
+    """Add an NLA track of shape key curves for each clip, to each skin that plays any.
+
+    A track has the name of its clip, by which the glTF exporter joins the two.
+    """
     for obj in sampled_clips[0].shapes.keys() & game_rig.skins.keys():
         keys: Any = game_rig.skins[obj].data.shape_keys
         for sampled in sampled_clips if keys else ():
@@ -158,12 +168,15 @@ def add_shape_tracks(scratch: Scratch, game_rig: GameRig, sampled_clips: list[Sa
             track.name = track.strips[0].name = sampled.name
 
 
-def _grows(transforms: Iterable[Transform]) -> bool:
+def _is_scaled(transforms: Iterable[Transform]) -> bool:
     return any(np.abs(each.scale - 1).max() > EVEN for each in transforms)
 
 
 def _root(bake_rig: BakeRig) -> int:
-    """The deform bone that copies a root control stands for it, and keeps its own name."""
+    """The bone to export as the root, or -1.
+
+    The deform bone that copies a root control stands for it, and keeps its own name.
+    """
     in_role = bake_rig.roles.get("root", -1)
     return in_role if bake_rig.root >= 0 and in_role >= 0 else bake_rig.root
 
@@ -173,15 +186,12 @@ def _add_rig(scratch: Scratch, game: GameSkeleton, rests: Floats, lengths: list[
     with scratch.as_context(rig):
         bpy.ops.object.mode_set(mode="EDIT")
         bones: list[Any] = []
-        for name, parent, rest, length in zip(
-            game.names, game.parents, rests, lengths, strict=True
-        ):
-            bones.append(rig.data.edit_bones.new(name))
-            bones[-1].tail, bones[-1].parent = (
-                (0, length, 0),
-                bones[parent] if parent >= 0 else None,
-            )
-            bones[-1].matrix = Matrix(rest.tolist())
+        rows = zip(game.names, game.parents, rests, lengths, strict=True)
+        for name, parent, rest, length in rows:
+            bone = rig.data.edit_bones.new(name)
+            bones.append(bone)
+            bone.tail, bone.parent = (0, length, 0), bones[parent] if parent >= 0 else None
+            bone.matrix = Matrix(rest.tolist())
         bpy.ops.object.mode_set(mode="OBJECT")
     return rig
 
@@ -189,17 +199,17 @@ def _add_rig(scratch: Scratch, game: GameSkeleton, rests: Floats, lengths: list[
 def _add_tracks(
     scratch: Scratch, rig: Object, game: GameSkeleton, clips: list[list[Transform]], unmoved: float
 ) -> list[NlaTrack]:
-    """Every clip keys the same channels, so that none is left as another had it."""
+    """Add a track for each clip. All key the same channels, so none inherits another's values."""
     curves: list[Curves] = [{} for _ in clips]
     for name, versions in zip(game.names, zip(*clips, strict=True), strict=True):
         moves = name == game.names[0] or max(np.abs(v.location).max() for v in versions) > unmoved
-        grows = _grows(versions)
+        scaled = _is_scaled(versions)
         for own, (location, rotation, scale) in zip(curves, versions, strict=True):
             own |= transform_curves(
                 rig.pose.bones[name],
                 location if moves else None,
                 rotation,
-                scale if grows else None,
+                scale if scaled else None,
             )
     return [_add_track(scratch, rig, _keys_in_step(own)) for own in curves]
 
@@ -214,9 +224,10 @@ def _add_track(scratch: Scratch, owner: Any, keys: Keys) -> NlaTrack:
 
 
 def _keys_in_step(curves: Curves) -> Keys:
-    """The glTF exporter plays the scene for any property whose parts are keyed differently.
+    """Keys on the same frames for all the channels of each property.
 
-    One that is still gets two keys, since a clip lasts only as long as its keys do.
+    The glTF exporter plays the scene for any property whose channels are keyed differently. A still
+    property gets two keys, since a clip lasts only as long as its keys do.
     """
     moving = {path for (path, _), values in curves.items() if np.ptp(values) > STILL}
     keys = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from bpy.types import Action, Object
@@ -26,25 +25,29 @@ from ..blender.scratch import scratch_scene
 from ..reading.sampling import check_finite
 from .shape_keys import shape_values
 
-AT_ONCE = 1000  # frames
+BLOCK_FRAMES = 1000  # frames that are recorded at once
 MAX_POSES = 4_000_000  # frames times bones, each of which takes most of a kilobyte
 
 
 @dataclass(frozen=True)
 class SampledClip:
+    """Where one clip puts each exported bone and shape key, on every frame."""
+
     name: str
-    facts: ClipInfo
-    measured: bool  # or else it is the user's own action, whose speed and contacts are not known
-    curves: dict[str, Floats]  # of speed and distance, by name
+    info: ClipInfo
+    measured: bool  # false for the user's own action, whose speed and contacts are not known
+    curves: dict[str, Floats]  # the speed and distance curves, by name
     carried: Floats  # (game bones, T, 4, 4) from the rest pose in armature space to the world
-    shapes: dict[Object, dict[str, Floats]]  # (T,) of each shape key of the meshes that play any
+    shapes: dict[Object, dict[str, Floats]]  # by mesh and shape key, its (T,) values
 
 
 def frames_in(obj: Object, action: Action) -> range:
+    """The frames that the action covers when this object plays it."""
     return frames_of(source_in(obj, action))
 
 
 def check_size(game: GameSkeleton, frames: int) -> None:
+    """Raise an error if this many frames of these bones would take too much memory."""
     if frames > (maximum := MAX_POSES // len(game.names)):
         raise FootfallError(
             f"has {frames:,} frames to export, and with its bones the most is {maximum:,}. "
@@ -55,13 +58,16 @@ def check_size(game: GameSkeleton, frames: int) -> None:
 def sample_clip(
     bake_rig: BakeRig, game: GameSkeleton, action: Action, shaped: list[Object]
 ) -> Job[SampledClip]:
-    """`shaped` are the meshes whose shape keys are to be recorded too."""
+    """Play the action on a copy of the rig, and record `game`'s bones on each of its frames.
+
+    `shaped` are the meshes whose shape keys are to be recorded too.
+    """
     obj, metadata = bake_rig.obj, read_metadata(action)
-    as_it_is = action == bake_state.current_clip(obj)
+    is_playing = action == bake_state.current_clip(obj)
     source, frames = source_in(obj, action), frames_in(obj, action)
 
-    def prepare(copy: Object, as_it_is: bool) -> None:
-        if not as_it_is:
+    def prepare(copy: Object) -> None:
+        if not is_playing:
             data = copy.animation_data_create()
             data.use_nla &= not bake_state.bake_props(copy).in_strip
             data.action_blend_type, data.action_influence = "REPLACE", 1
@@ -70,34 +76,37 @@ def sample_clip(
         bake_state.restore_unkeyed(copy)
 
     parts, bones = [], np.array(game.sources)
-    for first in range(0, len(frames), AT_ONCE):
-        some = frames[first : first + AT_ONCE]
-        world, moved = record(bake_rig, some, bones.tolist(), partial(prepare, as_it_is=as_it_is))
+    for first in range(0, len(frames), BLOCK_FRAMES):
+        block = frames[first : first + BLOCK_FRAMES]
+        world, moved = record(bake_rig, block, bones.tolist(), prepare)
         moved[bones < 0] = np.eye(4)
-        check_finite(world, some, "a place")
-        check_finite(moved.swapaxes(0, 1), some, "a pose")
+        check_finite(world, block, "a place")
+        check_finite(moved.swapaxes(0, 1), block, "a pose")
         parts.append(world @ moved)
-        yield (first + len(some)) / len(frames)
-    facts = ClipInfo("take", "OBJECT", frames[0], frames[-1], bake_rig.frame_rate)
-    measured = metadata is not None and (metadata.facts.first, metadata.facts.last) == (
-        frames[0],
-        frames[-1],
+        yield (first + len(block)) / len(frames)
+    info = ClipInfo("take", "OBJECT", frames[0], frames[-1], bake_rig.frame_rate)
+    ends = frames[0], frames[-1]
+    measured = metadata is not None and (metadata.facts.first, metadata.facts.last) == ends
+    info = metadata.facts if measured else replace(info, loop=action.use_cyclic)
+    curves = (
+        _travel_curves(action, frames, bake_rig.frame_rate / info.frame_rate) if measured else {}
     )
-    facts = metadata.facts if measured else replace(facts, loop=action.use_cyclic)
-    hurried = {SPEED: bake_rig.frame_rate / facts.frame_rate, DISTANCE: 1}  # since it was baked
-    facts = replace(facts, frame_rate=bake_rig.frame_rate)
-    found = (channelbag_of(action).fcurves.find(path) for path in (SPEED, DISTANCE) if measured)
-    curves = {
-        curve.data_path[2:-2]: np.array(list(map(curve.evaluate, frames)))
-        * hurried[curve.data_path]
-        for curve in found
-        if curve
+    info = replace(info, frame_rate=bake_rig.frame_rate)
+    on_timeline = (is_playing or measured) and info.kind == "take"
+    shapes = _record_shapes(bake_rig, shaped, frames, prepare, on_timeline)
+    return SampledClip(action.name, info, measured, curves, np.concatenate(parts, 1), shapes)
+
+
+def _travel_curves(action: Action, frames: range, speed_up: float) -> dict[str, Floats]:
+    """A baked action's speed and distance curves on these frames, by name.
+
+    `speed_up` is the scene's frame rate over the one that the action was baked at.
+    """
+    return {
+        path[2:-2]: np.array(list(map(curve.evaluate, frames))) * factor
+        for path, factor in ((SPEED, speed_up), (DISTANCE, 1))
+        if (curve := channelbag_of(action).fcurves.find(path))
     }
-    on_timeline = (as_it_is or measured) and facts.kind == "take"
-    shapes = _record_shapes(
-        bake_rig, shaped, frames, partial(prepare, as_it_is=as_it_is), on_timeline
-    )
-    return SampledClip(action.name, facts, measured, curves, np.concatenate(parts, 1), shapes)
 
 
 def _record_shapes(
@@ -107,7 +116,10 @@ def _record_shapes(
     prepare: Callable[[Object], None],
     on_timeline: bool,
 ) -> dict[Object, dict[str, Floats]]:
-    """Drivers follow any clip. Keys are on the scene's frames, so play only `on_timeline`."""
+    """Record the values of the meshes' shape keys on each frame.
+
+    Their drivers follow any clip. Their keys are on the scene's frames, so play only `on_timeline`.
+    """
     if not meshes:
         return {}
     with scratch_scene(bake_rig.scene) as scratch:
@@ -118,23 +130,15 @@ def _record_shapes(
             copy.modifiers.clear()
         prepare(copies[bake_rig.obj])
         for copy in () if on_timeline else map(copies.get, meshes):
-            values, copy.data = (
-                shape_values(copy, scratch.evaluate(0)),
-                scratch.keep(copy.data.copy()),
-            )
+            values = shape_values(copy, scratch.evaluate(0))
+            copy.data = scratch.keep(copy.data.copy())
             keys = copy.data.shape_keys
             keys.animation_data.action, keys.animation_data.use_nla = None, False
             keys.key_blocks.foreach_set("value", values)
-        rows = [
-            [shape_values(copies[e], graph) for e in meshes]
-            for graph in map(scratch.evaluate, frames)
-        ]
-    return {
-        each: {
-            block.name: values * (not block.mute)
-            for block, values in zip(
-                each.data.shape_keys.key_blocks, np.transpose(table), strict=True
-            )
-        }
-        for each, table in zip(meshes, zip(*rows, strict=True), strict=True)
-    }
+        graphs = map(scratch.evaluate, frames)
+        rows = [[shape_values(copies[each], graph) for each in meshes] for graph in graphs]
+    shapes = {}
+    for mesh, table in zip(meshes, zip(*rows, strict=True), strict=True):
+        columns = zip(mesh.data.shape_keys.key_blocks, np.transpose(table), strict=True)
+        shapes[mesh] = {block.name: column * (not block.mute) for block, column in columns}
+    return shapes

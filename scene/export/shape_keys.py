@@ -1,6 +1,6 @@
 """Applies a mesh's modifiers and keeps its shape keys, which Blender itself cannot do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,24 +16,28 @@ CARRIED = "footfall_shape_{}"  # an attribute in which a key's offsets go throug
 
 @dataclass(frozen=True)
 class ShapeKey:
+    """A shape key as offsets from the basis, apart from any mesh."""
+
     name: str
-    value: float  # at rest
-    limits: tuple[float, float]
+    value: float  # its value in the rest pose
+    minimum: float  # the ends of its slider
+    maximum: float
     offsets: Floats  # (vertices, 3)
 
 
 def has_shape_keys(obj: Any) -> bool:
+    """Whether the object has any shape key besides the basis."""
     keys = getattr(obj.data, "shape_keys", None)
     return bool(keys and len(keys.key_blocks) > 1)
 
 
 def shape_values(obj: Any, graph: Depsgraph) -> list[float]:
-    """Those of its shape keys, the basis first."""
+    """The evaluated values of the object's shape keys, the basis first."""
     return [each.value for each in obj.data.shape_keys.evaluated_get(graph).key_blocks]
 
 
 def apply_modifiers(scratch: Scratch, rest: RestPose, obj: Object) -> tuple[Mesh, list[ShapeKey]]:
-    """The mesh with no shape key in effect, and the keys that come through its modifiers."""
+    """Return the modified mesh with no shape key in effect, and the keys that come through."""
     if obj.type != "MESH" or not has_shape_keys(obj) or not obj.data.shape_keys.use_relative:
         return scratch.keep(rest.piece(obj).mesh.copy()), []
     values = shape_values(rest.copies[obj], scratch.evaluate(0))
@@ -43,25 +47,25 @@ def apply_modifiers(scratch: Scratch, rest: RestPose, obj: Object) -> tuple[Mesh
     keys = _read_keys(work, values)
     basis = gather(work.data.shape_keys.reference_key.points, "co", 3)
     work.shape_key_clear()
-    _move(work.data, basis)
+    _set_positions(work.data, basis)
     stack = [each for each in work.modifiers if each.show_viewport]
     for modifier in stack:
         for each in stack:
             each.show_viewport = each == modifier
-        work.data, keys = _through(scratch, rest, work, keys, modifier.type == "MIRROR")
+        work.data, keys = _apply_one_modifier(scratch, rest, work, keys, modifier.type == "MIRROR")
     scratch.scene.collection.objects.unlink(work)
     return work.data, keys
 
 
 def add_shape_keys(obj: Object, keys: list[ShapeKey], axes: Floats) -> None:
-    """`axes` is (3, 3), and is what the mesh has been turned and scaled by."""
+    """Give the object these shape keys. `axes` is the (3, 3) that turned and scaled its mesh."""
     basis = positions(obj.data)
     if keys:
         obj.shape_key_add(name="Basis", from_mix=False)
     for key in keys:
         block = obj.shape_key_add(name=key.name, from_mix=False)
         block.points.foreach_set("co", (basis + key.offsets @ axes.T).astype(np.float32).ravel())
-        block.slider_min, block.slider_max = min(key.limits[0], 0), max(key.limits[1], 1)
+        block.slider_min, block.slider_max = min(key.minimum, 0), max(key.maximum, 1)
         block.value = key.value
 
 
@@ -74,14 +78,14 @@ def _read_keys(obj: Any, values: list[float]) -> list[ShapeKey]:
                 members = obj.data.vertices[vertex].groups
                 offsets[vertex] *= sum(each.weight for each in members if each.group == group.index)
         limits = block.slider_min, block.slider_max
-        keys.append(ShapeKey(block.name, 0 if block.mute else value, limits, offsets))
+        keys.append(ShapeKey(block.name, 0 if block.mute else value, *limits, offsets))
     return keys
 
 
-def _through(
+def _apply_one_modifier(
     scratch: Scratch, rest: RestPose, work: Any, keys: list[ShapeKey], mirrors: bool
 ) -> tuple[Mesh, list[ShapeKey]]:
-    """One modifier's result, with each key's offsets on that.
+    """Return the mesh that the one enabled modifier makes, and each key's offsets on that mesh.
 
     A key is put through the modifier itself. If that gives other faces, as Decimate does, its
     offsets are instead carried through on the unchanged mesh, as colours would be.
@@ -91,11 +95,11 @@ def _through(
     faces, points = _faces(result), positions(result)
     offsets: dict[str, Floats] = {}
     for key in keys:
-        _move(mesh, basis + key.offsets)
+        _set_positions(mesh, basis + key.offsets)
         shaped = work.evaluated_get(scratch.evaluate(0)).data
         if len(shaped.vertices) == len(points) and np.array_equal(_faces(shaped), faces):
             offsets[key.name] = positions(shaped) - points
-    _move(mesh, basis)
+    _set_positions(mesh, basis)
     if others := [key for key in keys if key.name not in offsets]:
         for number, values in enumerate((basis, *(key.offsets for key in others))):
             attribute = mesh.attributes.new(CARRIED.format(number), "FLOAT_VECTOR", "POINT")
@@ -109,17 +113,16 @@ def _through(
             sign = np.where(mirrors & (source * points < 0), -1, 1).astype(np.float32)
             offsets |= {key.name: each * sign for key, each in zip(others, carried, strict=True)}
     kept = (key for key in keys if key.name in offsets)
-    return result, [ShapeKey(key.name, key.value, key.limits, offsets[key.name]) for key in kept]
+    return result, [replace(key, offsets=offsets[key.name]) for key in kept]
 
 
-def _move(mesh: Any, points: Floats) -> None:
+def _set_positions(mesh: Any, points: Floats) -> None:
     mesh.attributes["position"].data.foreach_set("vector", points.ravel())
     mesh.update()
 
 
 def _faces(mesh: Any) -> Floats:
-    return (
-        gather(mesh.attributes[".corner_vert"].data, "value", dtype=np.int32)
-        if mesh.loops
-        else np.empty(0)
-    )
+    """The vertex at each corner of each face, by which two meshes' faces can be compared."""
+    if not mesh.loops:
+        return np.empty(0)
+    return gather(mesh.attributes[".corner_vert"].data, "value", dtype=np.int32)

@@ -17,17 +17,19 @@ from ..outfit.rest_pose import RestMesh, RestPose
 from ..reading.visible_objects import rendered
 from .shape_keys import add_shape_keys, apply_modifiers, has_shape_keys
 
-AT_ONCE = 4000  # vertices, each with a weight for every bone
-SLIGHT = 1e-3  # a smaller weight is dropped
-MAX_NAMED = 12
+BLOCK_VERTICES = 4000  # vertices that are bound at once, each with a weight for every bone
+MIN_WEIGHT = 1e-3  # a smaller weight is dropped
+MAX_NAMED = 12  # things left out that a warning names
 KINDS = {"CURVES": "hair", "VOLUME": "volume", "POINTCLOUD": "points", "GREASEPENCIL": "drawing"}
 
 
 @dataclass(frozen=True)
 class Outfit:
+    """The objects that go with a character."""
+
     worn: list[Object]
     sockets: set[str]  # the bones that anything hangs from, seen or not
-    borrowed: list[Object]  # held only for a time
+    held_briefly: list[Object]  # props that the character holds only for a time
 
     @property
     def animated_shapes(self) -> list[Object]:
@@ -56,21 +58,21 @@ def copy_skins(
     bones: Collection[str],
     root: str,
 ) -> dict[Object, Object]:
-    """By the original, for each that has any faces.
+    """Copy each worn object that has faces as a plain skinned mesh; return the copies by original.
 
     `placed` takes armature space to the copies'. What none of the `bones` moves goes with `root`.
     """
     rest, skins = RestPose(scratch, armature, worn, scene), {}
     for obj in worn:
-        if (piece := rest.piece(obj)).mesh.polygons:
+        if (rest_mesh := rest.piece(obj)).mesh.polygons:
             mesh, keys = apply_modifiers(scratch, rest, obj)
             copy = skins[obj] = scratch.add("Footfall Scratch", mesh)
-            matrix = placed @ piece.matrix
-            if piece.is_skinned and not piece.under:
+            matrix = placed @ rest_mesh.matrix
+            if rest_mesh.is_skinned and not rest_mesh.under:
                 for group in [each for each in copy.vertex_groups if each.name not in bones]:
                     copy.vertex_groups.remove(group)
             else:
-                _bind(copy, piece, skeleton, root)
+                _bind(copy, rest_mesh, skeleton, root)
             mesh.transform(Matrix(matrix.tolist()))
             if np.linalg.det(matrix) < 0:
                 mesh.flip_normals()
@@ -84,22 +86,25 @@ def copy_skins(
     return skins
 
 
-def _bind(copy: Any, piece: RestMesh, skeleton: Skeleton, root: str) -> None:
-    """Give it the weights of whatever moves the original."""
+def _bind(copy: Any, rest_mesh: RestMesh, skeleton: Skeleton, root: str) -> None:
+    """Give the copy vertex groups with the weights of whatever moves the original."""
     count = len(copy.data.vertices)
     copy.vertex_groups.clear()
-    for first in range(0, count, AT_ONCE):
-        vertices = np.arange(first, min(first + AT_ONCE, count))
-        weights = piece.weights(vertices, skeleton)
+    for first in range(0, count, BLOCK_VERTICES):
+        vertices = np.arange(first, min(first + BLOCK_VERTICES, count))
+        weights = rest_mesh.weights(vertices, skeleton)
         columns = [(skeleton.names[k], weights[:, k]) for k in np.flatnonzero(weights.any(0))]
         for name, column in (*columns, (root, 1.0 * ~weights.any(1))):
-            for weight in np.unique(column[column > SLIGHT]).tolist():
+            for weight in np.unique(column[column > MIN_WEIGHT]).tolist():
                 group = copy.vertex_groups.get(name) or copy.vertex_groups.new(name=name)
                 group.add(vertices[column == weight].tolist(), weight, "REPLACE")
 
 
 def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) -> Iterator[str]:
-    """Notes for the user. The format `plays_shapes` if it takes the animation of shape keys."""
+    """Yield a warning that names what the file cannot hold, if there is any such thing.
+
+    `plays_shapes` is whether the format takes the animation of shape keys.
+    """
     lost = [f'the {KINDS.get(e.type, "object")} "{e.name}"' for e in outfit.worn if e not in skins]
     for obj, copy in skins.items():
         modifiers: Any = obj.modifiers
@@ -113,7 +118,7 @@ def left_out(outfit: Outfit, skins: dict[Object, Object], plays_shapes: bool) ->
             lost.append(f'the simulation of "{obj.name}"')
     if not plays_shapes:
         lost += (f'the animation of the shape keys of "{e.name}"' for e in outfit.animated_shapes)
-    lost += (f'"{each.name}", which is held only for a time' for each in outfit.borrowed)
+    lost += (f'"{each.name}", which is held only for a time' for each in outfit.held_briefly)
     if lost:
         more = f" and {len(lost) - MAX_NAMED} more" * (len(lost) > MAX_NAMED)
         named = ", ".join(lost[:MAX_NAMED])

@@ -17,7 +17,7 @@ from ..reading.visible_objects import rendered, rendered_in
 from .platforms import PlatformObject, follows_a_character
 from .terrain import Terrain
 
-# An object's part in the scene. That of one that is worn is its armature's `session_uid`.
+# An object's part in the scene. The part of a worn object is its armature's `session_uid`.
 GROUND, PLATFORM, PIN, NOTHING = range(-4, 0)
 
 
@@ -26,14 +26,17 @@ class GroundSet:
     """What some characters walk on: one collection, or all that renders."""
 
     terrain: Terrain
-    still: set[int] = field(default_factory=set)
-    moving: set[int] = field(default_factory=set)
-    platforms: list[PlatformObject] = field(default_factory=list)  # by name, as in any process
-    changed: set[Tile] = field(default_factory=set)  # by the edits that were last read
+    still: set[int] = field(default_factory=set)  # the objects of the terrain
+    moving: set[int] = field(default_factory=set)  # the objects of the platforms
+    platforms: list[PlatformObject] = field(default_factory=list)  # by name, for a fixed order
+    changed: set[Tile] = field(default_factory=set)  # the tiles that the last edits changed
 
 
 class SceneObjects:
-    """Objects and collections are known by their `session_uid`, which outlasts renaming."""
+    """A scene's objects sorted by their part in it, and the ground sets that they make.
+
+    Objects and collections are known by their `session_uid`, which outlasts renaming.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
@@ -43,21 +46,22 @@ class SceneObjects:
         self._ground_sets: dict[int, GroundSet] = {}
         self._platforms: dict[int, PlatformObject] = {}
         self._first_frame = 1  # the earliest Start Frame
-        self._sorted = False  # since edits were last read
+        self._sorted = False  # `sort` has run since edits were last read
 
     def is_missorted(self, edits: Edits) -> bool:
+        """Whether any edited object has come to play another part, so that `sort` is due."""
         return any(_part(obj) != self.parts.get(uid) for uid, obj in edits.objects.items())
 
     def outfit(self, uid: int) -> list[Object]:
-        """What renders on this character."""
+        """The objects that render on a character."""
         return outfit_among(self.by_part[uid].values(), self._rendered)
 
-    def is_scenery(self, uid: int) -> bool:
-        """Whether it is still ground, or something that an edit could make into that."""
+    def may_be_ground(self, uid: int) -> bool:
+        """Whether an object is still ground, or something that an edit could make into that."""
         return self.parts.get(uid) in (GROUND, NOTHING)
 
-    def holds_still(self, uid: int) -> bool:
-        """Whether it is ground that Blender has no cause to report on a frame change."""
+    def is_static_ground(self, uid: int) -> bool:
+        """Whether an object is ground that Blender has no cause to report on a frame change."""
         deforms = any(uid in each.terrain.deforming for each in self._ground_sets.values())
         return self.parts.get(uid) == GROUND and not deforms
 
@@ -65,8 +69,8 @@ class SceneObjects:
         """Whether the render level has changed on any ground, or on the first so many objects."""
         return any(each.terrain.resubdivided(maximum) for each in self._ground_sets.values())
 
-    def forget_if_restyled(self) -> bool:
-        """Start afresh, and say so, if a material has come to bear a foot or has ceased to."""
+    def forget_if_substances_changed(self) -> bool:
+        """Drop all ground if a material has begun or ceased to bear a foot, and say whether so."""
         readers = [each.terrain.reader for each in self._ground_sets.values()]
         readers += (each.reader for each in self._platforms.values())
         if outdated := any(each.is_outdated() for each in readers):
@@ -76,36 +80,35 @@ class SceneObjects:
     def sort(
         self, objects: dict[int, Object], chosen: Mapping[int, Collection | None]
     ) -> dict[int, GroundSet]:
-        """The footing of each character, by the collection that it has `chosen`."""
-        grounds = {_key(each): each for each in chosen.values()}
+        """Sort the objects, and return each character's ground set, by its `chosen` collection."""
+        collections = {_key(each): each for each in chosen.values()}
         self._first_frame = min((stored(objects[uid]).start_frame for uid in chosen), default=1)
-        self._rendered = rendered(self._scene) if grounds else set()
-        shown = [obj for obj in self._rendered if not obj.hide_render or _blinks(obj)]
+        self._rendered = rendered(self._scene) if collections else set()
+        shown = [obj for obj in self._rendered if not obj.hide_render or _has_keyed_visibility(obj)]
         # A chosen collection may hold a stand-in that does not render, or is in no scene.
-        for collection in filter(None, grounds.values()):
+        for collection in filter(None, collections.values()):
             objects = objects | {obj.session_uid: obj for obj in collection.all_objects}
             self._rendered |= rendered_in(collection)
         self.parts, self.by_part = {}, defaultdict(dict)
-        for uid, obj in objects.items() if grounds else ():
+        for uid, obj in objects.items() if collections else ():
             part = self.parts[uid] = _part(obj)
             self.by_part[part][uid] = obj
         self._ground_sets = {
             key: self._ground_sets.get(key) or GroundSet(Terrain(stand_ins=bool(key)))
-            for key in grounds
+            for key in collections
         }
-        for key, collection in grounds.items():
+        for key, collection in collections.items():
             members = collection.all_objects if collection else shown
             uids, ground_set = {obj.session_uid for obj in members}, self._ground_sets[key]
-            ground_set.still, ground_set.moving = (
-                uids & self.by_part[part].keys() for part in (GROUND, PLATFORM)
-            )
+            ground_set.still = uids & self.by_part[GROUND].keys()
+            ground_set.moving = uids & self.by_part[PLATFORM].keys()
         self._sorted = True
         return {uid: self._ground_sets[_key(each)] for uid, each in chosen.items()}
 
-    def read(self, edits: Edits, graph: Depsgraph, doubt_all: bool) -> bool:
-        """Bring each footing up to date, and say whether any platform is new or gone.
+    def read(self, edits: Edits, graph: Depsgraph, check_all: bool) -> bool:
+        """Bring each ground set up to date, and say whether any platform is new or gone.
 
-        `doubt_all` if the motion of any platform may have been edited, and not only of `edits`.
+        Set `check_all` if the motion of any platform may have been edited, even outside `edits`.
         """
         ground, was_sorted, self._sorted = self.by_part[GROUND], self._sorted, False
         for ground_set in self._ground_sets.values():
@@ -113,21 +116,18 @@ class SceneObjects:
             ground_set.changed = set()
             if was_sorted:
                 ground_set.changed = terrain.keep_only(ground_set.still)
-                due.update(
-                    uid for uid in ground_set.still if not terrain.follows(ground[uid], graph)
-                )
+                due.update(e for e in ground_set.still if not terrain.is_tracking(ground[e], graph))
                 due.update(terrain.deforming if terrain.frame != self._first_frame else ())
                 terrain.frame = self._first_frame
-            ground_set.changed |= terrain.read(
-                [ground[uid] for uid in due], graph, edits.same_shape
-            )
+            objects = [ground[uid] for uid in due]
+            ground_set.changed |= terrain.read(objects, graph, edits.same_shape)
 
         before, movers = self._platforms, self.by_part[PLATFORM]
         stale = {
             uid
             for uid, each in before.items()
             if uid in movers
-            and (doubt_all or uid in edits.objects or each.unreported)
+            and (check_all or uid in edits.objects or each.unreported)
             and each.is_stale(graph, self._first_frame)
         }
         if not (stale or was_sorted):
@@ -147,11 +147,11 @@ class SceneObjects:
 
 
 def is_ground(obj: Object) -> bool:
-    """Whether it is a kind of thing that can be stood on, wherever it is shown."""
+    """Whether an object is a kind of thing that can be stood on, wherever it is shown."""
     return _part(obj) in (GROUND, PLATFORM)
 
 
-def _blinks(obj: Object) -> bool:
+def _has_keyed_visibility(obj: Object) -> bool:
     return bool(changing_channels(obj, ["hide_render"]))
 
 

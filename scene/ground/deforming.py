@@ -13,20 +13,22 @@ from ..reading.motion_sources import changes_place
 from ..reading.surfaces import SolidReader
 
 TIMED_MODIFIERS = "WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"
-SPREAD, MAX_KEYS = 7, 10  # frames looked at: evenly over a range, and at keys within it
+SPREAD_SAMPLES = 7  # frames looked at across a range
+SPREAD_EXPONENT = 1.1  # spaces those unevenly, lest they all fall on the same phase of a wave
+MAX_KEY_SAMPLES = 10  # frames looked at on keys within the range
 
 
 def may_deform(obj: Object) -> bool:
-    """Whether anything could change its shape, or show or hide it, from frame to frame."""
+    """Whether anything could change an object's shape, or show or hide it, from frame to frame."""
     data: Any = obj.data
     is_bare = obj.type == "MESH" and not (obj.modifiers or obj.rigid_body or obj.is_instancer)
     if is_bare and not (data.shape_keys or data.animation_data):  # as thousands of objects are
         return bool(changing_channels(obj, ["hide_render"]))
-    return is_simulated(obj) or any(map(_is_timed, _inputs(obj)))
+    return is_simulated(obj) or any(map(_changes_over_time, _inputs(obj)))
 
 
 def is_simulated(obj: Object) -> bool:
-    """Such a shape depends on every frame before, and so cannot be looked up."""
+    """Whether an object's shape depends on every frame before, and so cannot be looked up."""
     modifier: Any
     for modifier in obj.modifiers:
         canvas = modifier.type == "DYNAMIC_PAINT" and modifier.canvas_settings
@@ -44,7 +46,7 @@ def is_simulated(obj: Object) -> bool:
 
 
 class DeformingGround:
-    """One such object. An edit to it makes a new one."""
+    """A ground object that may deform, and the shape planned on. An edit to it makes a new one."""
 
     def __init__(self, obj: Object, planned: Solids, reader: SolidReader) -> None:
         self.obj, self.planned, self._reader = obj, planned, reader
@@ -52,38 +54,33 @@ class DeformingGround:
         self._seen: tuple[range, dict[int, Solids]] | None = None
 
     def has_seen(self, frames: range) -> bool:
+        """Whether `shapes` can answer for these frames without a scratch scene."""
         return self.simulated or bool(self._seen and self._seen[0] == frames)
 
     def shapes(self, frames: range, scene: Scene) -> dict[int, Solids]:
-        """At some of these frames, in order. Unless it `has_seen` them, this takes a scratch scene.
+        """The object's shape at some of these frames, in order. A simulated one gives none.
 
-        One that is the same as the planned one is that very object.
+        A shape that is the same as `planned` is that very object. Unless it `has_seen` the frames,
+        this takes a scratch scene.
         """
         if not self.has_seen(frames):
-            keys = sorted(
-                {f for each in _inputs(self.obj) for f in key_frames(each) if f in frames}
-            )
-            # Unevenly, lest they all fall on the same phase of a wave.
-            even = frames[0] + np.linspace(0, 1, SPREAD) ** 1.1 * (len(frames) - 1)
-            chosen = sorted(
-                {*keys[:: len(keys) // MAX_KEYS + 1], *even.round().astype(int).tolist()}
-            )
+            every_key = (frame for each in _inputs(self.obj) for frame in key_frames(each))
+            keys = sorted({frame for frame in every_key if frame in frames})
+            shares = np.linspace(0, 1, SPREAD_SAMPLES) ** SPREAD_EXPONENT
+            spread = (frames[0] + shares * (len(frames) - 1)).round().astype(int).tolist()
+            chosen = sorted({*keys[:: len(keys) // MAX_KEY_SAMPLES + 1], *spread})
             read = (each[self.obj] for each in self._reader.read_copies([self.obj], scene, chosen))
             found = zip(chosen, read, strict=True)
-            self._seen = (
-                frames,
-                {f: self.planned if s.same_as(self.planned) else s for f, s in found},
-            )
+            shapes = {f: self.planned if s.same_as(self.planned) else s for f, s in found}
+            self._seen = frames, shapes
         return self._seen[1] if self._seen else {}
 
 
 def _inputs(obj: Object) -> list[ID]:
-    """It, and all that its shape is made from."""
+    """An object, and all the data-blocks that its shape is made from."""
     found: list[Any] = [obj]
     for each in found:
-        found += [
-            other for other in dict.fromkeys(_made_from(each)) if other and other not in found
-        ]
+        found += [e for e in dict.fromkeys(_made_from(each)) if e and e not in found]
     return found
 
 
@@ -98,7 +95,8 @@ def _made_from(block: Any) -> Iterator[Any]:
         yield from (each.target for node in block.nodes for each in references_in(node))
 
 
-def _is_timed(block: Any) -> bool:
+def _changes_over_time(block: Any) -> bool:
+    """Whether a data-block can make a shape change from frame to frame."""
     paths = (path for path, _ in changing_channels(block))
     if isinstance(block, NodeTree):
         return _has_node(block, "GeometryNodeInputSceneTime") or any(paths)

@@ -25,28 +25,30 @@ from ..runtime import runtime
 from .deforming import DeformingGround, may_deform
 from .tiles import tile_size, to_legs
 
-ROOM_TO_STAND = 0.25, 0.5  # legs along its two longest sides: a foot's length, and a stance
-NEAR = 4  # legs from its bounds
-RIGID = 1e-3  # the share by which its scale may vary
+ROOM_TO_STAND = 0.25, 0.5  # legs along a platform's two longest sides: a foot, and a stance
+NEAR_DISTANCE = 4  # legs from a platform's bounds, within which it matters to a body
+SCALE_TOLERANCE = 1e-3  # the share by which a platform's scale may vary and still be rigid
 
 
 class PlatformObject:
-    """An edit to its shape or to its motion makes a new one."""
+    """A moving ground object, with its shape and motion. An edit to either makes a new one."""
 
     def __init__(
         self, obj: Object, scene: Scene, graph: Depsgraph, reader: SolidReader, frame: int
     ) -> None:
-        """One that may deform is taken to keep the shape that it has at this frame."""
+        """An object that may deform is taken to keep the shape that it has at `frame`."""
         self.obj, self._scene, self.reader, self._frame = obj, scene, reader, frame
+        self.unreported = False  # Blender reports no edits to it; `_describe` keeps this current
         self._fingerprint = Fingerprint()
-        self._seen = self._look(graph)
+        self._seen = self._describe(graph)
         self._solids = self._read(graph)
         self.deforming = DeformingGround(obj, self._solids, reader) if may_deform(obj) else None
         self._frames, self._matrices = range(0), np.empty((0, 4, 4))
         self._trees: dict[float, BVHTree] = {}  # by the size of a character's tiles
 
     def is_stale(self, graph: Depsgraph, frame: int) -> bool:
-        before, self._seen = self._seen, self._look(graph)
+        """Whether the object's shape or motion has been edited since the last call."""
+        before, self._seen = self._seen, self._describe(graph)
         if before[0] != self._seen[0] or (self.deforming and frame != self._frame):
             return True
         # Blender reports a mesh as edited when another object only comes to share it.
@@ -60,10 +62,10 @@ class PlatformObject:
             return self.reader.read_copies([obj], scene, [self._frame])[0][obj]
         return self.reader.read([obj], graph)[obj]
 
-    def _look(self, graph: Depsgraph) -> list[Any]:
-        """Its motion, whether it may deform, and then its shape."""
+    def _describe(self, graph: Depsgraph) -> list[Any]:
+        """Describe the object for comparison: its motion, whether it may deform, then its shape."""
         obj = self.obj
-        self.unreported = not obj.evaluated_get(graph).is_evaluated  # are edits to it
+        self.unreported = not obj.evaluated_get(graph).is_evaluated
         shape = obj.data and (obj.data.session_uid, runtime.revisions[obj.data.session_uid])
         animated = animated_channels(obj) if obj.modifiers else ()
         modifiers = (describe(each, animated) for each in obj.modifiers)
@@ -76,6 +78,7 @@ class PlatformObject:
         return needs_scratch(self.obj, "", ())
 
     def matrices(self, frames: range) -> Floats:
+        """The object's (frames, 4, 4) world matrices. Each frame is sampled only once."""
         have = self._frames or range(frames.start, frames.start)
         earlier, later = range(frames.start, have.start), range(have.stop, frames.stop)
         if earlier or later:
@@ -87,7 +90,11 @@ class PlatformObject:
     def moving(
         self, frames: range, body: Placement, leg: float, carries: bool
     ) -> MovingPlatform | None:
-        """Unless it never comes near this body, or is too small for one that it does not carry."""
+        """The object as the core's moving platform, in legs, or None if it does not matter.
+
+        It does not if it never comes near the body, or is too small to stand on and is not known to
+        carry the body.
+        """
         if not self._solids:
             return None
         first = self.matrices(frames[:1])[0]
@@ -101,16 +108,16 @@ class PlatformObject:
             return None
         axes = matrices[:, :3, :3] / scale
         grown = np.linalg.norm(axes, axis=1, keepdims=True)
-        axes = np.where(grown > RIGID, axes / np.maximum(grown, RIGID), axes[0])
+        axes = np.where(grown > SCALE_TOLERANCE, axes / np.maximum(grown, SCALE_TOLERANCE), axes[0])
         origin = matrices[:, :3, 3] / leg
         local = np.einsum("fi,fij->fj", body.origin - origin, axes)
-        near = quat.length(local - np.clip(local, bounds.min(0), bounds.max(0))) < NEAR
+        near = quat.length(local - np.clip(local, bounds.min(0), bounds.max(0))) < NEAR_DISTANCE
         if not near.any():
             return None
         tree, (sx, sy, sz) = self._tree(leg), (leg / scale).tolist()
 
         def cast(point: Sequence[float], way: Sequence[float], length: float) -> float:
-            """The tree is in the object's own space, whose scale may be uneven."""
+            """Cast a ray given in legs. The tree is in object space, whose scale may be uneven."""
             (x, y, z), (a, b, c) = point, way
             a, b, c = a * sx, b * sy, c * sz
             stretch = (a * a + b * b + c * c) ** 0.5
@@ -118,10 +125,11 @@ class PlatformObject:
             return nan if found is None else found / stretch
 
         placement = Placement(body.times, origin, quat.continuous(quat.from_matrix(axes)))
-        return MovingPlatform(placement, near, cast, np.abs(grown - 1).max((1, 2)) > RIGID)
+        resized = np.abs(grown - 1).max((1, 2)) > SCALE_TOLERANCE
+        return MovingPlatform(placement, near, cast, resized)
 
     def firm_triangles(self, solids: Solids, leg: float) -> Floats:
-        """Those of one of its shapes that would bear a foot, in its own space."""
+        """The triangles of one of the object's shapes that would bear a foot, in its own space."""
         axes = self.matrices(range(self._frame, self._frame + 1))[0, :3, :3]
         return solids.firm(None, to_legs(tile_size(leg)) @ axes).within(None).triangles()
 
@@ -142,7 +150,10 @@ class PlatformObject:
 
 
 def follows_a_character(obj: Object) -> bool:
-    """Such as a shadow under its feet, which would otherwise be taken to carry it."""
+    """Whether an object is parented or constrained to a character, as a shadow may be.
+
+    Such an object would otherwise be taken for a platform that carries the character.
+    """
     targets = (getattr(c, "target", None) for each in lineage(obj) for c in constraints_of(each))
     leaders = (*lineage(obj), *filter(None, targets))
     return any(each.type == "ARMATURE" and has_legs(each) for each in leaders)

@@ -16,42 +16,44 @@ from .tiles import Tiles
 
 
 class Terrain:
+    """The solids of some still objects, by `session_uid`. It is false if it has no surface."""
+
     def __init__(self, stand_ins: bool = False) -> None:
         self.reader = SolidReader(stand_ins)
-        self.frame = 1  # at which ground that may deform is walked on
+        self.frame = 1  # the frame at which ground that may deform is walked on
         self.deforming: dict[int, DeformingGround] = {}
-        self._owners: dict[int, Solids] = {}
-        self._tiles = Tiles(lambda: list(self._owners.values()))
+        self._solids: dict[int, Solids] = {}
+        self._tiles = Tiles(lambda: list(self._solids.values()))
         self._unreported: dict[int, tuple[Object, Matrix]] = {}
         self._subdivided: dict[int, tuple[Object, list[int]]] = {}
 
     def __bool__(self) -> bool:
-        return any(self._owners.values())
+        return any(self._solids.values())
 
-    def follows(self, obj: Object, graph: Depsgraph) -> bool:
-        """Whether it has been read, and has not dropped out of Blender's sight since."""
+    def is_tracking(self, obj: Object, graph: Depsgraph) -> bool:
+        """Whether an object has been read, and has not dropped out of Blender's graph since."""
         uid = obj.session_uid
         return uid in self._unreported or (
-            uid in self._owners and obj.evaluated_get(graph).is_evaluated
+            uid in self._solids and obj.evaluated_get(graph).is_evaluated
         )
 
     def resubdivided(self, maximum: int | None = None) -> list[Object]:
-        """Those whose render levels have changed, of the first so many that have any."""
+        """The objects whose render levels have changed, among the first `maximum` that have any."""
         watched = islice(self._subdivided.values(), maximum)
         return [obj for obj, levels in watched if render_levels(obj) != levels]
 
     def keep_only(self, uids: Iterable[int]) -> set[Tile]:
         """Forget all other objects, and give the tiles that this changes."""
-        return self._replace(dict.fromkeys(self._owners.keys() - uids))
+        return self._replace(dict.fromkeys(self._solids.keys() - uids))
 
     def read(
         self, objects: list[Object], graph: Depsgraph, same_shape: Container[int] = ()
     ) -> set[Tile]:
         """Read these objects afresh, and give the tiles that this changes.
 
-        Those of the `same_shape` have at most been moved. Blender reports no edits to objects
-        that are disabled in viewports, and too many to those that deform, so any of those that
-        has been moved is read too.
+        Objects in `same_shape` have at most been moved. Blender reports no edits to objects that
+        are disabled in viewports, and too many to those that deform, so any such object that has
+        been moved is read too.
         """
         moved = (obj for obj, place in self._unreported.values() if obj.matrix_basis != place)
         scene, found = graph.scene.original, {}
@@ -59,7 +61,7 @@ class Terrain:
         resubdivided = self.resubdivided()
         for obj in dict.fromkeys([*objects, *moved, *resubdivided]):
             uid, evaluated = obj.session_uid, obj.evaluated_get(graph)
-            shapes = self._owners[uid].shapes if uid in same_shape and uid in self._owners else []
+            shapes = self._solids[uid].shapes if uid in same_shape and uid in self._solids else []
             if may_deform(obj):
                 deforming.append(obj)
             elif not evaluated.is_evaluated:
@@ -72,29 +74,29 @@ class Terrain:
         if copied := copied + deforming + hidden:
             found |= self.reader.read_copies(copied, scene, [self.frame])[0]
         stale = self._replace({obj.session_uid: each for obj, each in found.items()})
-        self._subdivided |= {
-            e.session_uid: (e, levels) for e in found if (levels := render_levels(e))
-        }
+        for obj in found:
+            if levels := render_levels(obj):
+                self._subdivided[obj.session_uid] = obj, levels
         for obj in hidden + deforming:
             self._unreported[obj.session_uid] = obj, obj.matrix_basis.copy()
         for obj in deforming:
             uid = obj.session_uid
-            self.deforming[uid] = DeformingGround(obj, self._owners[uid], self.reader)
+            self.deforming[uid] = DeformingGround(obj, self._solids[uid], self.reader)
         return stale
 
     def probe(self, leg: float, used: set[Tile]) -> Probe:
         """A probe in gait units, which notes in `used` the tiles that it has read."""
         return self._tiles.probe(leg, used)
 
-    def _replace(self, owners: dict[int, Solids] | dict[int, None]) -> set[Tile]:
+    def _replace(self, solids: dict[int, Solids] | dict[int, None]) -> set[Tile]:
         changed: list[Solids] = []
-        for uid, new in owners.items():
-            old = self._owners.pop(uid, None)
+        for uid, new in solids.items():
+            old = self._solids.pop(uid, None)
             self._unreported.pop(uid, None)
             self.deforming.pop(uid, None)
             self._subdivided.pop(uid, None)
             same = old and new and old.same_as(new)
             changed += () if same else filter(None, (old, new))
             if new is not None:
-                self._owners[uid] = old if same else new
+                self._solids[uid] = old if same else new
         return self._tiles.forget(Solids.joined(changed)) if changed else set()

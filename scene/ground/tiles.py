@@ -12,35 +12,40 @@ from ...core.ground.raycast import THIN, BatchProbe, Probe
 from ...core.maths.arrays import Floats
 from ..reading.surfaces import search_tree
 
-TILE, NOMINAL_TILE = 6, 8  # legs across: at least, and as foliage is judged
-DENSE, CELLS = 1000, 8  # a tile with more triangles than this is searched in so many cells across
-MAX_TRIANGLES = 500_000  # that are kept in the trees of such cells
+MIN_TILE = 6  # the least width of a tile, in legs
+NOMINAL_TILE = 8  # the width in legs that a tile is taken to have when foliage is judged
+DENSE_TRIANGLES = 1000  # a tile with more triangles is split into cells
+CELLS = 8  # cells along each side of a dense tile
+MAX_TRIANGLES = 500_000  # the most triangles that are kept in the trees of cells
 DOWN = (0.0, 0.0, -1.0)
 
 RayCast = Callable[..., Any]  # as `BVHTree.ray_cast`, from a tile's corner
 
 
 def tile_size(leg: float) -> float:
-    return 2.0 ** ceil(log2(TILE * leg))
+    """The side of a tile in world units, for a leg of this length. It is a power of two."""
+    return 2.0 ** ceil(log2(MIN_TILE * leg))
 
 
 def to_legs(size: float) -> Floats:
-    """(3, 3) from the world to the leg that stands for all whose tiles are of this size."""
+    """The (3, 3) scale from the world to the nominal leg of all who use tiles of this size."""
     return np.eye(3) * NOMINAL_TILE / size
 
 
 class Tiles:
+    """A search tree for each square tile of the ground, built when a ray first falls in it."""
+
     def __init__(self, solids: Callable[[], list[Solids]]) -> None:
         self._solids = solids
-        self._scenes: dict[Tile, RayCast] = {}
+        self._casts: dict[Tile, RayCast] = {}
         self._cells: dict[tuple[Tile, float, float], RayCast] = {}
-        self._in_cells = 0  # triangles
-        self._whole: Solids | None = None
+        self._cell_triangles = 0
+        self._joined: Solids | None = None
 
     def forget(self, changed: Solids) -> set[Tile]:
         """Drop the tiles that these solids, which have come or gone, reach into, and give them."""
-        self._whole, stale = None, set(filter(changed.touches, self._scenes))
-        self._scenes = {tile: cast for tile, cast in self._scenes.items() if tile not in stale}
+        self._joined, stale = None, set(filter(changed.touches, self._casts))
+        self._casts = {key: cast for key, cast in self._casts.items() if key not in stale}
         self._cells = {key: cast for key, cast in self._cells.items() if key[0] not in stale}
         return stale
 
@@ -84,24 +89,25 @@ class Tiles:
         return probe
 
     def _cast(self, tile: Tile) -> RayCast:
-        if tile in self._scenes:
-            return self._scenes[tile]
-        self._whole = self._whole or Solids.joined(self._solids())
+        """The function that casts rays in a tile. A dense tile gets a tree for each cell."""
+        if tile in self._casts:
+            return self._casts[tile]
+        self._joined = self._joined or Solids.joined(self._solids())
         size, column, row = tile
-        bunches = self._whole.firm(tile, to_legs(size)).within(tile)
+        bunches = self._joined.firm(tile, to_legs(size)).within(tile)
         # From the tile's own corner, since a tree holds only single precision.
         corner, across = (column * size, row * size, 0), size / CELLS
 
         def in_cells(start: tuple[float, ...], way: tuple[float, ...], length: float) -> Any:
             key = _, x, y = tile, start[0] // across, start[1] // across
             if key not in self._cells:
-                if self._in_cells > MAX_TRIANGLES:
-                    self._cells, self._in_cells = {}, 0
+                if self._cell_triangles > MAX_TRIANGLES:
+                    self._cells, self._cell_triangles = {}, 0
                 near = bunches.triangles((across, column * CELLS + int(x), row * CELLS + int(y)))
                 self._cells[key] = search_tree(near - corner).ray_cast
-                self._in_cells += len(near)
+                self._cell_triangles += len(near)
             return self._cells[key](start, way, length)
 
-        sparse = bunches.triangle_count <= DENSE
+        sparse = bunches.triangle_count <= DENSE_TRIANGLES
         cast = search_tree(bunches.triangles() - corner).ray_cast if sparse else in_cells
-        return self._scenes.setdefault(tile, cast)
+        return self._casts.setdefault(tile, cast)

@@ -20,7 +20,12 @@ from ..ground.classify import GroundSet
 from ..motion.inputs import Animation, Sliders, read_animation, read_options, read_settings
 from ..motion.plan_cache import PlanCache
 from ..motion.pose_cache import PoseCache
-from ..motion.targets import TARGETS, Carrying, TargetSampler, TargetSource, find_target_sources
+from ..motion.targets import (
+    TARGETS,
+    TargetCarrier,
+    TargetSampler,
+    find_target_sources,
+)
 from ..motion.user_torso import read_torso
 from ..paths.follower import PathFollower, Routes
 from ..reading.fingerprint import Fingerprint
@@ -38,18 +43,22 @@ from .renames import follow_renames
 
 
 class Character:
-    """`SceneState` calls the `read_` methods after an edit. Each says if anything changed."""
+    """One live armature with its caches.
+
+    `SceneState` calls the `read_` methods after an edit. All but `read_rig` return whether anything
+    changed.
+    """
 
     def __init__(self, obj: Object, scene: Scene, routes: Routes) -> None:
         self.obj, self._scene = obj, scene
         self.follower = PathFollower(obj, scene, routes)
         self.error = ""  # completes a sentence that starts with its name
         self.settings_edited = True
-        self.shown = True  # or else disabled in viewports, and posed only for renders
+        self.shown = True  # False if disabled in viewports: it is then posed only for renders
         self.scrubbed_to: float | None = None  # a phase that the viewport shows instead
         self.pin_objects: list[Object] = []
 
-        # What has been read. It has a `pose_cache` only if all of that could be.
+        # What has been read. There is a `pose_cache` only if all the reading succeeded.
         self.model: RigModel | None = None
         self.writer: PoseWriter | None = None
         self.animation: Animation | None = None
@@ -65,7 +74,7 @@ class Character:
         self._pin_signatures: list[Any] = []
         self._styles: tuple[Style, ...] = ()
         self._start_inputs: object = None  # what `_first_frame` was found from
-        self._first_frame = 0  # of the walk
+        self._first_frame = 0  # the first frame of the walk
         self._ever_posed = False
         self._rig_is_newer = False  # the rig has been read since the motion was
 
@@ -74,7 +83,7 @@ class Character:
         return self.pose_cache.plan_cache if self.pose_cache else None
 
     def waits_at(self, frame: float) -> bool:
-        """Whether it can be posed only once Blender has evaluated the frame."""
+        """Whether the character can be posed only once Blender has evaluated this frame."""
         early = frame < self._first_frame and self.plan_cache.samples.holds_its_place(frame)
         return early or bool(self.animation.contested) or not self.shown
 
@@ -89,9 +98,9 @@ class Character:
     def ground_changed(self, tiles: set[Tile]) -> bool:
         """Drop the plan if it used any of these ground tiles, and say whether it did."""
         self.follower.ground_changed(tiles)
-        if stood := bool(self.plan_cache and tiles & self.plan_cache.tiles):
+        if used := bool(self.plan_cache and tiles & self.plan_cache.tiles):
             self.plan_cache.ground_changed()
-        return stood
+        return used
 
     def skin_moved(self, meshes: Iterable[Object]) -> bool:
         """Whether a skinned mesh has moved since the rig was measured.
@@ -109,7 +118,7 @@ class Character:
             self._rig_is_newer = True
         except FootfallError as error:
             self.model = None
-            self._break(error)
+            self._fail(error)
 
     def read_motion(self, graph: Depsgraph, ground: GroundSet, timing: object) -> bool:
         """Drop what edits have made stale, and say whether there were any.
@@ -123,7 +132,7 @@ class Character:
         try:
             styles = styles_of(obj)
         except FootfallError as error:
-            return self._break(error)
+            return self._fail(error)
         root_control = self.model.retarget.root_control
         motion = self._fingerprint.take(obj, root_control, graph, but=stored(obj).path.guide)
         motion += ground.terrain, timing, self.follower.inputs(graph, edited)
@@ -132,23 +141,23 @@ class Character:
             migrate(obj, scene, root_control, self._lead_in)
         # With its bones left to the user, posing the torso changes nothing else that is read here.
         edited |= self._rig_is_newer and bool(self.plan_cache and self.plan_cache.options.torso)
-        if (moved or self._rig_is_newer) and (self._claim_bones() or moved):
+        if (moved or self._rig_is_newer) and (self._take_over_bones() or moved):
             self.pose_cache = None
             try:
                 self.follower.find_route(graph, ground.terrain, self.model.body)
             except FootfallError as error:
-                return self._break(error)
+                return self._fail(error)
             self.animation = read_animation(obj, root_control, self._animated, self.writer.channels)
         elif styles is self._styles and not edited:
             return False
         if styles is not self._styles:
             self._styles = styles
             add_weights(obj)
-        self._take_sliders(read_settings(obj, self.animation, styles), ground, moved)
+        self._apply_sliders(read_settings(obj, self.animation, styles), ground, moved)
         return True
 
-    def _take_sliders(self, sliders: Sliders, ground: GroundSet, moved: bool) -> None:
-        """Pass them to the caches, or make new caches if more than the sliders has changed."""
+    def _apply_sliders(self, sliders: Sliders, ground: GroundSet, moved: bool) -> None:
+        """Pass the sliders to the caches, or make new caches if more than sliders has changed."""
         obj, scene, own, model = self.obj, self._scene, stored(self.obj), self.model
         start_inputs = own.start_frame, own.lead_in, sliders.jumps
         if moved or start_inputs != self._start_inputs:
@@ -170,28 +179,26 @@ class Character:
         return lead_in(self.obj, root_control, self._scene, sources, keyed)
 
     def read_facing(self, graph: Depsgraph, ground: GroundSet, timing: object) -> bool:
-        """Turn to a character that it faces, if that one's route is new. All must be known."""
+        """Turn to a faced character whose route is new. Call once every route is known."""
         try:
-            if not self.follower.face_afresh():
+            if not self.follower.update_facing():
                 return False
         except FootfallError as error:
-            return self._break(error)
+            return self._fail(error)
         self.pose_cache, self.settings_edited = None, True
         return self.read_motion(graph, ground, timing)
 
     def read_targets(
-        self, graph: Depsgraph, characters: Mapping[int, Carrying], look_again: bool
+        self, graph: Depsgraph, characters: Mapping[int, TargetCarrier], look_again: bool
     ) -> bool:
-        """Look for edits to its targets. Unless told to `look_again`, they are the same objects."""
+        """Look for edits to the targets. Without `look_again`, they are the same objects."""
         if not (self.pose_cache and (self.targets or look_again)):
             return False
-        sources: dict[str, TargetSource] = {
-            name: sampler.source for name, sampler in self.targets.items()
-        }
+        sources = {name: sampler.source for name, sampler in self.targets.items()}
         try:
             sources = find_target_sources(self.obj, characters) if look_again else sources
         except FootfallError as error:
-            return self._break(error)
+            return self._fail(error)
         targets, start = {}, self._first_frame
         for name, source in sources.items():
             old = self.targets.get(name)
@@ -203,7 +210,7 @@ class Character:
         return changed
 
     def read_pins(self, look_again: bool) -> bool:
-        """Read its pins if one has been moved, or if told to `look_again`."""
+        """Read the pins if one has been moved, or if told to `look_again`."""
         signatures = list(map(signature, self.pin_objects))
         if not self.plan_cache or (signatures == self._pin_signatures and not look_again):
             return False
@@ -211,8 +218,8 @@ class Character:
         pins = {each.session_uid: read_pin(each, self._scene) for each in self.pin_objects}
         return self.plan_cache.change_pins(pins)
 
-    def _claim_bones(self) -> bool:
-        """Take over the bones that Footfall poses, and say whether they are other than before."""
+    def _take_over_bones(self) -> bool:
+        """Take over the bones that Footfall poses, and say whether the pose writer is new."""
         obj, retarget, self._rig_is_newer = self.obj, self.model.retarget, False
         writer = self.writer
         if writer and not (writer.retarget is retarget and writer.fits(obj)):
@@ -225,7 +232,7 @@ class Character:
         apply_overrides(obj, self.overrides)
         return changed
 
-    def _break(self, error: FootfallError) -> bool:
+    def _fail(self, error: FootfallError) -> bool:
         """Keep the message for the panel, and read everything afresh until it is mended."""
         self.error, self.pose_cache, self.targets, self._motion = str(error), None, {}, []
         return True
@@ -233,15 +240,15 @@ class Character:
     def pose_early(self, frame: int, untouched: bool) -> None:
         """Write the pose before Blender evaluates the frame. That is cheap, but loses to bone keys.
 
-        It is `untouched` if its bones are as they were last written.
+        `untouched` says that the bones are as they were last written.
         """
         pose_cache = self.pose_cache
         if not pose_cache or self.settings_edited or self.waits_at(frame):
             return
-        held = untouched and frame <= self.follower.keyed_for and pose_cache.held_at(frame)
-        if held and self.obj.mode != "EDIT":
+        cached = untouched and frame <= self.follower.keyed_for and pose_cache.held_at(frame)
+        if cached and self.obj.mode != "EDIT":
             self.error = ""
-            self.writer.advance(self.obj, *held)
+            self.writer.advance(self.obj, *cached)
         elif pose := self.pose_for(frame):
             self.writer.write(self.obj, *pose)
 
@@ -274,9 +281,8 @@ class Character:
         evaluated = self.obj.evaluated_get(graph)
         if self.writer.differs(evaluated, *pose):
             if graph.mode == "RENDER":
-                copy_animated_values(
-                    self.obj, evaluated, {path for path, _ in self.animation.channels}
-                )
+                paths = {path for path, _ in self.animation.channels}
+                copy_animated_values(self.obj, evaluated, paths)
             self.writer.write(self.obj, *pose)
 
 

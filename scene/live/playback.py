@@ -16,24 +16,23 @@ from ..blender.render_thread import (
 from ..blender.scratch import flush_depsgraph
 from ..reading.visible_objects import has_live_characters
 from ..runtime import runtime
-from .registry import (
-    characters_of,
-    give_back,
-)
+from .registry import characters_of, give_back
 from .scene_state import SceneState
 
 
 def refresh(scene: Scene, graph: Depsgraph) -> None:
     """Take in any edits, and show the pose that they lead to."""
     _after_evaluation(scene, graph, playing=False)
-    if not (
-        scene.session_uid in runtime.locked_scenes or runtime.in_scratch or render_owns_state()
-    ):
+    locked = scene.session_uid in runtime.locked_scenes
+    if not (locked or runtime.in_scratch or render_owns_state()):
         _lock_interface(scene.original)
 
 
 def _lock_interface(scene: Scene) -> None:
-    """As Set Up does, for a scene that got its characters from another or shows one in a strip."""
+    """Turn on Lock Interface, as Set Up does, in a scene that shows live characters.
+
+    This is for a scene that got its characters from another, or shows that other in a strip.
+    """
     _, *shown = scenes_shown_by(scene, strips=True)
     others = (each for each in shown if each.render.use_lock_interface)
     if characters_of(scene) or any(map(has_live_characters, others)):
@@ -43,6 +42,7 @@ def _lock_interface(scene: Scene) -> None:
 
 
 def before_frame(scene: Scene, _graph: Any) -> None:
+    """Before Blender evaluates a whole frame, pose every character that can be posed early."""
     state, frame = runtime.scenes.get(scene.session_uid), scene.frame_current_final
     if not state or runtime.in_scratch or render_owns_state():
         return
@@ -57,6 +57,7 @@ def before_frame(scene: Scene, _graph: Any) -> None:
 
 
 def after_frame(scene: Scene, graph: Depsgraph) -> None:
+    """After Blender evaluates a frame, take in edits and pose the characters that had to wait."""
     _after_evaluation(scene, graph, playing=True)
 
 
@@ -71,21 +72,15 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
     if runtime.missed_edits and graph.mode != "RENDER":
         runtime.forget_all()
     scene = scene.original
-    state = runtime.scenes.get(scene.session_uid) or runtime.scenes.setdefault(
-        scene.session_uid, SceneState(scene)
-    )
+    if not (state := runtime.scenes.get(scene.session_uid)):
+        state = runtime.scenes.setdefault(scene.session_uid, SceneState(scene))
+    in_viewport = graph.mode != "RENDER"
     # Two windows on two scenes would take a shared guide from each other without end.
-    if (
-        state.routes.overruled
-        and graph.mode != "RENDER"
-        and (playing or scene == bpy.context.scene)
-    ):
+    if state.routes.guide_taken and in_viewport and (playing or scene == bpy.context.scene):
         state.reclaim_guides()
     with flush_depsgraph(graph):
         # Nothing is edited during a render, and its meshes are subdivided differently.
-        affected = (
-            state.apply_edits(graph, playing) if state.outdated or graph.mode != "RENDER" else set()
-        )
+        affected = state.apply_edits(graph, playing) if state.outdated or in_viewport else set()
         frame = scene.frame_current_final
         posed_early = playing and not frame % 1
         poses = {
@@ -100,7 +95,10 @@ def _after_evaluation(scene: Scene, graph: Depsgraph, playing: bool) -> None:
 
 
 def around_undo(*_: Any) -> None:
-    """An undo replaces every data-block. It does report the meshes that it changes."""
+    """Forget every scene, since an undo replaces every data-block.
+
+    Rig models are kept, since an undo does report the meshes that it changes.
+    """
     runtime.forget_scenes()
 
 
@@ -116,7 +114,10 @@ def after_load(*_: Any) -> None:
 
 
 def before_render(scene: Scene, *_: Any) -> None:
-    """A scene that no window shows has never been planned, or not since it was edited."""
+    """Have the main thread plan each scene of a render that is not ready for it.
+
+    A scene that no window shows has never been planned, or not since it was edited.
+    """
     shown = {each.scene for manager in bpy.data.window_managers for each in manager.windows}
     for each in () if runtime.in_scratch else scenes_shown_by(scene):
         state = runtime.scenes.get(each.session_uid)
@@ -126,7 +127,7 @@ def before_render(scene: Scene, *_: Any) -> None:
 
 
 def _prepare_for_render(scene: Scene) -> None:
-    """On the viewport's meshes, as if it were played."""
+    """Plan a scene's characters on the viewport's meshes, as if it were played."""
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     layer.update()
     if state := runtime.scenes.get(scene.session_uid):

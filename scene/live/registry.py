@@ -13,7 +13,7 @@ from .character import Character
 
 
 def character_of(obj: Object, scene: Scene) -> Character | None:
-    """As the handlers last saw it."""
+    """An object's live character in a scene, as the handlers last saw it, or None."""
     state = runtime.scenes.get(scene.session_uid)
     return state.characters.get(obj.session_uid) if state else None
 
@@ -24,6 +24,7 @@ def characters_of(scene: Scene) -> list[Character]:
 
 
 def settings_edited(obj: Object) -> None:
+    """Have a character's settings read again at the next evaluation."""
     match_library(obj)
     for state in runtime.scenes.values():
         if character := state.characters.get(obj.session_uid):
@@ -31,11 +32,13 @@ def settings_edited(obj: Object) -> None:
 
 
 def ground_chosen() -> None:
+    """Have every scene's objects sorted again, after a ground setting has changed."""
     for state in runtime.scenes.values():
         state.outdated = True
 
 
 def pose_cache_of(obj: Object, scene: Scene) -> PoseCache:
+    """A live character's pose cache. Raises an error that says why if it has none."""
     character = character_of(obj, scene)
     if not character:
         raise FootfallError("is not live. Press Set Up first.")
@@ -57,6 +60,7 @@ def scrub(obj: Object, scene: Scene, phase: float | None) -> None:
 
 
 def switched(obj: Object) -> None:
+    """Take in that a character has been turned on or off. If off, it gets its own pose back."""
     for state in runtime.scenes.values():
         state.outdated = True
         state.characters.pop(obj.session_uid, None)
@@ -65,5 +69,6 @@ def switched(obj: Object) -> None:
 
 
 def give_back(obj: Object) -> None:
+    """Restore the pose and the rig settings that an armature had before it was live."""
     take_over(obj, ())
     apply_overrides(obj, ())

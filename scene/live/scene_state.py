@@ -12,11 +12,14 @@ from ..runtime import runtime
 from .character import Character
 from .renames import follow_renames
 
-POLLED = 32  # subdivided meshes that are checked on every frame. All are, after any edit
+MAX_POLLED = 32  # subdivided meshes that are checked on every frame. All are, after any edit
+# Characters through which a target's motion is passed on: a hand may follow a head that looks at a
+# third character, and no chain is longer.
+MAX_TARGET_CHAIN = 2
 
 
 class SceneState:
-    """Objects are known by their `session_uid`, which outlasts renaming."""
+    """One scene's characters, routes and ground. Objects are known by their `session_uid`."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
@@ -24,7 +27,7 @@ class SceneState:
         self.outdated = True  # objects have come or gone, or been turned on or off
         self.maybe_edited = True  # something may have been edited that Blender will not mention
         self.routes = Routes()
-        self._disabled: dict[int, Object] = {}  # those that are set up but not live
+        self._disabled: dict[int, Object] = {}  # the armatures that are set up but not live
         self._scene_objects = SceneObjects(scene)
         self._ground_sets: dict[int, GroundSet] = {}
         self._pending: set[str] | None = None
@@ -32,30 +35,37 @@ class SceneState:
         self._unreported: list[object] = []
 
     def reclaim_guides(self) -> None:
-        self.routes.overruled, self.maybe_edited = False, True
+        """Have any guides that another scene has keyed be keyed for this one again."""
+        self.routes.guide_taken, self.maybe_edited = False, True
         for character in self.characters.values():
             character.follower.reclaim()
 
     def is_ready_to_render(self) -> bool:
-        return not (self.outdated or self.routes.overruled or self._scene_objects.is_resubdivided())
+        """Whether a render can use what has been planned without reading the scene again."""
+        return not (
+            self.outdated or self.routes.guide_taken or self._scene_objects.is_resubdivided()
+        )
 
     def check_pending_edits(self) -> bool:
-        """Before any pose is written for a frame change: whether nothing has been edited."""
+        """Note the pending edits, and return True if there are none. Call before a frame change.
+
+        No pose may have been written for that frame yet.
+        """
         self._pending = pending_edits(self._scene)
         return self._pending == set()
 
     def apply_edits(self, graph: Depsgraph, playing: bool) -> set[Character]:
-        """Take in the updates that Blender has just evaluated, and give who they affect."""
+        """Take in the updates that Blender has just evaluated; return the characters affected."""
         pending, self._pending = self._pending, None
         self.outdated |= graph.id_type_updated("COLLECTION")
         if playing and pending == set() and self._nothing_changed():
             return set()
         self.maybe_edited, edits = False, self._read_edits(graph, playing, bool(pending))
         scene_objects, unsure = self._scene_objects, playing or bool(runtime.polled_fingerprints)
-        self.outdated |= graph.id_type_updated("MATERIAL") and scene_objects.forget_if_restyled()
-        if rescanned := self.outdated or (
-            bool(self.characters) and scene_objects.is_missorted(edits)
-        ):
+        if graph.id_type_updated("MATERIAL"):
+            self.outdated |= scene_objects.forget_if_substances_changed()
+        rescanned = self.outdated or (bool(self.characters) and scene_objects.is_missorted(edits))
+        if rescanned:
             self._rescan()
         rebuilt = scene_objects.read(edits, graph, unsure or graph.id_type_updated("ACTION"))
 
@@ -82,7 +92,7 @@ class SceneState:
             return False
         try:
             same = self._read_unreported() == self._unreported
-            return same and not self._scene_objects.is_resubdivided(POLLED)
+            return same and not self._scene_objects.is_resubdivided(MAX_POLLED)
         except ReferenceError:  # a text has been deleted
             return False
 
@@ -94,13 +104,13 @@ class SceneState:
         return frame_rate(self._scene), self._scene.unit_settings.scale_length
 
     def _read_edits(self, graph: Depsgraph, playing: bool, pending: bool) -> Edits:
-        """With nobody live, it still matters that a mesh is reshaped or a bone renamed."""
+        """The edited objects. With no character live, reshaped meshes and renames still matter."""
         renamed = self._disabled and not playing and graph.id_type_updated("ARMATURE")
         if not (self.characters or renamed or graph.id_type_updated("MESH")):
             return Edits()
         scene_objects = self._scene_objects
-        believed = scene_objects.is_scenery if pending else scene_objects.holds_still
-        edits = read_edits(graph, believed if playing else None)
+        trusted = scene_objects.may_be_ground if pending else scene_objects.is_static_ground
+        edits = read_edits(graph, trusted if playing else None)
         for uid in edits.objects.keys() & self._disabled if renamed and not self.outdated else ():
             follow_renames(self._disabled[uid])
         return edits
@@ -108,7 +118,10 @@ class SceneState:
     def _update_motion(
         self, graph: Depsgraph, playing: bool, suspects: set[int | None], rescanned: bool
     ) -> set[Character]:
-        """`suspects` are those whose rig or skin may have been edited."""
+        """Have each character read its rig and motion, and return those that changed.
+
+        `suspects` are the characters whose rig or skin may have been edited.
+        """
         affected, timing = set(), self._timing
         self.routes.watcher.expire()
         for uid, character in self.characters.items():
@@ -136,6 +149,7 @@ class SceneState:
     def _update_targets(
         self, graph: Depsgraph, affected: set[Character], edits: bool
     ) -> set[Character]:
+        """Have each character read its targets, and return those whose targets changed."""
         characters, look_again = self.characters, edits or bool(affected)
         changed = {
             each
@@ -143,8 +157,7 @@ class SceneState:
             if (each.targets or each in affected or (edits and each.has_targets))
             and each.read_targets(graph, characters, look_again)
         }
-        # A hand may follow a head that looks at a third character, and no chain is longer.
-        for _ in range(2 if affected or changed else 0):
+        for _ in range(MAX_TARGET_CHAIN if affected or changed else 0):
             moved = affected | changed
             for each in characters.values():
                 if any(sampler.source.carrier in moved for sampler in each.targets.values()):
@@ -155,7 +168,7 @@ class SceneState:
     def _rescan(self) -> None:
         """Find who is live, and sort the scene's other objects for them."""
         self.outdated = False
-        objects, homes = visible_objects(self._scene)
+        objects, instanced_in = visible_objects(self._scene)
         rigs = {uid: obj for uid, obj in objects.items() if obj.type == "ARMATURE"}
         set_up = {uid: obj for uid, obj in rigs.items() if stored(obj).format}
         for obj in set_up.values():
@@ -170,7 +183,7 @@ class SceneState:
         for uid in self.routes.keys() - self.characters.keys():
             del self.routes[uid]
         chosen = {
-            uid: stored(each.obj).ground.collection or homes.get(uid)
+            uid: stored(each.obj).ground.collection or instanced_in.get(uid)
             for uid, each in self.characters.items()
         }
         self._ground_sets = self._scene_objects.sort(objects, chosen)

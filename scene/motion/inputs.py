@@ -22,40 +22,43 @@ class Animation:
     """What is keyed or driven on the armature and its parents."""
 
     channels: frozenset[Channel]
-    contested: frozenset[Channel]  # those that Footfall writes too
-    overridden: list[str]  # the actions that key them
-    on_the_spot: bool
-    turned: bool
+    contested: frozenset[Channel]  # the animated channels that Footfall writes too
+    overridden: list[str]  # the names of the actions that key the contested channels
+    on_the_spot: bool  # nothing moves the character
+    turned: bool  # something turns the character
 
 
 @dataclass(frozen=True)
 class Sliders:
-    still: dict[Setting, float]  # those that are not keyed or driven
-    styles: tuple[tuple[Style, Setting], ...]  # each with its weight
-    jumps: tuple[tuple[int, float], ...] = ()  # the frame and the height in metres
+    """A character's settings, as far as they can be read without sampling."""
+
+    still: dict[Setting, float]  # the sliders that are not keyed or driven
+    styles: tuple[tuple[Style, Setting], ...]  # each style, with the setting that is its weight
+    jumps: tuple[tuple[int, float], ...] = ()  # each jump's frame, and its height in metres
 
 
 @dataclass(frozen=True)
 class MotionOptions:
-    """A change to any of these means sampling again."""
+    """The choices that decide what is sampled. A change to any of them means sampling again."""
 
-    start_frame: int  # the first of the walk
-    lead_in: int  # the frames by which that is before the Start Frame
-    moves_earlier: bool  # its object may move in the scene's frames before the walk
+    start_frame: int  # the first frame of the walk
+    lead_in: int  # the frames by which the walk begins before the Start Frame
+    moves_earlier: bool  # the object may move in the scene's frames before the walk
     frame_rate: float
     metres_a_unit: float
     real_height: float
     face_travel: bool
     on_the_spot: bool
-    blends: bool  # with the pose under ours
-    keyed: tuple[Setting, ...]
-    sampled: frozenset[Channel]
-    torso: tuple[TorsoBone, ...]  # the user's pose of it, if targets are aimed from that
+    blends: bool  # our pose is blended with the pose under it
+    keyed: tuple[Setting, ...]  # the settings that are keyed or driven
+    sampled: frozenset[Channel]  # the channels to sample on every frame
+    torso: tuple[TorsoBone, ...]  # the user's pose of the torso, if targets are aimed from it
 
 
 def read_animation(
     obj: Object, root_control: str, channels: frozenset[Channel], ours: frozenset[Channel]
 ) -> Animation:
+    """Read what animates a character. `channels` are all that are animated, `ours` those posed."""
     actions = {action.name for key, action in keyed_channels(obj).items() if key in ours}
     return Animation(
         channels,
@@ -67,6 +70,7 @@ def read_animation(
 
 
 def read_settings(obj: Object, animation: Animation, styles: tuple[Style, ...]) -> Sliders:
+    """Read a character's unanimated sliders, its styles and its jumps."""
     weighted, entries = [], stored(obj).styles
     for style in (each for each in styles if each.name in entries):
         # The interface keys a weight by its place, and a script is likely to by its name.
@@ -87,6 +91,7 @@ def read_options(
     first: int,
     torso: tuple[TorsoBone, ...],
 ) -> MotionOptions:
+    """Work out a character's motion options, for a walk that begins on frame `first`."""
     own, still = stored(obj), sliders.still
     every = *SETTINGS, *(weight for _, weight in sliders.styles)
     keyed = tuple(each for each in every if each not in still)

@@ -24,7 +24,7 @@ from ..rig.pose_writer import PoseWriter
 TARGETS = ("look_at", "left_hand", "right_hand")
 
 
-class Carrying(Protocol):
+class TargetCarrier(Protocol):
     """What a target needs of the live character that carries it."""
 
     obj: Object
@@ -36,25 +36,26 @@ class Carrying(Protocol):
 
 
 class TargetSource(NamedTuple):
+    """What a target is: an object or a bone, and the live character that carries it, if any."""
+
     obj: Object
     bone: str  # or empty, for the object's origin
-    carrier: Carrying | None  # a live character, whose pose Blender cannot be asked for
-    held_by: str  # the bone of that character to which it is fixed
-    writer: PoseWriter | None  # that character's
+    carrier: TargetCarrier | None  # a live character, whose pose Blender cannot be asked for
+    held_by: str  # the carrier's bone to which the target is fixed
+    writer: PoseWriter | None  # the carrier's pose writer
 
 
 class TargetSampler:
-    """One target, from the character's Start Frame on. An edit to it makes a new one."""
+    """Samples one target from the character's first frame on. An edit to it makes a new one."""
 
     def __init__(self, source: TargetSource, scene: Scene, start: int, graph: Depsgraph) -> None:
         self.source, self._scene, self.start = source, scene, start
         self._points = np.empty((0, 3))  # in the world, or else in the carrier's rest pose
+        carrier = source.carrier
         self._on_bone = (
-            bool(source.carrier)
-            and source.bone == source.held_by
-            and source.obj == source.carrier.obj
+            bool(carrier) and source.bone == source.held_by and source.obj == carrier.obj
         )
-        self._rig = rig = source.obj if source.bone else source.carrier and source.carrier.obj
+        self._rig = rig = source.obj if source.bone else carrier and carrier.obj
         self._unkeyed: list[bool] = []
         if rig and not self._on_bone:
             paths = {path.rpartition(".")[0] for path, _ in animated_channels(rig)}
@@ -63,12 +64,14 @@ class TargetSampler:
                 b.path_from_id() not in paths and b.name not in ours for b in rig.pose.bones
             ]
         self._fingerprint = Fingerprint()
-        self._seen = self._look(graph)
+        self._seen = self._describe(graph)
 
     def is_stale(self, graph: Depsgraph) -> bool:
-        return self._look(graph) != self._seen
+        """Whether the target has been edited since this sampler was made."""
+        return self._describe(graph) != self._seen
 
     def prepare(self, last: int) -> None:
+        """Sample the target at least as far as the frame `last`."""
         have, needed = len(self._points), last + 1 - self.start
         if have < needed:
             frames = range(self.start + have, self.start + max(needed, 2 * have))
@@ -76,13 +79,13 @@ class TargetSampler:
             self._points = np.vstack([self._points, points])
 
     def places(self, frames: range, heeded: tuple[str, ...]) -> Floats:
-        """(frames, 3) in the world. `heeded` are the carrier's own targets that move it."""
+        """The target's (frames, 3) positions in the world.
+
+        `heeded` names those of the carrier's own targets that are allowed to move it.
+        """
         self.prepare(frames[-1])
-        points, carrier = (
-            self._points[frames.start - self.start :][: len(frames)],
-            self.source.carrier,
-        )
-        if not carrier:
+        points = self._points[frames.start - self.start :][: len(frames)]
+        if not (carrier := self.source.carrier):
             return points
         try:
             if not carrier.pose_cache:
@@ -91,7 +94,7 @@ class TargetSampler:
         except FootfallError as error:
             raise FootfallError(f'has a target on "{carrier.obj.name}", which {error}') from None
 
-    def _look(self, graph: Depsgraph) -> list[Any]:
+    def _describe(self, graph: Depsgraph) -> list[Any]:
         obj, bone = self.source[:2]
         parts: list[Any] = [obj.data.bones[bone].head_local.copy()] if bone else []
         if not self._on_bone:
@@ -123,24 +126,28 @@ class TargetSampler:
         return np.array(points)
 
 
-def find_target_sources(obj: Object, characters: Mapping[int, Carrying]) -> dict[str, TargetSource]:
+def find_target_sources(
+    obj: Object, characters: Mapping[int, TargetCarrier]
+) -> dict[str, TargetSource]:
+    """The source of each target that a character has, by its name in `TARGETS`."""
     own, sources = stored(obj).targets, {}
     for name in TARGETS:
         if target := present(getattr(own, name)):
-            source = sources[name] = _find_source(
-                target, getattr(own, f"{name}_bone"), characters.get
-            )
+            bone = getattr(own, f"{name}_bone")
+            source = sources[name] = _find_source(target, bone, characters.get)
             if name == "look_at" and (source.obj, source.bone) == (obj, _head_of(obj)):
                 raise FootfallError("is to look at its own head. Pick another target, or a bone.")
     return sources
 
 
 def rig_of(target: Object | None) -> Object | None:
-    """A character's skin stands for the character."""
+    """The armature that a target stands for: itself, or the one that it is the skin of."""
     return target and (target if target.type == "ARMATURE" else target.find_armature())
 
 
-def _find_source(target: Object, bone: str, live: Callable[[int], Carrying | None]) -> TargetSource:
+def _find_source(
+    target: Object, bone: str, live: Callable[[int], TargetCarrier | None]
+) -> TargetSource:
     rig = rig_of(target)
     target, bone = (rig, bone or _head_of(rig)) if rig else (target, "")
     if bone and bone not in target.data.bones:
@@ -168,6 +175,7 @@ def _find_source(target: Object, bone: str, live: Callable[[int], Carrying | Non
 
 
 def _head_of(rig: Object) -> str:
+    """The name of an armature's head bone, by its role or else by its name, or ""."""
     if head := stored_roles(rig).get("head"):
         return head
     heads = Names(skeleton := read_skeleton(rig)).every(("head",)) if rig.data.bones else []

@@ -15,11 +15,14 @@ from ..blender.stored import read_json
 
 
 class TorsoBone(NamedTuple):
+    """The user's rotation of one bone of the torso."""
+
     bone: int
-    mode: str  # of its rotation
+    mode: str  # the bone's rotation mode
     values: tuple[float | Channel, ...]  # each a still number, or the channel that is animated
 
     def rotations(self, count: int, animated: dict[Channel, Floats]) -> Floats:
+        """The bone's (count, 4) quaternions, given the samples of the `animated` channels."""
         columns = [animated[e] if isinstance(e, tuple) else np.full(count, e) for e in self.values]
         return quat.from_channels(np.column_stack(columns), self.mode)
 
@@ -27,6 +30,7 @@ class TorsoBone(NamedTuple):
 def read_torso(
     obj: Object, retarget: Retarget, animated: frozenset[Channel]
 ) -> tuple[TorsoBone, ...]:
+    """The user's rotation of each torso bone: its animated channels, and found values otherwise."""
     saved, torso = read_json(obj, "found_pose", {}), []
     for bone, name in zip(retarget.bones, retarget.names, strict=True):
         if retarget.parts[bone] == Part.TORSO:
@@ -40,4 +44,5 @@ def read_torso(
 
 
 def torso_channels(torso: tuple[TorsoBone, ...]) -> frozenset[Channel]:
+    """The animated channels that must be sampled for these bones."""
     return frozenset(each for bone in torso for each in bone.values if isinstance(each, tuple))

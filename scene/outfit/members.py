@@ -15,15 +15,16 @@ DEFORMERS = {
     **dict.fromkeys(("ARMATURE", "MESH_DEFORM", "LATTICE", "HOOK", "CURVE"), "object"),
     **dict.fromkeys(("SURFACE_DEFORM", "SHRINKWRAP"), "target"),
 }
-CARRYING = "CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"  # constraints
+CARRYING_CONSTRAINTS = "CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"
+MIN_INFLUENCE = 0.5  # a constraint with less does not count as carrying its object
 NEVER_WORN = "CAMERA", "LIGHT", "SPEAKER", "LIGHT_PROBE"
-UNSEEN = "ARMATURE", "LATTICE", "EMPTY", *NEVER_WORN
+NEVER_RENDERED = "ARMATURE", "LATTICE", "EMPTY", *NEVER_WORN
 
-Leader = tuple[Object, str]  # and its bone, if it is one of those that is followed
+Leader = tuple[Object, str]  # an object that is followed, and the bone of it, if any
 
 
 def deformers_of(obj: Object) -> Iterator[Object]:
-    """The objects that deform it, armatures first. A hair's is the surface that it grows on."""
+    """The objects that deform an object, armatures first. For hair, that includes its surface."""
     for modifier in sorted(obj.modifiers, key=lambda each: each.type != "ARMATURE"):
         if modifier.type in DEFORMERS and (other := getattr(modifier, DEFORMERS[modifier.type])):
             yield other
@@ -34,14 +35,17 @@ def deformers_of(obj: Object) -> Iterator[Object]:
 
 
 def holders_of(obj: Object, for_a_time: bool = False) -> Iterator[Leader]:
-    """What carries it whole. A constraint whose influence is keyed holds it only `for_a_time`."""
+    """The constraint targets and the parent that carry an object whole.
+
+    A constraint whose influence is keyed counts only if `for_a_time` is set.
+    """
     constraint: Any
     for constraint in reversed(obj.constraints):
         # A shadow or a floor that copies only X and Y stays on the ground, and is not worn.
         whole = constraint.type != "COPY_LOCATION" or constraint.use_z
-        if constraint.type in CARRYING and constraint.enabled and whole:
+        if constraint.type in CARRYING_CONSTRAINTS and constraint.enabled and whole:
             keyed = changing_channels(obj, [constraint.path_from_id("influence")])
-            if for_a_time if keyed else constraint.influence >= 0.5:
+            if for_a_time if keyed else constraint.influence >= MIN_INFLUENCE:
                 targets = getattr(constraint, "targets", [constraint])
                 yield from ((e.target, e.subtarget) for e in targets if e.target)
     if obj.parent:
@@ -49,7 +53,7 @@ def holders_of(obj: Object, for_a_time: bool = False) -> Iterator[Leader]:
 
 
 def leaders_of(obj: Object, for_a_time: bool = False) -> Iterator[Object]:
-    """All that it follows, directly or not, the nearest first."""
+    """All the objects that an object follows, directly or not, the nearest first."""
     met = [obj]
     for each in met:
         if each.type not in NEVER_WORN:
@@ -60,7 +64,7 @@ def leaders_of(obj: Object, for_a_time: bool = False) -> Iterator[Object]:
 
 
 def rigs_over(obj: Object, for_a_time: bool = False) -> list[Object]:
-    """The armatures that it follows, as far as the first that is set up.
+    """The armatures that an object follows, as far as the first that is set up.
 
     So a bow or a coat with bones of its own belongs to its owner, and a rider not to the horse.
     """
@@ -75,12 +79,12 @@ def rigs_over(obj: Object, for_a_time: bool = False) -> list[Object]:
 
 
 def wearer_of(obj: Object) -> Object | None:
-    """The person or animal that it is part of."""
+    """The armature of the person or animal that an object is part of, if any."""
     return next((each for each in reversed(rigs_over(obj)) if has_legs(each)), None)
 
 
 def followers_of(armature: Object, objects: Iterable[Object]) -> list[Object]:
-    """Whether they render or not, but for bone shapes and other characters."""
+    """The objects that follow an armature, rendered or not, less bone shapes and characters."""
     shapes = {bone.custom_shape for bone in armature.pose.bones} if armature.pose else set()
     return [each for each in objects if armature in rigs_over(each) and each not in shapes]
 
@@ -90,25 +94,27 @@ def _is_set_up(obj: Object) -> bool:
 
 
 def outfit_among(followers: Iterable[Object], shown: Container[Object]) -> list[Object]:
-    """Those that render. If the whole character is switched off, those that otherwise would."""
+    """The followers that render. If the whole character is off, those that otherwise would."""
     seen = [each for each in followers if not each.hide_render and can_render(each)]
     return [each for each in seen if each in shown] or seen
 
 
 def outfit_of(armature: Object, scene: Scene) -> list[Object]:
+    """The objects of a scene that follow an armature and render."""
     return outfit_among(followers_of(armature, scene.objects), rendered(scene))
 
 
 def can_render(obj: Any) -> bool:
+    """Whether an object is of a kind that shows in a render, whatever its visibility."""
     if obj.type == "CURVE":
         curve = obj.data
         shaped = curve.bevel_depth or curve.bevel_object or curve.extrude or obj.modifiers
         return bool(shaped or curve.dimensions == "2D")
-    return obj.type not in UNSEEN or obj.is_instancer
+    return obj.type not in NEVER_RENDERED or obj.is_instancer
 
 
 def bone_carrying(obj: Object, armature: Object) -> str:
-    """The one that carries it whole, through any other objects, or "" if none does."""
+    """The bone that carries an object whole, through any other objects, or "" if none does."""
     met: list[Leader] = [(obj, "")]
     for each, bone in met:
         if each == armature:

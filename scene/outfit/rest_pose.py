@@ -29,21 +29,21 @@ class RestMesh:
     """One thing that is worn, as a mesh at rest."""
 
     def __init__(self, obj: Object, armature: Object, holder: Object, matrix: Floats) -> None:
-        """The `holder` has its mesh, and names its vertex groups, which nodes may reorder."""
-        self.obj, self.matrix = obj, matrix  # which goes to armature space
+        """`holder` has the mesh, and names its vertex groups, which nodes may reorder."""
+        self.obj, self.matrix = obj, matrix  # the matrix goes to armature space
         self.mesh: Any = holder.data
         self._groups = holder.vertex_groups.keys()
         self.armature, self.is_skinned = armature, is_skinned(obj, armature)
         self.bone = "" if self.is_skinned else bone_carrying(obj, armature)
-        self.under: list[RestMesh] = []  # the skins that move whatever of it has no weights
+        self.under: list[RestMesh] = []  # the skins that move any vertices with no weights
 
     @cached_property
     def points(self) -> Floats:
-        """In armature space."""
+        """The positions of the vertices, in armature space."""
         return transform_points(self.matrix, positions(self.mesh))
 
     def weights(self, vertices: Ints, skeleton: Skeleton) -> Floats:
-        """(vertices, bones). A row of zeros goes with the armature alone."""
+        """The (vertices, bones) weights of these vertices. A row of zeros follows no bone."""
         weights = np.zeros((len(vertices), len(skeleton.names)), np.float32)
         if self.is_skinned:
             groups = enumerate(self._groups)
@@ -56,9 +56,8 @@ class RestMesh:
             weights *= skeleton.deforms
         bare = ~weights.any(1)
         if self.under and bare.any():
-            found = [
-                each.weights_near(self.points[vertices[bare]], skeleton) for each in self.under
-            ]
+            points = self.points[vertices[bare]]
+            found = [each.weights_near(points, skeleton) for each in self.under]
             nearest = np.argmin([distances for _, distances in found], 0)
             weights[bare] = np.array([each for each, _ in found])[nearest, range(len(nearest))]
         elif self.bone:
@@ -66,10 +65,9 @@ class RestMesh:
         return weights
 
     def weights_near(self, points: Floats, skeleton: Skeleton) -> tuple[Floats, Floats]:
-        """Those of its surface where that is nearest to each point, and how far away that is."""
-        places, _, faces, distances = zip(
-            *map(self._tree.find_nearest, points.tolist()), strict=True
-        )
+        """The weights on the surface where it is nearest to each point, and the distance to it."""
+        nearest = map(self._tree.find_nearest, points.tolist())
+        places, _, faces, distances = zip(*nearest, strict=True)
         corners = self._triangles[list(faces)]
         shares = list(map(poly_3d_calc, self.points[corners].tolist(), places))
         vertices, which = np.unique(corners.ravel(), return_inverse=True)
@@ -117,41 +115,43 @@ class RestPose:
             rig.scale = 1, 1, 1
         rig.data = scratch.keep(rig.data.copy())
         rig.data.pose_position = "REST"
-        for bone in rig.pose.bones:  # which drivers read even so
+        for bone in rig.pose.bones:  # drivers read the pose even in Rest Position
             bone.matrix_basis = Matrix()
         self._pieces: dict[Object, RestMesh] = {}
 
     def piece(self, obj: Object) -> RestMesh:
+        """One worn object as a mesh at rest, which is evaluated only once."""
         if obj not in self._pieces:
             armature, copy = self._armature, self.copies[obj]
             mesh, graph = self.mesh_of(copy), self._scratch.evaluate(0)
             rig, own = (each.evaluated_get(graph) for each in (self.copies[armature], copy))
             matrix = np.linalg.pinv(np.array(rig.matrix_world)) @ np.array(own.matrix_world)
-            if not any(
-                each.constraints or each.parent_type != "OBJECT" for each in _line(obj, armature)
-            ):
+            chain = _own_lineage(obj, armature)
+            if not any(each.constraints or each.parent_type != "OBJECT" for each in chain):
                 matrix = to_armature(obj, armature)
             piece = self._pieces[obj] = RestMesh(obj, armature, self._holder(mesh), matrix)
             piece.under = [e for e in map(self.piece, self._skins_under(piece)) if e.mesh.polygons]
         return self._pieces[obj]
 
     def mesh_of(self, copy: Object) -> Mesh:
-        """A new one, with the copy's modifiers, shape keys and instances applied."""
+        """A new mesh of a copy, with its modifiers, shape keys and instances applied."""
         scratch, graph = self._scratch, self._scratch.evaluate(0)
         instances = graph.object_instances if has_instances(copy) else ()
         if copy.type != "MESH" or any(e.parent and e.parent.original == copy for e in instances):
             copy, graph = _realizer(scratch, copy), scratch.evaluate(0)
-        return scratch.keep(
-            bpy.data.meshes.new_from_object(
-                copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
-            )
+        mesh = bpy.data.meshes.new_from_object(
+            copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
         )
+        return scratch.keep(mesh)
 
     def _holder(self, mesh: Mesh) -> Object:
         return self._scratch.keep(bpy.data.objects.new(NAME, mesh))
 
     def _skins_under(self, piece: RestMesh) -> Iterable[Object]:
-        """The meshes that deform it. What only a lattice or a hook bends goes with the nearest."""
+        """The meshes whose weights move a piece that has none. This may set the piece's `bone`.
+
+        A piece that only a lattice or a hook bends goes with that one's bone, or the nearest skin.
+        """
         deformers = [each for each in deformers_of(piece.obj) if each in self.copies]
         meshes = [e for e in deformers if e.type == "MESH" and piece.obj not in leaders_of(e)]
         if meshes or piece.bone or piece.is_skinned or not deformers:
@@ -161,13 +161,13 @@ class RestPose:
 
 
 def is_skinned(obj: Object, armature: Object) -> bool:
-    """Whether the armature moves it by its own vertex groups."""
+    """Whether the armature moves an object by that object's own vertex groups."""
     by_groups = obj.type == "MESH" and armature in deformers_of(obj)
-    return by_groups and not bone_holding(obj)
+    return by_groups and not parent_bone_of(obj)
 
 
 def plain_rest_mesh(obj: Object, armature: Object) -> RestMesh | None:
-    """If its mesh is at rest just as it is stored, which saves evaluating it."""
+    """An object's stored mesh if that is its rest shape, or None if it needs evaluating."""
     keys = getattr(obj.data, "shape_keys", None)
     shaped = keys and (
         keys.animation_data
@@ -177,19 +177,23 @@ def plain_rest_mesh(obj: Object, armature: Object) -> RestMesh | None:
     )
     modifiers: Any = obj.modifiers
     modified = any(each.type != "ARMATURE" or each.object != armature for each in modifiers)
-    direct = is_skinned(obj, armature) or (bone_holding(obj) and obj.parent == armature)
+    direct = is_skinned(obj, armature) or (parent_bone_of(obj) and obj.parent == armature)
     if obj.type != "MESH" or shaped or modified or obj.constraints or not direct:
         return None
     return RestMesh(obj, armature, obj, to_armature(obj, armature))
 
 
-def bone_holding(obj: Object) -> Bone | None:
+def parent_bone_of(obj: Object) -> Bone | None:
+    """The bone that an object is parented to, if any."""
     hangs = obj.parent_type == "BONE" and obj.parent and obj.parent.type == "ARMATURE"
     return obj.parent.data.bones.get(obj.parent_bone) if hangs else None
 
 
 def to_armature(obj: Object, armature: Object) -> Floats:
-    """From local matrices where it can be, since world matrices round differently on each frame."""
+    """The matrix from an object's space to the armature's, at rest.
+
+    It is made from local matrices, since world matrices round differently on each frame.
+    """
     up, down = list(lineage(obj)), list(lineage(armature))
     while up and down and up[-1] == down[-1]:
         del up[-1], down[-1]
@@ -197,14 +201,14 @@ def to_armature(obj: Object, armature: Object) -> Floats:
     for line, product in ((up, mesh_side), (down, armature_side)):
         for each in line:
             inverse = each.matrix_parent_inverse if each.parent else Matrix()
-            if bone := bone_holding(each):
+            if bone := parent_bone_of(each):
                 inverse = bone.matrix_local @ Matrix.Translation((0, bone.length, 0)) @ inverse
             product[:] = np.array(inverse @ each.matrix_basis) @ product
     return np.linalg.solve(armature_side, mesh_side)
 
 
-def _line(obj: Object, armature: Object) -> set[Object]:
-    """It and those of its parents that are not the armature or its parents."""
+def _own_lineage(obj: Object, armature: Object) -> set[Object]:
+    """An object and its parents, less the armature and its parents."""
     return set(lineage(obj)).difference(lineage(armature))
 
 

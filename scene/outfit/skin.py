@@ -20,10 +20,14 @@ from .members import bone_carrying, deformers_of, leaders_of
 from .rest_pose import RestMesh, RestPose, is_skinned, plain_rest_mesh, to_armature
 
 MAX_LEVELS = 2  # of subdivision. A third moves a sole by less than half a millimetre
+KEY_DECIMALS = 4  # kept of a mesh's matrix in its `skin_key`, so that rounding is not an edit
 
 
 def body_meshes(armature: Object, outfit: Iterable[Object], feet: Iterable[str]) -> list[Object]:
-    """On a skinned character, rigid things in the hands or on the back are props, and not body."""
+    """The meshes of an outfit that are the body. `feet` are the names of the foot bones.
+
+    On a skinned character, rigid things in the hands or on the back are props, and not body.
+    """
     bones, feet = armature.data.bones, set(feet)
     meshes = [each for each in outfit if each.type == "MESH"]
     rigid = {each: bone for each in meshes if (bone := bone_carrying(each, armature))}
@@ -38,6 +42,7 @@ def body_meshes(armature: Object, outfit: Iterable[Object], feet: Iterable[str])
 def read_skin(
     armature: Object, outfit: Sequence[Object], scene: Scene, skeleton: Skeleton, roles: Roles
 ) -> Skin:
+    """The body's vertices that are worth measuring, at rest in armature space, with weights."""
     feet = (skeleton.names[bone] for bone in bones_of(roles, "foot"))
     frame = find_body_frame(skeleton, roles)
     skins = [Skin(np.empty((0, 3)), np.empty((0, len(skeleton.names)), np.float32))]
@@ -52,7 +57,7 @@ def read_skin(
 def read_evidence(
     armature: Object, outfit: Iterable[Object], skeleton: Skeleton, constraints: Constraints
 ) -> Evidence:
-    """From the names of vertex groups, which is far quicker than from their weights."""
+    """Find which bones move the outfit, by the names of vertex groups: weights are slow to read."""
     things = {each for obj in outfit for each in (obj, *deformers_of(obj)) if each.type == "MESH"}
     groups = {e.name for each in things if is_skinned(each, armature) for e in each.vertex_groups}
     holders = {bone_carrying(each, armature) for each in things}
@@ -61,7 +66,7 @@ def read_evidence(
 
 
 def rest_meshes(armature: Object, meshes: Sequence[Object], scene: Scene) -> Iterator[RestMesh]:
-    """Each is good only until the next is asked for."""
+    """Yield these meshes at rest. Each is valid only until the next is asked for."""
     plain = {each: plain_rest_mesh(each, armature) for each in meshes}
     yield from filter(None, plain.values())
     if others := [each for each, piece in plain.items() if not piece]:
@@ -70,17 +75,15 @@ def rest_meshes(armature: Object, meshes: Sequence[Object], scene: Scene) -> Ite
 
 
 def skin_key(mesh: Object, armature: Object) -> Iterator[Any]:
-    """Differs after any edit that could change how this mesh lies at rest."""
+    """Yield values that differ after any edit that could change how a mesh lies at rest."""
     others = {armature, *leaders_of(armature)}
     for each in (mesh, *(leader for leader in leaders_of(mesh) if leader not in others)):
         animated, data = animated_channels(each), each.data and each.data.session_uid
         yield data, runtime.revisions[data or 0], each.parent_bone, *each.vertex_groups.keys()
-        yield (to_armature(each, armature).round(4) + 0).tobytes()
+        yield (to_armature(each, armature).round(KEY_DECIMALS) + 0).tobytes()
         for part in (*each.modifiers, *each.constraints):
             yield repr([value for value in describe(part, animated) if not isinstance(value, ID)])
         if keys := getattr(each.data, "shape_keys", None):
             keyed = {path for path, _ in animated_channels(keys)}
-            blocks = (
-                block for block in keys.key_blocks if block.path_from_id("value") not in keyed
-            )
+            blocks = (e for e in keys.key_blocks if e.path_from_id("value") not in keyed)
             yield tuple((block.value, block.mute) for block in blocks)

@@ -15,7 +15,7 @@ from ..reading.motion_sources import moves
 
 
 def read_line(curve: Object, graph: Depsgraph) -> tuple[Floats, bool]:
-    """Its first spline as (N, 3) in its own space, and whether that is closed."""
+    """A curve's first spline as (N, 3) points in its own space, and whether it is closed."""
     data: Any = curve.data
     deformers = [getattr(each, "object", None) for each in curve.modifiers]
     if (
@@ -39,7 +39,7 @@ def read_line(curve: Object, graph: Depsgraph) -> tuple[Floats, bool]:
 def add_curve(
     name: str, points: Floats, before: Floats, after: Floats, closed: bool, collection: Collection
 ) -> Object:
-    """In the world. Its origin is its first point."""
+    """Add a Bezier curve from world-space points and handles. Its origin is its first point."""
     data: Any = bpy.data.curves.new(name, "CURVE")
     data.dimensions = "3D"
     spline = data.splines.new("BEZIER")

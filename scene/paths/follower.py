@@ -22,7 +22,7 @@ from .options import PathOptions, read_path_options
 from .route import Route
 from .watcher import PathWatcher
 
-PAST_THE_END = 24  # ticks keyed after the last frame that is shown, for others to look ahead
+LOOK_AHEAD = 24  # ticks keyed after the last frame that is shown, for others to look ahead
 
 
 class Routes(dict[int, Route]):
@@ -30,7 +30,7 @@ class Routes(dict[int, Route]):
 
     def __init__(self) -> None:
         self.watcher = PathWatcher()
-        self.overruled = False  # another scene has keyed the guide of a character that they share
+        self.guide_taken = False  # another scene has keyed the guide of a character that they share
 
 
 class PathFollower:
@@ -40,7 +40,7 @@ class PathFollower:
         self._obj, self._uid, self._scene, self._routes = obj, obj.session_uid, scene, routes
         self.needs_scratch = False
         self._options: PathOptions | None = None
-        self._faced: Route | None = None  # that of the character that it faces, when it was keyed
+        self._faced: Route | None = None  # the faced character's route when the guide was keyed
         self._tiles: set[Tile] = set()  # the ground that it has looked over for stairs
         self._edits = 0
         self._keys = np.empty((0, 0))  # a row a frame from the route's first, as far as is known
@@ -51,6 +51,7 @@ class PathFollower:
         return self._routes.get(self._uid)
 
     def ground_changed(self, tiles: set[Tile]) -> None:
+        """Count it as an edit if the route has read any of these ground tiles."""
         self._edits += bool(tiles & self._tiles)
 
     def reclaim(self) -> None:
@@ -58,7 +59,7 @@ class PathFollower:
         self._edits += runtime.guide_owners.get(self._uid) is not self
 
     def inputs(self, graph: Depsgraph, edited: bool) -> list[Any]:
-        """Differs after any edit that bears on the route, but for those to the character's keys."""
+        """A list that differs after any edit to the route, except to the character's keys."""
         path = stored(self._obj).path
         if not path.curve:
             return []
@@ -90,19 +91,19 @@ class PathFollower:
             attach_guide(obj)
             request_flush(scene)
         self.needs_scratch = any(needs_scratch(each, "", ()) for each in options.objects)
-        route = Route(obj, scene, body, options, self._routes.watcher.line(options.curve, graph))
-        route.survey(terrain, self._tiles)
+        line = self._routes.watcher.line(options.curve, graph)
+        route = Route(obj, scene, body, options, line, terrain, self._tiles)
         self._start_keys(route)
         self._routes[self._uid] = route
 
-    def face_afresh(self) -> bool:
-        """Whether it faces a character whose route has changed, and so has been keyed again."""
+    def update_facing(self) -> bool:
+        """Key the guide again if the faced character's route has changed, and say whether so."""
         if stale := bool(self.route and self._route_faced() is not self._faced):
             self._start_keys(self.route)
         return stale
 
     def transforms(self, frames: range) -> Floats | None:
-        """(frames, 4, 4) the guide's matrices, whether or not they have been keyed yet."""
+        """The guide's (frames, 4, 4) matrices, keyed yet or not, or None with no route."""
         if not (route := self.route):
             return None
         rows = np.maximum(np.array(frames) - route.options.start_frame, 0)
@@ -118,12 +119,15 @@ class PathFollower:
         self._key(route, max(last_frame(self._scene), current_frame(self._scene)))
 
     def _route_faced(self) -> Route | None:
-        """The route of the character that it faces. With no guide read, two can face each other."""
+        """The route of the faced character. Its guide is not read, so two can face each other."""
         face = stored(self._obj).path.face
         return self._routes.get(face.session_uid) if face else None
 
     def _keys_through(self, route: Route, last: int) -> Floats:
-        """Twice as many are worked out each time, and later ones never change earlier ones."""
+        """The guide's keys from the route's first frame to at least `last`.
+
+        Twice as many are worked out each time, and later ones never change earlier ones.
+        """
         start = route.options.start_frame
         if max(last - start, 0) >= len(self._keys):
             last = max(last, start + 2 * len(self._keys))
@@ -131,13 +135,12 @@ class PathFollower:
         return self._keys
 
     def _key(self, route: Route, frame: float) -> None:
-        start, ahead = route.options.start_frame, SPARE_FRAMES + route.units.frames(PAST_THE_END)
-        keys = self._keys_through(
-            route, start + min(max(ceil(frame) - start, 0), MAX_FRAMES) + ahead
-        )
+        start, ahead = route.options.start_frame, SPARE_FRAMES + route.units.frames(LOOK_AHEAD)
+        last = start + min(max(ceil(frame) - start, 0), MAX_FRAMES) + ahead
+        keys = self._keys_through(route, last)
         write_guide(stored(self._obj).path.guide, start, keys)
         shown = len(keys) - 1 - ahead
         self.keyed_for = start + shown if shown < MAX_FRAMES else inf
         if (owner := runtime.guide_owners.get(self._uid)) and owner._routes is not self._routes:
-            owner._routes.overruled = True
+            owner._routes.guide_taken = True
         runtime.guide_owners[self._uid] = self

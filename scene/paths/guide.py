@@ -19,6 +19,7 @@ from ..runtime import runtime
 
 NAME = "Footfall Path"
 SAME_SCALE = 1e-4  # the share by which a scale may vary and need no keys
+SCALE_ROUNDING = 1e-6  # the share by which a guide's scale may be off and not be written again
 CHANNELS = (
     *(("location", index) for index in range(3)),
     *(("rotation_quaternion", index) for index in range(4)),
@@ -26,7 +27,7 @@ CHANNELS = (
 
 
 def attach_guide(obj: Object) -> None:
-    """Give it a guide of its own, which stands where it does until keys are written."""
+    """Give a character a guide of its own, which stands where it does until keys are written."""
     own, constraint = stored(obj).path, path_constraint_of(obj)
     if constraint and owns_guide(obj):
         return
@@ -42,20 +43,24 @@ def attach_guide(obj: Object) -> None:
 
 
 def detach_guide(obj: Object) -> None:
+    """Remove a character's path constraint, and its guide unless another character uses it."""
     if constraint := path_constraint_of(obj):
         obj.constraints.remove(constraint)
     _replace_guide(stored(obj).path, None)
 
 
 def owns_guide(obj: Object) -> bool:
-    """A duplicate starts with its original's, and an override with its library's."""
+    """Whether a character's guide is its own, or it is linked and can have no other.
+
+    A duplicate starts with its original's guide, and a library override with its library's.
+    """
     guide = stored(obj).path.guide
     alone = guide.is_editable and not guide.override_library and guide.users == 1
     return bool(alone or not obj.is_editable)
 
 
 def guide_keys(matrices: Floats) -> Floats:
-    """(frames, 10) the location, rotation and scale to key, rounded as Blender will store them."""
+    """The (frames, 10) location, rotation and scale to key, rounded as Blender will store them."""
     location, rotation, scale = decompose(matrices)
     if np.allclose(scale, scale[0], SAME_SCALE, 0):
         scale[:] = scale[0]
@@ -63,7 +68,7 @@ def guide_keys(matrices: Floats) -> Floats:
 
 
 def keyed_transforms(keys: Floats) -> Floats:
-    """(frames, 4, 4) the matrices that Blender makes of rows of `guide_keys`."""
+    """The (frames, 4, 4) matrices that Blender makes of rows of `guide_keys`."""
     location, rotation, scale = np.split(keys.astype(float), (3, len(CHANNELS)), axis=1)
     return compose(location, quat.unit(rotation), scale)
 
@@ -72,7 +77,7 @@ def write_guide(guide: Object, first: int, table: Floats) -> None:
     """Key a guide from this frame on with `guide_keys`, touching only the curves that differ."""
     scale = table[:, len(CHANNELS) :]
     action = guide.animation_data.action
-    if changed := not np.allclose(guide.scale[:], scale[0], 1e-6, 0):
+    if changed := not np.allclose(guide.scale[:], scale[0], SCALE_ROUNDING, 0):
         guide.scale = scale[0]
     curves = channelbag_of(action).fcurves
     if len(curves) == len(CHANNELS) and (scale != scale[0]).any():

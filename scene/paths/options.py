@@ -1,4 +1,4 @@
-"""What a character has been told about its path."""
+"""Reads a character's path settings as plain values."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from ..reading.lead_in import route_start
 from ..reading.motion_sources import path_constraint_of
 from ..reading.presets import channel_of, read_sliders
 
-_HEEDED = PATH_SPEED, FACE_ANGLE, *FOR_GROUND
+_ROUTE_SETTINGS = PATH_SPEED, FACE_ANGLE, *FOR_GROUND
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class PathOptions:
 
     curve: Object
     face: Object | None
-    stops: tuple[tuple[Object, float], ...]  # each with its seconds
+    stops: tuple[tuple[Object, float], ...]  # each marker, with the seconds to wait there
     depart_frame: int
     arrive_frame: int | None
     standing_start: bool
@@ -37,7 +37,7 @@ class PathOptions:
     end: float
     start_frame: int
     real_height: float
-    sliders: dict[Setting, float]  # those that are not keyed or driven
+    sliders: dict[Setting, float]  # the route's sliders that are not keyed or driven
 
     @property
     def objects(self) -> list[Object]:
@@ -45,7 +45,10 @@ class PathOptions:
 
 
 def read_path_options(obj: Object) -> PathOptions | None:
-    """None if it has no path. One whose curve has been deleted keeps the keys that it had."""
+    """A character's path options, or None if it has no path.
+
+    A deleted curve gives None too, and the guide then keeps the keys that it had.
+    """
     own, path = stored(obj), stored(obj).path
     if not (path_constraint_of(obj) and present(path.curve)):
         return None
@@ -68,5 +71,5 @@ def read_path_options(obj: Object) -> PathOptions | None:
         path.end,
         route_start(obj) if own.lead_in else own.start_frame,
         own.real_height,
-        read_sliders(obj, (each for each in _HEEDED if channel_of(each) not in animated)),
+        read_sliders(obj, (each for each in _ROUTE_SETTINGS if channel_of(each) not in animated)),
     )

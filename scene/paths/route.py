@@ -14,7 +14,7 @@ from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.signals import GRID, clamp, sample_rows, sample_spline
 from ...core.maths.transforms import compose, transform_points
-from ...core.paths import speed_profile as speed_profile
+from ...core.paths import speed_profile
 from ...core.paths.polyline import build_polyline
 from ...core.paths.speed_profile import Itinerary, SpeedProfile
 from ...core.settings import Setting, Settings
@@ -29,23 +29,34 @@ from ..reading.units import units_of
 from .options import PathOptions
 
 SCALES = "scale", "delta_scale"
-SPARE = 4  # ticks worked out past the last frame, which the smoothing reads
-LONGEST_WALK = 50_000  # ticks, to arrive on a frame
+SPARE_TICKS = 4  # ticks worked out past the last frame, which the smoothing reads
+LONGEST_WALK = 50_000  # the most ticks that a walk with an Arrive Frame may take
 
 
 class Route:
-    """Times are ticks from the Start Frame. Places are in legs, with the curve as it is then."""
+    """Where a character is on its path at any frame, and which way it faces.
+
+    Times are ticks from the Start Frame. Places are in legs, with the curve as it is at that frame.
+    """
 
     def __init__(
-        self, obj: Object, scene: Scene, body: Body, options: PathOptions, line: tuple[Floats, bool]
+        self,
+        obj: Object,
+        scene: Scene,
+        body: Body,
+        options: PathOptions,
+        line: tuple[Floats, bool],
+        terrain: Terrain,
+        tiles: set[Tile],
     ) -> None:
+        """`line` is from `read_line`. The ground tiles that are read are added to `tiles`."""
         self._obj, self._scene, self._body, self.options = obj, scene, body, options
         self._first = first = range(options.start_frame, options.start_frame + 1)
         matrix = keyed_matrices(obj, first)[0]
         self.units = units_of(obj, scene, body, matrix, options.start_frame)
         leg, self._scale = self.units.leg, even_scale(matrix)
-        self._placed = self._matrices(options.curve, first)[0]
-        points = transform_points(self._placed, line[0]) / leg
+        self._curve_at_start = self._matrices(options.curve, first)[0]
+        points = transform_points(self._curve_at_start, line[0]) / leg
         self.polyline = build_polyline(
             points[:: -1 if options.reverse else 1], line[1], options.lane / leg, options.turn_back
         )
@@ -53,20 +64,22 @@ class Route:
         self._climb: Floats | None = None
         self._points = self.polyline.points
         self._profile, self._profiled_to = SpeedProfile(np.empty(0), inf), -inf
-
-    def survey(self, terrain: Terrain, tiles: set[Tile]) -> None:
-        """Lay the track on the ground and look for stairs. `tiles` gets those that were read."""
         if terrain:
-            values = self._settings(self._first, FOR_GROUND)
-            settings = Settings({each: float(values[each][0]) for each in values})
-            probe = terrain.probe(self.units.leg, tiles)
-            floor = speed_profile.find_floor(self.polyline, probe, settings)
-            self._climb = self.options.stairs * speed_profile.find_climb(self.polyline, floor)
-            if not moves(self.options.curve):  # or else it is on something that carries it
-                self._points = np.vstack([self.polyline.points[:2], floor])
+            self._lay_on_ground(terrain, tiles)
+
+    def _lay_on_ground(self, terrain: Terrain, tiles: set[Tile]) -> None:
+        """Find the floor under the polyline, and the stairs on it."""
+        values = self._settings(self._first, FOR_GROUND)
+        settings = Settings({each: float(values[each][0]) for each in values})
+        probe = terrain.probe(self.units.leg, tiles)
+        floor = speed_profile.find_floor(self.polyline, probe, settings)
+        self._climb = self.options.stairs * speed_profile.find_climb(self.polyline, floor)
+        if not moves(self.options.curve):  # or else it is on something that carries it
+            self._points = np.vstack([self.polyline.points[:2], floor])
 
     @cached_property
     def itinerary(self) -> Itinerary:
+        """The stretch of the polyline to walk, with its stops and all that slows the walk."""
         options, polyline, units = self.options, self.polyline, self.units
         start = options.start * polyline.length
         if polyline.closed:
@@ -90,21 +103,23 @@ class Route:
 
     @property
     def arrival(self) -> float:
-        """The frame on which it has come to rest, or infinity if that is not yet worked out."""
-        return self.options.depart_frame + float(self.units.rows(np.array(self._stretched)))
+        """The frame on which the walk comes to rest, or infinity if that is not yet worked out."""
+        return self.options.depart_frame + float(self.units.rows(np.array(self._duration)))
 
     def places(self, frames: range) -> Floats:
-        """(frames, 3) in the world."""
-        return transform_points(
-            self._carried(frames), self._places(self._times(frames), frames[-1])
-        )
+        """The character's (frames, 3) positions in the world."""
+        carried = self._carried(frames)
+        return transform_points(carried, self._places(self._times(frames), frames[-1]))
 
     def matrices(self, last: int, faced: "Route | None") -> Floats:
-        """The armature's, from the Start Frame on. `faced` is the route of what it faces."""
+        """The armature's world matrices from the Start Frame to `last`.
+
+        `faced` is the route of the character that it faces, if that one has a route.
+        """
         units, frame = self.units, self._body.frame
         frames = range(self.options.start_frame, last + 1)
-        longer = range(frames.start, frames.stop + units.frames(SPARE))
-        times = np.arange(-2, (self._times(frames)[-1] + SPARE) / GRID - 1) * GRID
+        longer = range(frames.start, frames.stop + units.frames(SPARE_TICKS))
+        times = np.arange(-2, (self._times(frames)[-1] + SPARE_TICKS) / GRID - 1) * GRID
         rows = np.maximum(units.rows(times), 0)
         if face := self.options.face:
             there = faced.places(longer) if faced else self._matrices(face, longer)[:, :3, 3]
@@ -112,15 +127,13 @@ class Route:
             east, north, _ = (sample_rows(there, rows) - self._places(times, longer[-1])).T
             yaw = np.arctan2(north, east)
         else:
-            yaw = np.unwrap(
-                self.polyline.at(self.polyline.heading, self._distances(times, longer[-1]))
-            )
+            distances = self._distances(times, longer[-1])
+            yaw = np.unwrap(self.polyline.at(self.polyline.heading, distances))
         angle = -sample_rows(self._settings(longer, (FACE_ANGLE,))[FACE_ANGLE], rows)
-        yaw = (
-            speed_profile.turn_to_face(yaw + angle)
-            if face
-            else yaw + speed_profile.turn_to_face(angle)
-        )
+        if face:
+            yaw = speed_profile.turn_to_face(yaw + angle)
+        else:
+            yaw = yaw + speed_profile.turn_to_face(angle)
         turn = quat.about_axis(2, sample_spline(yaw, times[0], self._times(frames)))
         scale = np.full((1, 3), self._scale)
         if any(changing_channels(each, SCALES) for each in lineage(self._obj)):
@@ -134,7 +147,7 @@ class Route:
         return matrices
 
     @property
-    def _stretched(self) -> float:
+    def _duration(self) -> float:
         return self._profile.arrival * self._profile.stretch
 
     def _times(self, frames: range) -> Floats:
@@ -144,6 +157,7 @@ class Route:
         return self.polyline.at(self._points, self._distances(times, last)).T * self.units.leg
 
     def _distances(self, times: Floats, last: int) -> Floats:
+        """The distance along the polyline at these times, profiling to frame `last` if need be."""
         if last > self._profiled_to and self._profile.arrival == inf:
             by_frame = self.options.arrive_frame
             self._profile = self._at_speed(last) if by_frame is None else self._to_arrive(by_frame)
@@ -152,7 +166,7 @@ class Route:
 
     def _at_speed(self, last: int) -> SpeedProfile:
         units, first = self.units, self.options.depart_frame
-        frames = range(first, max(last, first) + units.frames(SPARE))
+        frames = range(first, max(last, first) + units.frames(SPARE_TICKS))
         speeds = self._settings(frames, (PATH_SPEED,))[PATH_SPEED] * units.tick / units.leg_metres
         check_finite(speeds, frames, "a path speed")
         rows = np.arange(0, len(frames) - 1, float(units.rows(np.array(GRID))))
@@ -175,10 +189,10 @@ class Route:
         return profile
 
     def _carried(self, frames: range) -> Floats:
-        """How the curve has moved since the Start Frame."""
+        """The matrices by which the curve has moved since the Start Frame."""
         if not moves(self.options.curve):
             return np.eye(4)[None]
-        return self._matrices(self.options.curve, frames) @ np.linalg.pinv(self._placed)
+        return self._matrices(self.options.curve, frames) @ np.linalg.pinv(self._curve_at_start)
 
     def _matrices(self, obj: Object, frames: range) -> Floats:
         return sample(obj, "", self._scene, frames, ()).matrices[:, 0]

@@ -12,6 +12,8 @@ from .curves import read_line
 
 @dataclass
 class Watched:
+    """What was last seen of one object, and its line if it is a curve that has been read."""
+
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     seen: list[Any] = field(default_factory=list)
     revision: int = 0
@@ -19,16 +21,18 @@ class Watched:
 
 
 class PathWatcher:
+    """Tells when objects that paths depend on have been edited, and caches their lines."""
+
     def __init__(self) -> None:
         self._watched: dict[int, Watched] = {}
         self._fresh: set[int] = set()
 
     def expire(self) -> None:
-        """Blender has evaluated something since they were looked at."""
+        """Have every object looked at again. Call after Blender has evaluated anything."""
         self._fresh.clear()
 
     def revision(self, obj: Object, graph: Depsgraph) -> tuple[int, int]:
-        """Differs once the object's shape or motion has been edited."""
+        """A value that differs once the object's shape or motion has been edited."""
         uid = obj.session_uid
         watched = self._watched.get(uid) or self._watched.setdefault(uid, Watched())
         if uid not in self._fresh:
@@ -38,6 +42,7 @@ class PathWatcher:
         return uid, watched.revision
 
     def line(self, curve: Object, graph: Depsgraph) -> tuple[Floats, bool]:
+        """A curve's `read_line`, which is read again only after an edit."""
         watched = self._watched[self.revision(curve, graph)[0]]
         watched.line = watched.line or read_line(curve, graph)
         return watched.line

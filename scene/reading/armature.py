@@ -28,6 +28,7 @@ def character_at(obj: Object | None) -> Object | None:
 
 
 def read_skeleton(armature: Object) -> Skeleton:
+    """An armature's bones and their rest pose, in armature space."""
     bones = armature.data.bones  # Blender lists parents first
     if not 0 < len(bones) <= MAX_BONES:
         raise FootfallError(f"has {len(bones):,} bones. Select a humanoid with 1 to {MAX_BONES:,}.")
@@ -35,31 +36,27 @@ def read_skeleton(armature: Object) -> Skeleton:
     index = {name: place for place, name in enumerate(names)}
     rest = gather(bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
     flags = ("use_connect", "use_inherit_rotation", "use_local_location", "use_deform")
+    inherits_scale = [bone.inherit_scale not in ("NONE", "NONE_LEGACY") for bone in bones]
     return Skeleton(  # type: ignore[misc]
         names,
         tuple(index[bone.parent.name] if bone.parent else -1 for bone in bones),
         rest[:, :3, 3],
         quat.from_matrix(rest[:, :3, :3]),
         *(gather(bones, flag, dtype=bool) for flag in flags),
-        inherits_scale=np.array(
-            [bone.inherit_scale not in ("NONE", "NONE_LEGACY") for bone in bones]
-        ),
+        inherits_scale=np.array(inherits_scale),
     )
 
 
 def bendy_handles(armature: Object, chosen: Bools) -> list[str]:
-    """The bones that curve any of these that are Bendy Bones."""
-    bendy = (
-        e
-        for e, is_chosen in zip(armature.data.bones, chosen, strict=True)
-        if is_chosen and e.bbone_segments > 1
-    )
+    """The names of the handle bones that curve the Bendy Bones among the `chosen`."""
+    bones = zip(armature.data.bones, chosen, strict=True)
+    bendy = (bone for bone, is_chosen in bones if is_chosen and bone.bbone_segments > 1)
     ends = (end for e in bendy for end in (e.bbone_custom_handle_start, e.bbone_custom_handle_end))
     return [each.name for each in ends if each]
 
 
 def has_legs(armature: Object) -> bool:
-    """Whether it is a person or an animal, and not the rig of a vehicle, a bridge or a prop."""
+    """Whether an armature is a person's or an animal's, and not a vehicle's or a prop's."""
     if stored(armature).format:
         return True
     key = armature.data.session_uid, len(armature.data.bones)

@@ -13,22 +13,26 @@ from ..runtime import runtime
 PACKAGE = __package__.rpartition("scene.")[0]
 _GRAPH: Any = Depsgraph.bl_rna
 _KINDS = _GRAPH.functions["id_type_updated"].parameters["id_type"].enum_items
-# Of data-block. The scene is left out, since playing it counts as an edit.
+# The kinds of data-block. The scene is left out, since playing it counts as an edit.
 KINDS = [each.identifier for each in _KINDS if each.identifier != "SCENE"]
 
 
 @dataclass(frozen=True)
 class Edits:
-    """By `session_uid`."""
+    """The objects that have been edited, by `session_uid`."""
 
     objects: dict[int, Object] = field(default_factory=dict)
-    same_shape: set[int] = field(default_factory=set)  # those of them that have at most been moved
+    same_shape: set[int] = field(default_factory=set)  # the objects that have at most been moved
 
 
 def read_edits(graph: Depsgraph, among: Callable[[int], bool] | None = None) -> Edits:
-    """A frame change names all that is animated too, so only those `among` some are believed."""
+    """The objects that Blender has just updated. A reshaped mesh also gets a new revision.
+
+    A frame change lists all that is animated too. So if `among` is given, an object counts only if
+    it passes that test or its mesh was reshaped.
+    """
     updates = [(update.id.original, update.is_updated_geometry) for update in graph.updates]
-    meshes = {each for each, _ in updates if isinstance(each, Mesh) and not _morphs(each)}
+    meshes = {e for e, _ in updates if isinstance(e, Mesh) and not _has_animated_shape_keys(e)}
     edits = Edits()
     for obj, geometry in ((each, flag) for each, flag in updates if isinstance(each, Object)):
         # A mesh is measured again when the user leaves its mode, not at every brush stroke.
@@ -43,10 +47,10 @@ def read_edits(graph: Depsgraph, among: Callable[[int], bool] | None = None) -> 
 
 
 def pending_edits(scene: Scene) -> set[str] | None:
-    """Just before a frame change: the kinds that were edited since the last evaluation.
+    """The kinds of data-block edited since the last evaluation. Call just before a frame change.
 
-    None if that cannot be told. Another handler may edit later, and each view layer's evaluation
-    takes the poses that were written for the others as edits.
+    The result is None if that cannot be told: another handler may edit later, and each view layer's
+    evaluation takes the poses that were written for the others as edits.
     """
     handlers, layers, context = bpy.app.handlers, scene.view_layers, bpy.context
     if context.screen and context.screen.is_animation_playing and context.scene == scene:
@@ -58,5 +62,5 @@ def pending_edits(scene: Scene) -> set[str] | None:
     return {kind for kind in KINDS if graph.id_type_updated(kind)} if graph else None
 
 
-def _morphs(mesh: Mesh) -> bool:
+def _has_animated_shape_keys(mesh: Mesh) -> bool:
     return bool(mesh.shape_keys and animated_channels(mesh.shape_keys))

@@ -15,9 +15,9 @@ from ..blender.stored import stored
 from ..runtime import runtime
 from .motion_sources import prefix_of
 
-SEEN = "footfall_seen"
+SEEN = "footfall_seen"  # the custom property that marks an action's evaluated copy
 # Properties that change by themselves, or with what is selected.
-_RESTLESS = frozenset(
+_IGNORED_PROPERTIES = frozenset(
     (
         *("active", "is_active", "select", "show_expanded", "tag", "use_fake_user", "name"),
         *("strip_time", "texspace_location", "texspace_size"),
@@ -26,16 +26,24 @@ _RESTLESS = frozenset(
 
 
 class Fingerprint:
-    """Of everything that moves an object. Values that are animated are left to their keys."""
+    """Describes everything that moves an object. An animated value is described by its keys."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[list[Any], set[Channel], list[tuple[str, slice]]]] = {}
-        self._pending: list[Any] = []
+        # These three are set for each `take`.
+        self._pending: list[Any] = []  # the data-blocks met so far
+        self._graph: Depsgraph | None = None
+        self._ignored: Object | None = None
         self.sources: list[Any] = []  # the data-blocks that it was last taken of
 
     def take(
         self, obj: Object, root_control: str, graph: Depsgraph, but: Object | None = None
     ) -> list[Any]:
+        """A list that differs from the last after any edit to what moves the object.
+
+        Parents, constraint targets, paths and driver inputs are followed, except for the object
+        `but`.
+        """
         self._graph, self._pending, self._ignored = graph, [obj], but
         parts = self._root(obj, root_control) if root_control else []
         for each in self._pending:  # which grows as parents, targets and paths are met
@@ -50,7 +58,8 @@ class Fingerprint:
         self.sources, self._pending = self._pending, []
         return parts
 
-    def _meet(self, target: Any) -> Any:
+    def _visit(self, target: Any) -> Any:
+        """Queue a data-block to be described, and return its id. Other values pass through."""
         if not isinstance(target, ID):
             return target
         if target not in self._pending and target != self._ignored:
@@ -58,28 +67,26 @@ class Fingerprint:
         return target.session_uid
 
     def _describe(self, struct: Any, animated: Collection[Channel] = ()) -> list[Any]:
-        return list(map(self._meet, describe(struct, animated)))
+        return list(map(self._visit, describe(struct, animated)))
 
     def _object(self, obj: Any, animated: set[Channel]) -> list[Any]:
         parts: list[Any] = []
         if obj.parent:
             inverse = obj.matrix_parent_inverse.copy()
-            parts += self._meet(obj.parent), obj.parent_type, obj.parent_bone, inverse
+            parts += self._visit(obj.parent), obj.parent_type, obj.parent_bone, inverse
         for constraint in obj.constraints:
             parts.append(self._describe(constraint, animated))
             parts += (self._describe(each, animated) for each in getattr(constraint, "targets", ()))
         if obj.type == "CURVE":
-            parts += self._meet(obj.data), [self._describe(m, animated) for m in obj.modifiers]
+            parts += self._visit(obj.data), [self._describe(m, animated) for m in obj.modifiers]
         elif obj is not self._pending[0] and obj.pose and not animated and not stored(obj).enabled:
             parts.append(gather(obj.pose.bones, "matrix_basis", 16).tobytes())
         return parts
 
     def _root(self, obj: Object, name: str) -> list[Any]:
         root, animated = obj.pose.bones[name], self._animation(obj)[1]
-        parts = [
-            root.rotation_mode,
-            *(getattr(root, path)[rows] for path, rows in _still(root, animated)),
-        ]
+        still = (getattr(root, path)[rows] for path, rows in _still(root, animated))
+        parts = [root.rotation_mode, *still]
         return parts + [self._describe(each, animated) for each in root.constraints]
 
     def _curve(self, curve: Curve, animated: set[Channel]) -> list[Any]:
@@ -96,15 +103,13 @@ class Fingerprint:
         return parts
 
     def _animation(self, owner: Any) -> tuple[list[Any], set[Channel], list[tuple[str, slice]]]:
-        """What animates it, the channels that it animates, and the parts of its transform left."""
+        """What animates a data-block, its animated channels, and its unanimated transform."""
         keys: list[Any] = [getattr(owner, "rotation_mode", None)]
         if data := getattr(owner, "animation_data", None):
             keys += self._revision(data.action), data.action_slot_handle, data.action_blend_type
             keys += data.action_influence, data.action_extrapolation, data.use_tweak_mode
             for strip in playing_strips(data) if data.nla_tracks else ():
-                settings = [
-                    each for each in describe(strip, skip="influence") if not isinstance(each, ID)
-                ]
+                settings = [e for e in describe(strip, skip="influence") if not isinstance(e, ID)]
                 keys += self._revision(strip.action), settings, list(map(_keys, strip.fcurves))
             keys += [(each.data_path, each.array_index, each.mute) for each in data.drivers]
         known = self._known.get(owner.session_uid)
@@ -115,7 +120,10 @@ class Fingerprint:
         return known
 
     def _revision(self, action: Any) -> Any:
-        """Blender copies an action anew for evaluation after any edit, which wipes our mark."""
+        """A value that differs after any edit to an action.
+
+        Blender copies an action anew for evaluation after any edit, which wipes our mark.
+        """
         if not action:
             return None
         copy = action.evaluated_get(self._graph)
@@ -131,16 +139,14 @@ class Fingerprint:
             if not curve.data_path.startswith("pose."):
                 parts += curve.driver.type, curve.driver.expression, _keys(curve)
                 for variable in curve.driver.variables:
-                    parts += (
-                        variable.name,
-                        variable.type,
-                        list(map(self._describe, variable.targets)),
-                    )
+                    targets = list(map(self._describe, variable.targets))
+                    parts += variable.name, variable.type, targets
                     if variable.type == "SINGLE_PROP" and variable.targets[0].id:
                         parts.append(self._still_value(variable.targets[0]))
         return parts
 
     def _still_value(self, target: Any) -> Any:
+        """The value of the property that a driver reads, or None if it changes with the frame."""
         path, animated = target.data_path, self._animation(target.id)[1]
         if path.startswith("frame_") or any(path in (p, f"{p}[{k}]") for p, k in animated):
             return None
@@ -152,7 +158,7 @@ class Fingerprint:
 
 
 def describe(struct: Any, animated: Collection[Channel] = (), skip: str = "") -> list[Any]:
-    """The values of its properties, but for those that are animated."""
+    """The values of a struct's editable properties, leaving out those that are animated."""
     prefix = f"{struct.path_from_id()}." if animated and not isinstance(struct, ID) else ""
     paths = {path for path, _ in animated if path.startswith(prefix)}
     return [
@@ -167,7 +173,9 @@ def _properties(kind: Any) -> list[str]:
     return [
         each.identifier
         for each in kind.properties
-        if each.type != "COLLECTION" and not each.is_readonly and each.identifier not in _RESTLESS
+        if each.type != "COLLECTION"
+        and not each.is_readonly
+        and each.identifier not in _IGNORED_PROPERTIES
     ]
 
 
@@ -176,11 +184,10 @@ def _keys(curve: Any) -> list[Any]:
 
 
 def _still(carrier: Any, animated: set[Channel]) -> list[tuple[str, slice]]:
+    """The parts of a transform that are not animated, each as a property and a slice of it."""
     still, prefix = [], prefix_of(carrier)
-    rotation = rotation_property(carrier.rotation_mode)
-    for path in (
-        f"{kind}{name}" for kind in ("", "delta_") for name in ("location", rotation, "scale")
-    ):
+    names = "location", rotation_property(carrier.rotation_mode), "scale"
+    for path in (f"{kind}{name}" for kind in ("", "delta_") for name in names):
         size = len(getattr(carrier, path, ()))
         free = [slice(k, k + 1) for k in range(size) if (prefix + path, k) not in animated]
         still += [(path, rows) for rows in ([slice(size)] if 0 < len(free) == size else free)]

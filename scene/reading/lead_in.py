@@ -15,10 +15,10 @@ from .motion_sources import guide_of
 from .sampling import sample
 
 FIRST_FRAME = 1  # a lead-in goes back at least to here, where scenes begin
-LONGEST = 10_000  # frames
-LOOKS = 12  # at its keys, and as many again between them
-EASED = 0.5  # a first step this much shorter than the second sets off from a stand
-STILL = 1e-6  # of a matrix or a setting
+MAX_LEAD_IN = 10_000  # frames
+SAMPLES = 12  # frames of a lead-in that are sampled at keys, and as many again evenly
+EASE_IN_RATIO = 0.5  # a first frame's move within this share of the second's starts from a stand
+TOLERANCE = 1e-6  # a matrix or a setting that changes by less is still
 
 
 def lead_in(
@@ -26,37 +26,36 @@ def lead_in(
 ) -> int:
     """The frame from which to plan. Like every pose, it does not depend on the scene's range.
 
-    `sources` are the data-blocks that move it, and `keyed` its settings that are animated.
+    `sources` are the data-blocks that move the character, and `keyed` its animated settings.
     """
     start = int(stored(obj).start_frame)
     if guide_of(obj):
         return route_start(obj)
-    keys = sorted(
-        {f for each in sources for f in _key_frames(each, obj, root_control) if f < start}
-    )
-    first = max(min(FIRST_FRAME, start, *keys), start - LONGEST)
+    every_key = (frame for each in sources for frame in _key_frames(each, obj, root_control))
+    keys = sorted({frame for frame in every_key if frame < start})
+    first = max(min(FIRST_FRAME, start, *keys), start - MAX_LEAD_IN)
     if first == start:
         return start
-    even = np.linspace(first, start, LOOKS).astype(int).tolist()
-    frames = np.unique([*even, *keys[:: len(keys) // LOOKS + 1], start - 1, start + 1, start + 2])
+    even = np.linspace(first, start, SAMPLES).astype(int).tolist()
+    frames = np.unique([*even, *keys[:: len(keys) // SAMPLES + 1], start - 1, start + 1, start + 2])
     frames = frames[frames >= first]
     samples = sample(obj, root_control, scene, frames.tolist(), keyed)
     matrices = samples.matrices
-    if not np.allclose(matrices[:-2], matrices[-3], STILL, STILL):
+    if not np.allclose(matrices[:-2], matrices[-3], TOLERANCE, TOLERANCE):
         return first
-    # One that is at full speed on its Start Frame is meant to be in mid-stride there.
+    # A character at full speed on its Start Frame is meant to be in mid-stride there.
     steps = np.abs(np.diff(matrices[-3:], axis=0)).max((1, 2, 3))
     shown = (frames >= FIRST_FRAME) & (frames <= start)
-    changes = any(np.ptp(each[shown]) > STILL for each in samples.values.values() if shown.any())
+    changes = shown.any() and any(np.ptp(e[shown]) > TOLERANCE for e in samples.values.values())
     asked = changes or any(FIRST_FRAME <= each.frame < start for each in stored(obj).jumps)
-    return first if asked and steps[0] <= EASED * steps[1] else start
+    return first if asked and steps[0] <= EASE_IN_RATIO * steps[1] else start
 
 
 def route_start(obj: Object) -> int:
     """The first frame of a walk along a path, which may depart before the Start Frame."""
     own = stored(obj)
     start, departs = int(own.start_frame), int(own.path.depart_frame)
-    return start if departs >= start else max(min(departs, FIRST_FRAME), start - LONGEST)
+    return start if departs >= start else max(min(departs, FIRST_FRAME), start - MAX_LEAD_IN)
 
 
 def _key_frames(block: Any, obj: Object, root_control: str) -> list[int]:

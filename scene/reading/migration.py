@@ -9,14 +9,16 @@ from ..blender.stored import FORMAT, set_quietly, stored
 from ..blender.timeline import first_frame
 from .motion_sources import turns
 
-FACE_AS_OBJECT = 2  # the number of that item of Facing
+FACE_AS_OBJECT = 2  # the stored number of the Facing item that faces as the object does
 
 
 def migrate(obj: Object, scene: Scene, root_control: str, lead_in: Callable[[], int]) -> None:
-    """Call when it is live, since until then a bake may be playing in place of its own keys.
+    """Upgrade a character's stored settings, so that it moves as it did in the older format.
 
-    In format 1, any key on its rotation made Automatic face as the object does. And there
-    was no lead-in, which would now move the footsteps of a shot that never showed it.
+    Call this when it is live, since until then a bake may be playing in place of its own keys.
+
+    In format 1, any key on its rotation made Automatic face as the object does. And there was no
+    lead-in, which would move the footsteps of a shot that never showed one.
     """
     own = stored(obj)
     if own.format == 1:

@@ -11,6 +11,7 @@ from ..blender.stored import stored
 Carrier = Object | PoseBone
 Keyed = Callable[[Any, set[str]], set[Channel]]  # the channels of some paths that count as animated
 
+# The constraints that cannot change a rotation.
 NEVER_TURN = frozenset(
     (
         *("COPY_LOCATION", "LIMIT_LOCATION", "LIMIT_DISTANCE", "CLAMP_TO", "FLOOR", "SHRINKWRAP"),
@@ -20,22 +21,24 @@ NEVER_TURN = frozenset(
 
 
 def lineage(obj: Object | None) -> Iterator[Object]:
+    """An object and its parents, the nearest first."""
     while obj:
         yield obj
         obj = obj.parent
 
 
 def carriers(obj: Object, root_control: str = "") -> list[Carrier]:
-    """All whose transforms make up its journey."""
+    """The object, its parents and its root control: all whose transforms make up its journey."""
     return [*lineage(obj), *([obj.pose.bones[root_control]] if root_control else [])]
 
 
 def prefix_of(carrier: Carrier) -> str:
-    """What the data paths of its channels start with."""
+    """The start of the data paths of a carrier's channels: a bone's path, or "" for an object."""
     return f"{carrier.path_from_id()}." if isinstance(carrier, PoseBone) else ""
 
 
 def constraints_of(carrier: Carrier) -> list[Constraint]:
+    """The enabled constraints of an object or a bone."""
     return [each for each in carrier.constraints if each.enabled]
 
 
@@ -47,7 +50,7 @@ def path_constraint_of(obj: Object) -> Any:
 
 
 def guide_of(obj: Object) -> Object | None:
-    """Its guide, if the two have the same transform on every frame."""
+    """A character's guide, if the two have the same transform on every frame."""
     constraint = path_constraint_of(obj)
     if not constraint or constraints_of(obj) != [constraint]:
         return None
@@ -57,7 +60,7 @@ def guide_of(obj: Object) -> Object | None:
 
 
 def rides_parent(obj: Any) -> bool:
-    """Whether it follows a bone, a vertex or a path of its parent, and not just its transform."""
+    """Whether an object follows a bone, a vertex or a path of its parent, beyond its transform."""
     parent = obj.parent
     if parent and parent.type == "CURVE" and parent.data.use_path:
         return bool(parent.data.animation_data)
@@ -65,22 +68,29 @@ def rides_parent(obj: Any) -> bool:
 
 
 def carrier_moves(carrier: Carrier, keyed: Keyed = animated_channels) -> bool:
+    """Whether an object or a bone is constrained or has an animated transform.
+
+    So is an object that follows a part of its parent. A parent's own motion does not count.
+    """
     constrained = bool(constraints_of(carrier)) or rides_parent(carrier)
     return constrained or _animates(carrier, TRANSFORMS, keyed)
 
 
 def moves(obj: Object, root_control: str = "") -> bool:
-    """Whether it has a journey, even if that is only keys that hold it in one place."""
+    """Whether an object has a journey, even if that is only keys that keep it in one place."""
     return any(map(carrier_moves, carriers(obj, root_control)))
 
 
 def changes_place(obj: Object) -> bool:
-    """As `moves`, but keys that never change do not count."""
+    """Whether an object or any of its parents moves. Keys that never change do not count."""
     return any(carrier_moves(each, changing_channels) for each in lineage(obj))
 
 
 def turns(obj: Object, root_control: str = "", keyed: Keyed = changing_channels) -> bool:
-    """Keys that never change do not count, since the I key makes them along with any others."""
+    """Whether anything turns an object over time.
+
+    By default, keys that never change do not count, since the I key makes them with any others.
+    """
     return any(
         any(map(_turning, constraints_of(each)))
         or rides_parent(each)

@@ -21,19 +21,20 @@ _TYPES = {Unit.SWITCH: bool, Unit.SEED: int}
 
 
 def own_folder(create: bool = False) -> Path | None:
-    """Where the user's presets are kept. Only an installed extension has such a place."""
+    """The folder of the user's presets, or None unless Footfall is installed as an extension."""
     package = __package__.rpartition(".scene.")[0]
     installed = package.startswith("bl_ext.")
     return Path(extension_path_user(package, path="presets", create=create)) if installed else None
 
 
 def own_presets() -> dict[str, Path]:
+    """The user's preset files, by name."""
     folder = own_folder()
     return {path.stem: path for path in sorted(folder.glob("*.json"))} if folder else {}
 
 
 def every_preset() -> dict[str, Path]:
-    """Ours come first, and a name means the same on every machine."""
+    """All preset files by name. Shipped ones come first and win, so a name is the same anywhere."""
     shipped = {name: SHIPPED / f"{name}.json" for name in NAMES}
     return shipped | own_presets() | shipped
 
@@ -55,9 +56,10 @@ def set_sliders(obj: Object, values: Mapping[Setting, float]) -> None:
 
 
 def take_as_own(obj: Object) -> None:
-    """A style is captured as the difference from the sliders as they stand now."""
+    """Save the sliders as the character's own: a style is captured as a difference from them."""
     stored(obj).style.base = write_preset(read_sliders(obj))
 
 
 def channel_of(setting: Setting) -> Channel:
+    """The channel by which a setting is keyed or driven on its object."""
     return f"footfall.{setting.path}", 0

@@ -38,16 +38,19 @@ HUGE = 1e12  # no place or setting comes near this
 
 @dataclass(frozen=True)
 class Samples:
+    """An object's world matrices and channel values, with one row for each sampled frame."""
+
     matrices: Floats  # (frames, 2, 4, 4), as `world_matrices` gives them
     values: dict[Channel, Floats]  # (frames,)
 
     def then(self, later: "Samples") -> "Samples":
+        """These samples, followed by the later ones."""
         values = {key: np.append(each, later.values[key]) for key, each in self.values.items()}
         return Samples(np.concatenate([self.matrices, later.matrices]), values)
 
 
 def world_matrices(evaluated: Object, root_control: str) -> list[Any]:
-    """From armature space to the world: as the root control carries it, and as the object does."""
+    """Two matrices from armature space to the world: with the root control's pose, and without."""
     both: list[Any] = [evaluated.matrix_world] * 2
     if root_control:
         root = evaluated.pose.bones[root_control]
@@ -56,7 +59,7 @@ def world_matrices(evaluated: Object, root_control: str) -> list[Any]:
 
 
 def needs_scratch(obj: Object, root_control: str, channels: Collection[Channel]) -> bool:
-    """Plain keys can be read from their curves. Anything else takes Blender's own evaluation."""
+    """Whether sampling takes Blender's own evaluation. Plain keys can be read from their curves."""
     guided = guide_of(obj) and obj
     for each in carriers(obj, root_control):
         constrained = each != guided and constraints_of(each)
@@ -96,7 +99,7 @@ def sample(
 
 
 def keyed_matrices(obj: Object, frames: Sequence[float]) -> Floats:
-    """(frames, 4, 4) in the world, by its keys and its parents' alone."""
+    """An object's (frames, 4, 4) world matrices, from its own keys and its parents' alone."""
     matrices = np.eye(4)
     for each in lineage(obj):
         inverse = np.array(each.matrix_parent_inverse) if each.parent else np.eye(4)
@@ -115,6 +118,7 @@ def _evaluate(curve: FCurve, frames: Sequence[float]) -> Floats:
 
 
 def _basis(carrier: Any, frames: Sequence[float]) -> Floats:
+    """The (frames, 4, 4) local matrices of an object or a bone, from its keys."""
     curves, prefix = _curves(carrier.id_data), prefix_of(carrier)
 
     def read(name: str) -> Floats:
@@ -143,6 +147,7 @@ def _step_a_copy(
     channels: Collection[Channel],
     guided: Floats | None,
 ) -> Samples:
+    """Sample by having Blender evaluate a copy at each frame, in a scratch scene."""
     matrices, rows = [], []
     for each in scene.objects:
         if each.mode == "EDIT" and each.type == "CURVE":
@@ -169,17 +174,16 @@ def _step_a_copy(
             evaluated: Any = copy.evaluated_get(scratch.evaluate(frame))
             matrices.append(world_matrices(evaluated, root_control))
             values = (evaluated.path_resolve(path) for path, _ in channels)
-            rows.append(
-                [
-                    float(value if isinstance(value, int | float) else value[index])
-                    for value, (_, index) in zip(values, channels, strict=True)
-                ]
-            )
+            pairs = zip(values, channels, strict=True)
+            rows.append([float(v if isinstance(v, int | float) else v[k]) for v, (_, k) in pairs])
     return Samples(np.array(matrices), dict(zip(channels, np.transpose(rows), strict=True)))
 
 
 def check_finite(values: Floats, frames: range, what: str) -> None:
-    """Blender makes a driver's infinity its largest number, which is of no more use."""
+    """Raise an error that names `what` and the first frame at which a value is NaN or `HUGE`.
+
+    Blender turns a driver's infinity into its largest number, which is of no more use.
+    """
     if (bad := ~(np.abs(values.reshape(len(frames), -1)) < HUGE).all(1)).any():
         raise FootfallError(
             f"has {what} that is endless or not a number at frame {frames[bad.argmax()]}. "

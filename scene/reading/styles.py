@@ -1,4 +1,4 @@
-"""A style set is a text in the file, which any number of characters share."""
+"""Reads and edits style sets. Each is a text in the file, which any characters can share."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -19,6 +19,7 @@ _read = lru_cache(32)(read_styles)
 
 
 def styles_of(obj: Object) -> tuple[Style, ...]:
+    """The styles in a character's set, or none if it has no set."""
     text = stored(obj).style.set
     try:
         return _read(text.as_string()) if text else ()
@@ -34,7 +35,10 @@ def style_of(obj: Object, name: str) -> Style:
 
 
 def add_weights(obj: Object) -> None:
-    """None is ever removed, since keys find a weight by its place in the list."""
+    """Give a character a weight for each style of its set that lacks one.
+
+    No weight is ever removed, since keys find a weight by its place in the list.
+    """
     weights = stored(obj).styles
     for style in styles_of(obj):
         if style.name not in weights:
@@ -42,7 +46,7 @@ def add_weights(obj: Object) -> None:
 
 
 def text_of(name: str, styles: Iterable[Style]) -> Text:
-    """One that is already in the file, if it is the same."""
+    """A text that holds these styles. An identical one that is in the file already is reused."""
     content = write_styles(styles)
     for text in bpy.data.texts:
         if text.is_editable and text.name.startswith(name) and text.as_string() == content:
@@ -73,7 +77,7 @@ def put_style(obj: Object, name: str, style: Style | None) -> None:
 
 
 def begin_style(obj: Object, name: str) -> None:
-    """Put an existing style on the sliders, or with no name leave them to make a new one."""
+    """Start to edit a style by putting it on the sliders, or with no name start a new one."""
     style = style_of(obj, name) if name else Style("", {})
     cancel_style(obj)
     take_as_own(obj)
@@ -86,7 +90,10 @@ def begin_style(obj: Object, name: str) -> None:
 
 
 def capture_style(obj: Object, name: str) -> Style:
-    """The sliders go back to the character's own, and the style's weight shows the difference."""
+    """Save the sliders' difference from the character's own settings as a style.
+
+    The sliders go back to its own settings, and the style's weight shows the difference.
+    """
     base = _base(obj)
     if not (changes := differences(base, read_sliders(obj))):
         raise FootfallError("has no slider off its own settings. Move some, then capture again.")
@@ -94,16 +101,17 @@ def capture_style(obj: Object, name: str) -> Style:
     if old and name != stored(obj).style.edited:
         raise FootfallError(f'has a style called "{name}". Choose another name, or edit that one.')
     put_style(obj, name, style := replace(old or Style(name, {}), changes=changes))
-    _finish(obj, name)
+    _end_editing(obj, name)
     return style
 
 
 def cancel_style(obj: Object) -> None:
+    """Stop editing a style, if one is being edited, and put the sliders back."""
     if stored(obj).style.editing:
-        _finish(obj, stored(obj).style.edited)
+        _end_editing(obj, stored(obj).style.edited)
 
 
-def _finish(obj: Object, shown: str) -> None:
+def _end_editing(obj: Object, shown: str) -> None:
     own, base = stored(obj), _base(obj)
     set_sliders(obj, {each: base[each] for each in IN_STYLES})
     own.style.editing, own.style.edited = False, ""
@@ -112,5 +120,6 @@ def _finish(obj: Object, shown: str) -> None:
 
 
 def _base(obj: Object) -> dict[Setting, float]:
+    """The character's own slider values, as `take_as_own` saved them, or else the defaults."""
     base = stored(obj).style.base
     return read_preset(base) if base else {each: each.default for each in IN_PRESETS}

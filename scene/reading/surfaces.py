@@ -15,26 +15,30 @@ from ..blender.as_rendered import rendered_copy
 from ..blender.materials import Substance, substance_of
 from ..blender.scratch import scratch_scene
 
-SURFACED = "CURVE", "FONT", "SURFACE"  # which Blender evaluates to an instance of a mesh
+SURFACED = "CURVE", "FONT", "SURFACE"  # object types that Blender evaluates to a mesh instance
+OWN_SPACE_DECIMALS = 9  # kept of a matrix in an object's own space, so that a move changes none
 
 
 @dataclass
 class SolidReader:
-    """Fog and water are left out. So is what is clear, unless it may be a stand-in for ground."""
+    """Reads the surfaces of objects that can bear a foot, and remembers the materials it met.
 
-    stand_ins: bool = False
-    own_space: bool = False  # or else the world's
-    substances: dict[Material, Substance] = field(default_factory=dict)  # as they were read
+    Fog and water are left out. So is what is clear, unless it may be a stand-in for ground.
+    """
+
+    stand_ins: bool = False  # clear and unrendered surfaces count too
+    own_space: bool = False  # solids are in each object's own space, and not in the world
+    substances: dict[Material, Substance] = field(default_factory=dict)  # of the materials read
 
     def is_outdated(self) -> bool:
-        """Whether a material that it has read has become another substance."""
+        """Whether any material that has been read has since become another substance."""
         try:
             return any(substance_of(each) is not was for each, was in self.substances.items())
         except ReferenceError:
             return True
 
     def read(self, objects: Iterable[Object], graph: Depsgraph) -> dict[Object, Solids]:
-        """As this graph has evaluated them."""
+        """Each object's solids, with its instances, as this graph has evaluated them."""
         found: dict[Object, tuple[list[Shape], list[Any]]] = {obj: ([], []) for obj in objects}
         shapes: dict[int, Shape | None] = {}
 
@@ -60,7 +64,7 @@ class SolidReader:
     def read_copies(
         self, objects: list[Object], scene: Scene, frames: Sequence[int]
     ) -> list[dict[Object, Solids]]:
-        """As they render at each of these frames, whatever the viewport shows."""
+        """Each object's solids as they render at each frame, whatever the viewport shows."""
         found = []
         with scratch_scene(scene) as scratch:
             copies = {rendered_copy(scratch, obj, scene): obj for obj in objects}
@@ -78,7 +82,7 @@ class SolidReader:
         matrices = np.reshape(places, (-1, 4, 4))
         if self.own_space:
             to_own = np.linalg.pinv(np.array(obj.evaluated_get(graph).matrix_world, float))
-            matrices = (to_own @ matrices).round(9)
+            matrices = (to_own @ matrices).round(OWN_SPACE_DECIMALS)
         return Solids(shapes, matrices)
 
     def _shape(self, obj: Object, mesh: Any) -> Shape | None:
@@ -106,12 +110,16 @@ class SolidReader:
 
 
 def has_instances(obj: Object) -> bool:
+    """Whether Blender may evaluate an object to instances, besides any mesh of its own."""
     by_nodes = any(each.type == "NODES" for each in obj.modifiers)
     return obj.is_instancer or by_nodes or obj.type in SURFACED
 
 
 def has_surface(obj: Any) -> bool:
-    """A curve that is only a line or a round wire has none, since that is how paths are drawn."""
+    """Whether an object is of a kind that has a surface to stand on.
+
+    A curve that is only a line or a round wire has none, since that is how paths are drawn.
+    """
     if obj.type == "CURVE" and not any(each.type == "NODES" for each in obj.modifiers):
         curve = obj.data
         filled = curve.dimensions == "2D" and any(each.use_cyclic_u for each in curve.splines)
@@ -122,6 +130,7 @@ def has_surface(obj: Any) -> bool:
 
 
 def search_tree(triangles: Floats) -> BVHTree:
+    """A BVH tree of (triangles, 3, 3) corners."""
     points = triangles.reshape(-1, 3)
     faces = np.arange(len(points)).reshape(-1, 3)
     return BVHTree.FromPolygons(points.tolist(), faces.tolist(), all_triangles=True)

@@ -25,7 +25,7 @@ def switched_paths(obj: Object) -> set[str]:
 def sample_switches(
     obj: Object, scene: Scene, frames: Sequence[int], paths: Collection[str]
 ) -> dict[Channel, Floats]:
-    """The values at these paths. Blender is asked only once for each state of the switches."""
+    """The values at these data paths on each frame. Each state of the switches is sampled once."""
     if not paths:
         return {}
     keys = sample(obj, "", scene, frames, sorted(_switches(obj))).values
@@ -37,7 +37,7 @@ def sample_switches(
 
 
 def _switches(obj: Any) -> set[Channel]:
-    """The custom properties and the influences that keys change."""
+    """The channels of the custom properties and influences that keys change."""
     keyed = (path for path, _ in keyed_channels(obj))
     paths = {each for each in keyed if each.endswith('"]') or _is_influence(each)}
     changing = changing_channels(obj, paths) - driven_channels(obj) if paths else ()

@@ -13,19 +13,22 @@ def background_scenes(scene: Scene) -> Iterator[Scene]:
 
 
 def visible_objects(scene: Scene) -> tuple[dict[int, Object], dict[int, Collection]]:
-    """By `session_uid`: the objects, and the collection of each that is only instanced."""
+    """The objects that a scene shows, and the collection of each that is only instanced.
+
+    Both are by `session_uid`. An instanced collection counts only if it has a live character.
+    """
     objects = {
         obj.session_uid: obj for each in (scene, *background_scenes(scene)) for obj in each.objects
     }
-    homes: dict[int, Collection] = {}
+    instanced_in: dict[int, Collection] = {}
     instanced = list(dict.fromkeys(filter(None, map(_instanced, objects.values()))))
     for collection in instanced:  # which grows as instances of instances are met
         members = {obj.session_uid: obj for obj in collection.all_objects}
         instanced += {*filter(None, map(_instanced, members.values()))}.difference(instanced)
         if any(map(is_live, members.values())):
-            homes |= dict.fromkeys(members.keys() - objects.keys(), collection)
+            instanced_in |= dict.fromkeys(members.keys() - objects.keys(), collection)
             objects |= members
-    return objects, homes
+    return objects, instanced_in
 
 
 def rendered(scene: Scene) -> set[Object]:
@@ -43,7 +46,7 @@ def rendered(scene: Scene) -> set[Object]:
 
 
 def rendered_in(collection: Collection) -> set[Object]:
-    """The objects that an instance of it would render, but for their own switches."""
+    """The objects that an instance of a collection renders, if their own switches allow."""
     inner = (rendered_in(each) for each in collection.children if not each.hide_render)
     return set(collection.objects).union(*inner)
 
@@ -57,6 +60,7 @@ def _collections(layer: LayerCollection) -> Iterator[Collection]:
 
 
 def is_live(obj: Object) -> bool:
+    """Whether an object is an armature that Footfall is turned on for."""
     return obj.type == "ARMATURE" and stored(obj).enabled
 
 

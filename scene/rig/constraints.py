@@ -31,35 +31,38 @@ SHARED_SPACES = {"WORLD", "POSE"}
 
 
 def read_constraints(obj: Object, skeleton: Skeleton) -> Constraints:
-    """As the user left it: a constraint that Footfall has muted counts as working."""
+    """A rig's bone constraints as the user left them: one that Footfall has muted counts as on."""
     ours, switched = muted_by_us(obj), switched_paths(obj)
     return Constraints(
         tuple(
-            link
+            each
             for bone in obj.pose.bones
             for constraint in bone.constraints
             if (constraint.influence > 0 or _switch(constraint, "influence", switched))
             and (constraint.enabled or (bone.name, constraint.name) in ours)
-            for link in _links(obj, skeleton, bone, constraint, switched)
+            for each in _translate(obj, skeleton, bone, constraint, switched)
         )
     )
 
 
 def _switch(struct: Any, name: str, switched: set[str]) -> str:
+    """The data path of an influence or a weight if it is among the `switched`, or else ""."""
     return path if switched and (path := struct.path_from_id(name)) in switched else ""
 
 
 @cache
 def _plain_form(kind: Any) -> tuple[Callable[[Any], Any], Any]:
-    """What reads the properties of `PLAIN` that this kind of constraint has, and their values."""
-    own = {name: value for name, value in PLAIN.items() if name in kind.properties}
-    return attrgetter(*own), itemgetter(*own)(own)
+    """A getter of the `PLAIN` properties that a kind of constraint has, and their plain values."""
+    bone_index = {name: value for name, value in PLAIN.items() if name in kind.properties}
+    return attrgetter(*bone_index), itemgetter(*bone_index)(bone_index)
 
 
-def _links(
+def _translate(
     obj: Object, skeleton: Skeleton, bone: PoseBone, constraint: Any, switched: set[str]
 ) -> Iterator[BoneConstraint]:
-    def own(target: Object | None, name: str) -> int:
+    """Translate one of Blender's constraints into none, one or several of the core's."""
+
+    def bone_index(target: Object | None, name: str) -> int:
         return skeleton.index.get(name, -1) if target == obj else -1
 
     which = constraint.name, skeleton.index[bone.name]
@@ -67,31 +70,22 @@ def _links(
     switch = _switch(constraint, "influence", switched)
     if kind == "ARMATURE":
         if any(_switch(each, "weight", switched) for each in constraint.targets):
-            for (
-                each
-            ) in constraint.targets:  # one at a time is on, which is how parents are switched
-                parent, weighed = (
-                    own(each.target, each.subtarget),
-                    _switch(each, "weight", switched),
-                )
-                if parent >= 0 and (weighed or each.weight):
+            # One target at a time is on, which is how parents are switched.
+            for each in constraint.targets:
+                parent = bone_index(each.target, each.subtarget)
+                weight_path = _switch(each, "weight", switched)
+                if parent >= 0 and (weight_path or each.weight):
                     yield BoneConstraint(
-                        *which, ConstraintKind.PARENT, parent, each.weight, switch=weighed
+                        *which, ConstraintKind.PARENT, parent, each.weight, switch=weight_path
                     )
             return
-        heard = [own(each.target, each.subtarget) for each in constraint.targets if each.weight > 0]
-        if heard:
-            yield BoneConstraint(
-                *which,
-                ConstraintKind.PARENT
-                if len(heard) == 1 and heard[0] >= 0
-                else ConstraintKind.OTHER,
-                heard[0],
-                influence,
-                switch=switch,
-            )
+        parents = [bone_index(e.target, e.subtarget) for e in constraint.targets if e.weight > 0]
+        if parents:
+            single = len(parents) == 1 and parents[0] >= 0
+            form = ConstraintKind.PARENT if single else ConstraintKind.OTHER
+            yield BoneConstraint(*which, form, parents[0], influence, switch=switch)
         return
-    target = own(getattr(constraint, "target", None), getattr(constraint, "subtarget", ""))
+    target = bone_index(getattr(constraint, "target", None), getattr(constraint, "subtarget", ""))
     if kind == "IK":
         # Rigify keeps a second IK constraint for its pole target, and switches between the two.
         iks = (each for each in (constraint, *bone.constraints) if each.type == "IK")
@@ -102,7 +96,7 @@ def _links(
             ConstraintKind.IK,
             target,
             chain=constraint.chain_count if constraint.use_tail else -constraint.chain_count,
-            pole=own(poled.pole_target, poled.pole_subtarget),
+            pole=bone_index(poled.pole_target, poled.pole_subtarget),
             pole_angle=poled.pole_angle,
             hinge=free[0] if len(free) == 1 else -1,
         )
@@ -112,11 +106,5 @@ def _links(
     if plain:
         read, values = _plain_form(constraint.bl_rna)
         plain = read(constraint) == values
-    yield BoneConstraint(
-        *which,
-        KINDS[kind] if plain else ConstraintKind.OTHER,
-        target,
-        influence,
-        spaces == {"LOCAL"},
-        switch,
-    )
+    form = KINDS[kind] if plain else ConstraintKind.OTHER
+    yield BoneConstraint(*which, form, target, influence, spaces == {"LOCAL"}, switch)

@@ -21,7 +21,7 @@ ROUGHNESS = 0.45
 
 
 def add_mannequin(context: Context, shape: Proportions) -> Object:
-    """At the 3D cursor, selected and active."""
+    """Add a mannequin at the 3D cursor, and return its armature, selected and active."""
     figure = build_figure(shape)
     to_local = BODY_TO_BLENDER * shape.height / figure.height
     for obj in list(context.view_layer.objects.selected):

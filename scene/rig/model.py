@@ -38,7 +38,7 @@ from .overrides import CONSTRAINT, DRIVER, STRETCH, RigOverride, muted_by_us, ta
 from .pose_writer import PoseWriter
 from .rig_check import evaluate_trial_poses
 
-MAX_TRIALS = 8
+MAX_TRIALS = 8  # rounds of trial poses, each taking over the bones that the last left behind
 
 
 @dataclass(frozen=True)
@@ -50,24 +50,25 @@ class RigModel:
     _gaits: dict[GaitCurves, Gait] = field(default_factory=dict, init=False, compare=False)
 
     def gait(self, curves: GaitCurves) -> Gait:
-        """These curves, calibrated to this body."""
+        """The gait that these curves give when calibrated to this body."""
         if curves not in self._gaits:
             self._gaits[curves] = calibrate_gait(self.body, curves)
         return self._gaits[curves]
 
     def overrides(self, obj: Object, writer: PoseWriter) -> list[RigOverride]:
+        """The constraints, IK stretch and drivers to turn off on the bones that are written."""
         skeleton, rigging = self.retarget.definition.skeleton, self.retarget.rigging
 
-        def ours(links: Iterable[BoneConstraint]) -> Iterator[BoneConstraint]:
-            return (e for e in links if self.retarget.parts[e.bone] not in writer.user_bones.parts)
+        def ours(constraints: Iterable[BoneConstraint]) -> Iterator[BoneConstraint]:
+            parts, user_parts = self.retarget.parts, writer.user_bones.parts
+            return (each for each in constraints if parts[each.bone] not in user_parts)
 
-        overrides = [
-            RigOverride(CONSTRAINT, skeleton.names[e.bone], e.name) for e in ours(rigging.muted)
-        ]
+        muted = ours(rigging.muted)
+        overrides = [RigOverride(CONSTRAINT, skeleton.names[e.bone], e.name) for e in muted]
         # IK may lengthen a leg that has any stretch at all, whatever the rig's own slider says.
-        for link in ours(rigging.constraints.links):
-            if link.kind is ConstraintKind.IK and link.bone in rigging.controls:
-                bones = list(skeleton.lineage(link.bone))[:2]
+        for constraint in ours(rigging.constraints.links):
+            if constraint.kind is ConstraintKind.IK and constraint.bone in rigging.controls:
+                bones = list(skeleton.lineage(constraint.bone))[:2]
                 overrides += (RigOverride(STRETCH, skeleton.names[bone]) for bone in bones)
         return [*overrides, *_drivers_on(obj, writer.names[: writer.placed])]
 
@@ -81,31 +82,33 @@ def measure_rig(
     meshes: list[Object],
     travels: bool,
 ) -> RigModel:
-    """If it `travels`, its root bone carries the journey, as a control rig's root always does."""
+    """Measure a rig's body from its skeleton and meshes, and choose how to drive its bones.
+
+    If `travels` is set, the root bone carries the journey, as a control rig's root always does.
+    """
     skin = read_skin(obj, meshes, scene, skeleton, roles)
-    watched = read_evidence(obj, meshes, skeleton, constraints).deforming
-    watched = watched | np.isin(skeleton.names, bendy_handles(obj, watched))
+    deforming = read_evidence(obj, meshes, skeleton, constraints).deforming
+    deforming = deforming | np.isin(skeleton.names, bendy_handles(obj, deforming))
     middles = at_middles(skeleton, roles, gather(obj.data.bones, "length"))
     binding = bind(skeleton, roles, skin.skinned)
 
     def measured(rigging: Rigging) -> RigModel:
         rigging = share_twists(rigging, skeleton, roles, constraints)
         ahead = quat.rotate(find_body_frame(skeleton, roles).rotation, FORWARD)
-        fingers = find_fingers(
-            skeleton, roles, skin, ahead, partial(rigging.control_of, skeleton, constraints)
-        )
+        control_of = partial(rigging.control_of, skeleton, constraints)
+        fingers = find_fingers(skeleton, roles, skin, ahead, control_of)
         body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
         retarget = build_retarget(skeleton, rigging, binding, body, fingers)
         return RigModel(body, retarget)
 
-    def tried(model: RigModel, slack: float) -> tuple[list[int], list[int]]:
+    def failed_bones(model: RigModel, slack: float) -> tuple[list[int], list[int]]:
         """The role bones that miss a trial pose in Blender, and the deform bones left behind."""
         trial, body = make_trial_poses(model.body, model.gait(HUMAN), model.retarget), model.body
         overrides = model.overrides(obj, PoseWriter(obj, model.retarget))
         posed = evaluate_trial_poses(obj, scene, model.retarget, overrides, trial.channels)
         return (
             missed_bones(trial, body, skeleton, roles, posed, slack),
-            find_left_behind(skeleton, middles, roles, watched, body.frame.leg, posed),
+            find_left_behind(skeleton, middles, roles, deforming, body.frame.leg, posed),
         )
 
     if has_controls := bool(drive_bones(skeleton, roles, binding, constraints).muted):
@@ -113,7 +116,7 @@ def measure_rig(
         rigify = rigify_controls(skeleton, roles, constraints)
         with suppress(FootfallError):
             traced = measured(rigify or trace_controls(skeleton, roles, binding, constraints))
-            if not any(tried(traced, 1)):
+            if not any(failed_bones(traced, 1)):
                 return traced
     root, fixed = roles.get("root", -1), dict[int, int]()
     is_control = has_controls and skeleton.parents[root] < 0 and not skeleton.deforms[root]
@@ -126,8 +129,8 @@ def measure_rig(
         direct = measured(replace(drive_bones(skeleton, roles, binding, constraints), root=root))
         if is_plain:
             return direct
-        missed, left_behind = tried(direct, BROKEN)
-        if not (more := to_take_over(middles, binding, watched, missed + left_behind)):
+        missed, left_behind = failed_bones(direct, BROKEN)
+        if not (more := to_take_over(middles, binding, deforming, missed + left_behind)):
             break
         binding = bind(skeleton, roles, skin.skinned, fixed := fixed | more)
     if missed:
@@ -139,6 +142,7 @@ def measure_rig(
 
 
 def _drivers_on(obj: Object, names: tuple[str, ...]) -> Iterator[RigOverride]:
+    """An override for each driver on these bones' transforms, muted by Footfall or not."""
     drivers, ours = driven_channels(obj), muted_by_us(obj, DRIVER)
     for name in names if drivers or ours else ():
         path = obj.pose.bones[name].path_from_id()

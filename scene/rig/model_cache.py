@@ -16,11 +16,11 @@ from ..runtime import runtime
 from .constraints import read_constraints
 from .model import RigModel, measure_rig
 
-MAX_KEPT = 256
+MAX_KEPT = 256  # rig models; the least recently used goes first
 
 
 def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Scene) -> RigModel:
-    """`names` maps roles to bones."""
+    """An armature's rig model, measured unless one like it is kept. `names` maps roles to bones."""
     skeleton = read_skeleton(obj)
     constraints = read_constraints(obj, skeleton)
     parts = (getattr(skeleton, each.name) for each in fields(skeleton))
@@ -35,9 +35,9 @@ def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Sc
         *(e for m in meshes for e in skin_key(m, obj)),
     )
     if key not in runtime.rig_models:
-        runtime.rig_models[key] = measure_rig(
-            obj, scene, skeleton, _resolve(skeleton, names), constraints, meshes, travels
-        )
+        roles = _resolve(skeleton, names)
+        model = measure_rig(obj, scene, skeleton, roles, constraints, meshes, travels)
+        runtime.rig_models[key] = model
         if len(runtime.rig_models) > MAX_KEPT:
             runtime.rig_models.popitem(last=False)
     runtime.rig_models.move_to_end(key)
@@ -45,6 +45,7 @@ def model_of(obj: Object, names: dict[str, str], outfit: list[Object], scene: Sc
 
 
 def _resolve(skeleton: Skeleton, names: dict[str, str]) -> Roles:
+    """Turn the roles' bone names into indices, and check that they make a body."""
     for role, name in names.items():
         if name not in skeleton.index:
             raise FootfallError(

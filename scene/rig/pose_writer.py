@@ -19,10 +19,12 @@ from ..blender.data_paths import SIZES, bone_path, set_path
 from ..blender.fcurves import ROTATIONS, Channel, rotation_property
 from ..blender.stored import read_json, set_quietly, write_json
 
-# Tagging the data would do too, but has Blender copy the armature and go over the whole scene.
+# What to tag after writing a pose. Tagging the data would do too, but has Blender copy the armature
+# and go over the whole scene.
 POSE: Any = {"OBJECT"}
+MIN_RAISE = 1e-6  # legs: a pose is not raised by less
 
-Values = list[Floats]  # for each column of a layout, (frames, its channels)
+Values = list[Floats]  # for each column of a pose writer, (frames, its channels)
 
 
 class Packed:
@@ -38,30 +40,30 @@ class Packed:
         return whole
 
 
-Table = Sequence[Floats | Packed]
-PoseRow = tuple[Table, int]  # and its row
+Table = Sequence[Floats | Packed]  # `Values`, of which any column may be packed
+PoseRow = tuple[Table, int]  # one pose: a table, and a row of it
 
 
 class UserBones(NamedTuple):
-    """What is left to the user."""
+    """The body parts and the bones that Footfall leaves to the user."""
 
     parts: frozenset[Part] = frozenset()
     bones: frozenset[str] = frozenset()
 
 
-NOTHING = UserBones()
+NO_USER_BONES = UserBones()
 
 
 @dataclass(frozen=True)
 class Column:
-    """One property of the driven bones that use it."""
+    """One transform property, such as location, of all the driven bones that use it."""
 
     name: str
-    bones: list[int]  # among the driven bones
-    sources: Ints  # the same, among all of the fitting's
-    places: Ints  # of their channels in the property's flat array for the whole pose
+    bones: list[int]  # indices among the driven bones
+    sources: Ints  # the indices of the same bones among all of the retarget's
+    places: Ints  # the indices of their channels in `buffer`
     channels: tuple[Channel, ...]
-    buffer: Floats
+    buffer: Floats  # room for the property of every bone of the armature, flat
 
 
 class _Change(NamedTuple):
@@ -71,24 +73,26 @@ class _Change(NamedTuple):
     buffer: Floats
     places: Ints
     table: Floats
-    shared: bool  # with bones that are not ours
+    shared: bool  # the buffer also holds bones that are not driven
 
 
 @lru_cache(64)
 def _channels_of(bones: tuple[str, ...], name: str) -> tuple[Channel, ...]:
-    """A crowd shares these."""
+    """The channels of one property of these bones. It is cached so that a crowd shares them."""
     paths = (f"{bone_path(bone)}.{name}" for bone in bones)
     return tuple((path, index) for path in paths for index in range(SIZES[name]))
 
 
 class PoseWriter:
-    """Where the driven bones' channels lie in one armature's pose."""
+    """Writes poses to one armature, knowing where its driven bones' channels lie in the pose."""
 
-    def __init__(self, obj: Object, retarget: Retarget, user_bones: UserBones = NOTHING) -> None:
+    def __init__(
+        self, obj: Object, retarget: Retarget, user_bones: UserBones = NO_USER_BONES
+    ) -> None:
         bones, self.retarget, self.user_bones = obj.pose.bones, retarget, user_bones
         sources = np.flatnonzero([name not in user_bones.bones for name in retarget.names])
         self.names = names = tuple(retarget.names[source] for source in sources)
-        self.placed = int(np.sum(sources < retarget.placed))  # the rest are only turned
+        self.placed = int(np.sum(sources < retarget.placed))  # later bones are only turned
         self.modes = [bones[name].rotation_mode for name in names]
         self._parts = retarget.parts[retarget.bones]
         # A linked pose takes no writes in bulk.
@@ -111,12 +115,13 @@ class PoseWriter:
         self.channels = frozenset[Channel]().union(*(each.channels for each in self.columns))
 
     def fits(self, obj: Object) -> bool:
+        """Whether the driven bones still have the rotation modes that this writer was made for."""
         return self.modes == [obj.pose.bones[name].rotation_mode for name in self.names]
 
     def values(self, ours: Channels, blend: tuple[Floats, Values] | None = None) -> Values:
-        """Our pose in each bone's own rotation mode.
+        """Turn retargeted channels into columns of values, in each bone's own rotation mode.
 
-        `blend` is (parts, frames) our share of each part, and the pose that has the rest.
+        `blend` is our (parts, frames) share of each part, and the pose that has the rest.
         """
         frames, values = len(ours.rotations), []
         for place, column in enumerate(self.columns):
@@ -125,9 +130,8 @@ class PoseWriter:
             if column.name in ROTATIONS:
                 own = self._rotations(column, ours.rotations[:, column.sources], below, share)
             else:
-                own = (ours.locations if column.name == "location" else ours.scales)[
-                    :, column.sources
-                ]
+                every = ours.locations if column.name == "location" else ours.scales
+                own = every[:, column.sources]
                 own = own if below is None else lerp(below, own, share)
             values.append(own.reshape(frames, -1).astype(np.float32))
         return values
@@ -159,7 +163,7 @@ class PoseWriter:
     def raise_pose(self, values: Values, legs: Floats) -> None:
         """Move the whole of a pose up by so many legs on each frame."""
         for column, each in zip(self.columns, values, strict=True):
-            if column.name == "location" and np.abs(legs).max() > 1e-6:
+            if column.name == "location" and np.abs(legs).max() > MIN_RAISE:
                 each += np.outer(legs, self._raising[column.sources])
 
     @cached_property
@@ -167,15 +171,16 @@ class PoseWriter:
         return raising_locations(self.retarget)
 
     def by_bone(self, values: Table, row: int) -> dict[str, dict[str, tuple[float, ...]]]:
+        """One row of a table, by bone name and then by property."""
         pose: dict[str, dict[str, tuple[float, ...]]] = {name: {} for name in self.names}
         for column, each in zip(self.columns, values, strict=True):
-            for bone, own in zip(
-                column.bones, each[row].reshape(len(column.bones), -1).tolist(), strict=True
-            ):
+            rows = each[row].reshape(len(column.bones), -1).tolist()
+            for bone, own in zip(column.bones, rows, strict=True):
                 pose[self.names[bone]][column.name] = tuple(own)
         return pose
 
     def differs(self, posed: Object, values: Table, row: int) -> bool:
+        """Whether an armature's pose differs from this row, which is noted as the one shown."""
         self._shown, self._changes = (values, row), None
         for column, each in zip(self.columns, values, strict=True):
             posed.pose.bones.foreach_get(column.name, column.buffer)
@@ -195,11 +200,12 @@ class PoseWriter:
         return turned
 
     def write(self, obj: Object, values: Table, row: int) -> None:
+        """Set the driven bones to one row of a table, and tag the armature for evaluation."""
         bones, self._shown, self._changes = obj.pose.bones, (values, row), None
         for column, each in zip(self.columns, values, strict=True):
             if self._linked:
-                owns = each[row].reshape(len(column.bones), -1).tolist()
-                for place, own in zip(column.places[:: SIZES[column.name]], owns, strict=True):
+                rows = each[row].reshape(len(column.bones), -1).tolist()
+                for place, own in zip(column.places[:: SIZES[column.name]], rows, strict=True):
                     setattr(bones[int(place) // len(own)], column.name, own)
             else:
                 bones.foreach_get(column.name, column.buffer)
@@ -208,7 +214,7 @@ class PoseWriter:
         obj.update_tag(refresh=POSE)
 
     def advance(self, obj: Object, values: Sequence[Packed], row: int) -> None:
-        """As `write`, but of only what has changed since the last, if that was of this table."""
+        """Like `write`, but if the last row was of this table, set only the channels that vary."""
         if self._changes is None or self._shown[0] is not values:
             self.write(obj, values, row)
             self._changes = None if self._linked else list(self._find_changes(values))
@@ -229,7 +235,10 @@ class PoseWriter:
 
 
 def take_over(obj: Object, names: tuple[str, ...]) -> bool:
-    """Save the pose of these bones, unless it is saved. Give back any others', and say if so."""
+    """Save the pose of these bones, unless it is saved, and restore that of any others.
+
+    Returns whether any bone was restored.
+    """
     saved, bones = read_json(obj, "found_pose", {}), obj.pose.bones
     for name in saved.keys() - set(names):
         for channel, value in saved[name].items() if name in bones else ():

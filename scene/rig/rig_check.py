@@ -15,7 +15,10 @@ from .pose_writer import PoseWriter
 def evaluate_trial_poses(
     obj: Object, scene: Scene, retarget: Retarget, overrides: list[RigOverride], channels: Channels
 ) -> Floats:
-    """(poses, bones, 4, 4) in armature space and in the skeleton's order."""
+    """Pose a copy of a rig with these channels, and return the bone matrices that Blender makes.
+
+    They are (poses, bones, 4, 4), in armature space and in the skeleton's order.
+    """
     with scratch_scene(scene) as scratch:
         copy = scratch.posable_copy(obj)
         if copy.animation_data:

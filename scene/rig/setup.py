@@ -20,7 +20,10 @@ from .model_cache import model_of
 
 
 def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
-    """Nothing is changed unless it succeeds."""
+    """Find an armature's roles, check that it can be measured, store them and make it live.
+
+    With `keep_corrections`, roles that were picked by hand stay. Nothing is changed on failure.
+    """
     check_editable(obj)
     own, meshes = stored(obj), outfit_of(obj, scene)
     even_scale(np.array(obj.matrix_world, float))
@@ -51,6 +54,7 @@ def set_up(obj: Object, scene: Scene, keep_corrections: bool) -> None:
 
 
 def check_editable(obj: Object) -> None:
+    """Raise an error if an object is linked, and has no library override that can be edited."""
     if not obj.is_editable or (obj.override_library and obj.override_library.is_system_override):
         raise FootfallError(
             "is linked from another file. Use Object > Library Override > Make, then try again."
@@ -58,6 +62,7 @@ def check_editable(obj: Object) -> None:
 
 
 def guess_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, str]:
+    """Find the name of the bone for each role, from an armature and its meshes."""
     skeleton, matrix = read_skeleton(obj), np.array(obj.matrix_world, float)
     evidence = read_evidence(obj, meshes, skeleton, read_constraints(obj, skeleton))
     roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix), evidence)
