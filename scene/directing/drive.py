@@ -14,7 +14,7 @@ from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.transforms import compose, decompose, transform_points, twist_about_up
-from ...core.paths import steering
+from ...core.paths import keyboard
 from ..actions import bake_state
 from ..actions.curves import playing, transform_curves
 from ..actions.keys import channelbag_of, new_action, rewrite_curve, write_keys
@@ -45,7 +45,7 @@ class _Start:
     origin: Floats  # (3,) the point of the world that it turns about
     facing: float  # radians
     leg: float  # the length of a leg in its parent's space
-    rates: Floats  # (1, 3) as `steering.rates_for` gives them
+    rates: Floats  # (1, 3) as `keyboard.rates_for` gives them
 
 
 class DriveRecording:
@@ -91,7 +91,7 @@ class DriveRecording:
     def keep(self, frame: int) -> int:
         """End the take with a stop after this frame, reduce its keys, and return its last frame."""
         self._extend_rates(
-            frame, (), self._units.frames(steering.ticks_to_stop(self._rates)) + SPARE_FRAMES
+            frame, (), self._units.frames(keyboard.ticks_to_stop(self._rates)) + SPARE_FRAMES
         )
         curves = self._curves()
         table = np.column_stack(list(curves.values()))
@@ -129,12 +129,12 @@ class DriveRecording:
         walk, run = np.array([drive.speed, drive.run_speed]) * units.tick / units.leg_metres
         known = max(frame - self.first, 0) + 1
         past = self._rates.take(np.arange(known), 0, mode="clip")
-        self._rates = np.vstack([past, np.tile(steering.rates_for(held, walk, run), (count, 1))])
+        self._rates = np.vstack([past, np.tile(keyboard.rates_for(held, walk, run), (count, 1))])
 
     def _curves(self) -> dict[Any, Floats]:
         """The object's location and rotation curves, from its Start Frame to the take's end."""
         obj, start = self._obj, self._start
-        gone, turned = steering.steer(self._rates, start.facing, self._step)
+        gone, turned = keyboard.steer(self._rates, start.facing, self._step)
         offsets = np.column_stack([gone.real, gone.imag, 0 * turned]) * self._units.leg
         world = _turned(start.origin[None], turned, start.origin + offsets) @ start.world
         basis = np.concatenate([start.past[:-1], np.linalg.solve(start.parent, world)])

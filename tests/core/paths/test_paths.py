@@ -5,7 +5,7 @@ from itertools import pairwise, repeat
 import numpy as np
 import pytest
 from footfall.core.maths.signals import GRID, derivative
-from footfall.core.paths import steering
+from footfall.core.paths import keyboard
 from footfall.core.paths.crowd import GAP, Crowd, spread
 from footfall.core.paths.polyline import build_polyline
 from footfall.core.paths.speed_profile import (
@@ -76,11 +76,11 @@ def test_a_profile_so_far_does_not_depend_on_later_speeds(seed):
 
 @given(st.lists(st.sets(st.sampled_from(KEYS)), min_size=2, max_size=8), st.floats(0.03, 0.2))
 def test_steering_is_smooth_and_no_key_changes_the_past(presses, step):
-    rates = np.repeat([steering.rates_for(each, 0.45, 1.2) for each in [(), *presses]], 20, 0)
-    gone, turned = steering.steer(rates, 0.3, step)
-    assert steering.steer(rates[:-20], 0.3, step)[0] == pytest.approx(gone[:-20])
+    rates = np.repeat([keyboard.rates_for(each, 0.45, 1.2) for each in [(), *presses]], 20, 0)
+    gone, turned = keyboard.steer(rates, 0.3, step)
+    assert keyboard.steer(rates[:-20], 0.3, step)[0] == pytest.approx(gone[:-20])
     assert np.abs(np.diff(gone, 2)).max() / step**2 < 0.9
-    assert np.abs(np.diff(turned)).max() / step <= steering.TURN + 1e-9
+    assert np.abs(np.diff(turned)).max() / step <= keyboard.TURN + 1e-9
 
 
 @given(seeds)
