@@ -61,7 +61,12 @@ class SceneObjects:
         return self.parts.get(uid) in (GROUND, NOTHING)
 
     def is_static_ground(self, uid: int) -> bool:
-        """Whether an object is ground that Blender has no cause to report on a frame change."""
+        """Whether an object is ground that Blender has no cause to report on a frame change.
+
+        A curve with no surface counts too, since an edit can give it one.
+        """
+        if bare := self.by_part[NOTHING].get(uid):
+            return bare.type == "CURVE"
         deforms = any(uid in each.terrain.deforming for each in self._ground_sets.values())
         return self.parts.get(uid) == GROUND and not deforms
 

@@ -122,7 +122,10 @@ def test_a_clear_stand_in_counts_in_a_chosen_collection():
     assert stands_at(obj, 0.2)
 
 
-def test_a_road_that_is_a_curve_is_ground_and_a_wire_is_not():
+@pytest.mark.parametrize("other_add_ons", [0, 1])
+def test_a_road_that_is_a_curve_is_ground_and_a_wire_is_not(other_add_ons):
+    # With another frame handler about, Blender cannot say what a script has edited.
+    bpy.app.handlers.frame_change_post.extend([lambda *_: None] * other_add_ons)
     bpy.ops.curve.primitive_bezier_circle_add(radius=20, location=(0, 0, 0.2))
     curve = bpy.context.object.data
     curve.bevel_depth = 0.1
