@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..core.clips.engines import ENGINES, FORMATS
 from ..core.clips.requests import (
-    FASTEST,
+    MAX_SPEED,
     MAX_STRIDES,
     MAX_TURN,
     MIN_TURN,
@@ -102,8 +102,10 @@ def _add_motion(group: argparse._ArgumentGroup) -> None:
     one_of("--clip-set", action="store_true", help="idle, eight directions, starts, stops, turns")
     one_of("--convert", action="store_true", help="give the file's own action root motion")
     add("--preset", metavar="NAME", help="a preset's name, or its .json file")
-    add("--speed", type=_number(0, FASTEST), metavar="M/S", help=f"of the walk; {WALK_SPEED}")
-    add("--run-speed", type=_number(0, FASTEST), metavar="M/S", help=f"{RUN_SPEED}; 0 for no runs")
+    add("--speed", type=_number(0, MAX_SPEED), metavar="M/S", help=f"of the walk; {WALK_SPEED}")
+    add(
+        "--run-speed", type=_number(0, MAX_SPEED), metavar="M/S", help=f"{RUN_SPEED}; 0 for no runs"
+    )
     add(
         "--turns",
         type=_number(MIN_TURN, MAX_TURN),

@@ -38,9 +38,9 @@ def key_journey(bake_rig: BakeRig, points: Floats, speed: float) -> None:
     ahead = complex(*(np.array(obj.matrix_world) @ bake_rig.from_body)[:2, 0])
     line = points * -1j * ahead / abs(ahead) / units.leg_metres
     polyline = build_polyline(np.column_stack([line.real, line.imag, 0 * line.real]), closed=False)
-    itinerary = Itinerary(polyline, 0, polyline.length, push=WALKING * units.tick / EASE)
+    itinerary = Itinerary(polyline, 0, polyline.length, acceleration=WALKING * units.tick / EASE)
     longest = float(units.times(np.array(MAX_FRAMES)))
-    speeds = repeat(speed * units.tick / units.leg_metres, ceil(longest / GRID))
+    speeds = repeat(float(units.speed(speed)), ceil(longest / GRID))
     profile = profile_at_speed(itinerary, speeds)
     seconds = sum(STANDS) + min(profile.arrival, longest) * units.tick
     frames = range(1, int(seconds * units.frame_rate) + 2)

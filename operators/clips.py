@@ -26,7 +26,7 @@ def _speed(name: str, description: str, default: float, **options: Any) -> Any:
         description=description,
         default=default,
         min=0,
-        max=requests.FASTEST,
+        max=requests.MAX_SPEED,
         **options,
     )
 

@@ -8,21 +8,23 @@ from bpy.types import Context, Event, Object, Operator
 from ..core.errors import FootfallError
 from ..core.paths.crowd import Crowd
 from ..core.settings import SETTINGS
-from ..core.settings.control import LAYERS, SEED, STYLE_VARIATION
+from ..core.settings.control import PART_SHARES, SEED, STYLE_VARIATION
 from ..scene.blender.rollback import Rollback
 from ..scene.blender.stored import stored
 from ..scene.directing.assign import make_live
 from ..scene.directing.crowd import crowd_model_of, make_crowd
 from ..scene.live import playback
 from ..scene.reading.armature import character_at
-from ..scene.reading.presets import read_sliders
+from ..scene.reading.sliders import read_sliders
 from .path import chosen_curves, curve_property, speed_property
 from .presets import set_as_preset
 from .selection import each_armature, fail, for_each_character, selected_armatures
 
 MAX_COPIES, MAX_LANES = 2000, 100
 # The settings that Copy Settings copies.
-COPIED = tuple(each for each in SETTINGS if each.in_presets or each in (*LAYERS, STYLE_VARIATION))
+COPIED = tuple(
+    each for each in SETTINGS if each.in_presets or each in (*PART_SHARES, STYLE_VARIATION)
+)
 
 
 class FOOTFALL_OT_make_crowd(Operator):

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Event, Operator, Scene
 
 from ..core.errors import FootfallError
-from ..core.paths import steering
+from ..core.paths import keyboard
 from ..scene.blender.stored import stored
 from ..scene.blender.timeline import stretch_of
 from ..scene.directing.chase_camera import DISTANCE, chase_view
@@ -18,13 +18,13 @@ from .modal import ModalCleanup, views_of
 from .selection import active_character, fail
 
 KEYS = {
-    **dict.fromkeys(("W", "UP_ARROW"), steering.FORWARD),
-    **dict.fromkeys(("S", "DOWN_ARROW"), steering.BACK),
-    **dict.fromkeys(("A", "LEFT_ARROW"), steering.LEFT),
-    **dict.fromkeys(("D", "RIGHT_ARROW"), steering.RIGHT),
-    **dict.fromkeys(("LEFT_SHIFT", "RIGHT_SHIFT"), steering.RUN),
-    "Q": steering.STEP_LEFT,
-    "E": steering.STEP_RIGHT,
+    **dict.fromkeys(("W", "UP_ARROW"), keyboard.FORWARD),
+    **dict.fromkeys(("S", "DOWN_ARROW"), keyboard.BACK),
+    **dict.fromkeys(("A", "LEFT_ARROW"), keyboard.LEFT),
+    **dict.fromkeys(("D", "RIGHT_ARROW"), keyboard.RIGHT),
+    **dict.fromkeys(("LEFT_SHIFT", "RIGHT_SHIFT"), keyboard.RUN),
+    "Q": keyboard.STEP_LEFT,
+    "E": keyboard.STEP_RIGHT,
 }
 KEEPING, CANCELLING = ("RET", "NUMPAD_ENTER", "SPACE"), ("ESC", "RIGHTMOUSE")
 ZOOMS = {"WHEELUPMOUSE": 0.9, "WHEELDOWNMOUSE": 1 / 0.9}  # factors on the view's distance
@@ -56,7 +56,7 @@ class FOOTFALL_OT_drive(Operator):
         playback.refresh(scene, context.evaluated_depsgraph_get())
         try:
             plan_cache = registry.plan_cache_of(obj, scene)
-            if scene.frame_current < (start := plan_cache.options.start_frame):
+            if scene.frame_current < (start := plan_cache.options.walk_start):
                 raise FootfallError(f"holds still before frame {start}. Lower its Start Frame.")
             self._recording = DriveRecording(obj, scene, plan_cache)
         except FootfallError as error:

@@ -10,18 +10,12 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..core.files.presets import read_preset, write_preset
 from ..core.settings import GROUPS, SETTINGS, Setting
-from ..core.settings.control import LAYERS
+from ..core.settings.control import PART_SHARES
 from ..core.settings.kinds import title_of
 from ..scene.blender.fcurves import animated_channels
 from ..scene.blender.stored import stored
-from ..scene.reading.presets import (
-    channel_of,
-    every_preset,
-    own_folder,
-    read_sliders,
-    set_sliders,
-    take_as_own,
-)
+from ..scene.reading.presets import every_preset, own_folder
+from ..scene.reading.sliders import channel_of, read_sliders, set_sliders, store_style_base
 from .files import JSON_ONLY, load, path_of, save
 from .selection import fail, for_each_character
 
@@ -142,7 +136,9 @@ class FOOTFALL_OT_set_layers(Operator):
         return next(tooltip for key, _, tooltip in cls.CHOICES if key == properties.parts)
 
     def execute(self, context: Context) -> set[Any]:
-        values = dict.fromkeys(LAYERS, float(self.properties.parts == "ALL")) | {LAYERS[0]: 1}
+        values = dict.fromkeys(PART_SHARES, float(self.properties.parts == "ALL")) | {
+            PART_SHARES[0]: 1
+        }
         return for_each_character(
             self, context, lambda obj: _set_unkeyed(obj, values, "Set the layers")
         )
@@ -161,7 +157,7 @@ def set_as_preset(obj: Object, values: Mapping[Setting, float], name: str, done:
     """
     report, own = _set_unkeyed(obj, values, done or f"Applied {name}"), stored(obj)
     own.preset, own.style.editing, own.style.edited = name, False, ""
-    take_as_own(obj)
+    store_style_base(obj)
     return report
 
 

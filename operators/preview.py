@@ -9,7 +9,7 @@ from ..core.settings.movement import PHASE_OFFSET
 from ..scene.analysis import reports
 from ..scene.blender.stored import stored
 from ..scene.live import playback, registry
-from ..scene.reading.presets import channel_of
+from ..scene.reading.sliders import channel_of
 from ..scene.runtime import runtime
 from .selection import for_each, for_each_character
 

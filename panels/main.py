@@ -67,7 +67,7 @@ def _draw_character(layout: UILayout, context: Context, obj: Object) -> None:
             note(layout, context, FOLLOWS_KEYS, "CON_FOLLOWPATH")
         for name in animation.overridden:
             note(layout, context, f'Overrides "{name}" wherever Layering is on.', "ACTION")
-        if context.scene.frame_current_final < (start := character.plan_cache.options.start_frame):
+        if context.scene.frame_current_final < (start := character.plan_cache.options.walk_start):
             note(layout, context, f"Holds still before frame {start}. See Start Frame.", "TIME")
 
     row, baked = _large(layout), bake_state.bake_props(obj).baked

@@ -45,7 +45,7 @@ def strokes(
     for uid, pin_object in plan_cache.pin_objects.items():
         if pin_object.frame <= last and not is_obeyed(plan_cache, uid):
             lines.append((TROUBLE, pin_object.place + CROSS * leg))
-    start = max(first, plan_cache.options.start_frame)
+    start = max(first, plan_cache.options.walk_start)
     for spot in reports.trouble(plan_cache, first, last, drawing=True) if show_trouble else ():
         along = trail.path[spot.first - start : spot.last - start + 1]
         fence = np.vstack([along[:1], along + (0, 0, FLAG * leg), along[::-1]])
@@ -86,7 +86,7 @@ def _draw_character(plan_cache: PlanCache, shown: tuple[bool, ...], scene: Any) 
             batches.append((colour, batch_for_shader(shader, "LINES", {"pos": points})))
         plan_cache.reports["overlay"] = key, batches
     # On the spot, the virtual ground goes by under the character.
-    row = max(current_frame(scene) - plan_cache.options.start_frame, 0)
+    row = max(current_frame(scene) - plan_cache.options.walk_start, 0)
     virtual = plan_cache.travel.virtual
     gone = virtual[min(row, len(virtual) - 1)] * plan_cache.units.leg
     gpu.state.blend_set("ALPHA")

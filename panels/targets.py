@@ -45,7 +45,7 @@ class FOOTFALL_PT_layers(Section):
         row = column.row(align=True)
         row.use_property_split = False
         row.operator_enum("footfall.set_layers", "parts")
-        sliders(column, own, *control.LAYERS)
+        sliders(column, own, *control.PART_SHARES)
         if 0 < own.layers.legs * own.weight < 1:
             note(column, context, "The feet are planted only with Legs and Weight at 1.")
 

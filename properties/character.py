@@ -28,7 +28,7 @@ from ..scene.live.renames import follow_renames
 from ..scene.motion.pose_cache import PoseCache
 from .cues import FootfallJump, FootfallPin
 from .groups import GROUP_CLASSES, ground_chosen
-from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited, slider_property
+from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, on_edit, slider_property
 from .styles import FootfallStyle
 
 FACINGS = (
@@ -51,12 +51,12 @@ def _live_switched(group: Any, _context: Context) -> None:
 
 def _start_frame_changed(group: Any, context: Context) -> None:
     registry.ground_chosen()  # ground that deforms is read at that frame
-    edited(group, context)
+    on_edit(group, context)
 
 
 def _bone_picked(role: Any, context: Context) -> None:
     role.by_hand = True
-    edited(role, context)
+    on_edit(role, context)
 
 
 class FootfallRole(PropertyGroup):
@@ -92,14 +92,14 @@ class FootfallCharacter(PropertyGroup):
             name="Lead-In",
             description="Walk the frames before the Start Frame too, if anything moves it there",
             default=True,
-            update=edited,
+            update=on_edit,
             **STORED,
         ),
         "facing": EnumProperty(
             name="Facing",
             description="Which way the body faces",
             items=FACINGS,
-            update=edited,
+            update=on_edit,
             **STORED,
         ),
         "real_height": FloatProperty(
@@ -111,7 +111,7 @@ class FootfallCharacter(PropertyGroup):
             min=0,
             max=100,
             soft_max=3,
-            update=edited,
+            update=on_edit,
             **STORED,
         ),
         "not_ground": BoolProperty(
@@ -131,7 +131,9 @@ class FootfallCharacter(PropertyGroup):
         "found_pose": StringProperty(description="The driven bones' own channels", **STORED),
         "holds": StringProperty(description="Rig settings that are held off", **STORED),
         "bones": StringProperty(
-            description="The bones as last seen, to tell which are renamed", update=edited, **STORED
+            description="The bones as last seen, to tell which are renamed",
+            update=on_edit,
+            **STORED,
         ),
         "format": IntProperty(description="The version of this data; 0 before Set Up", **STORED),
     } | {

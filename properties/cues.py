@@ -7,7 +7,7 @@ from bpy.types import Context, Object, PropertyGroup
 
 from ..scene.live import registry
 from ..scene.reading.pins import FEET
-from .settings import FRAMES, OVERRIDABLE, STORED, edited
+from .settings import FRAMES, OVERRIDABLE, STORED, on_edit
 
 JUMP_HEIGHT: dict[str, Any] = {
     "name": "Height",
@@ -28,9 +28,13 @@ def _owner_chosen(_pin: Any, _context: Context) -> None:
 class FootfallJump(PropertyGroup):
     __annotations__ = {
         "frame": IntProperty(
-            name="Frame", description="When it leaves the ground", update=edited, **FRAMES, **STORED
+            name="Frame",
+            description="When it leaves the ground",
+            update=on_edit,
+            **FRAMES,
+            **STORED,
         ),
-        "height": FloatProperty(update=edited, **JUMP_HEIGHT, **STORED),
+        "height": FloatProperty(update=on_edit, **JUMP_HEIGHT, **STORED),
     }
 
 
@@ -44,14 +48,14 @@ class FootfallPin(PropertyGroup):
             override=OVERRIDABLE,
         ),
         "foot": EnumProperty(
-            name="Foot", description="Which foot", items=FOOT_ITEMS, update=edited, **STORED
+            name="Foot", description="Which foot", items=FOOT_ITEMS, update=on_edit, **STORED
         ),
         "frame": FloatProperty(
             name="Frame",
             description="When the foot lands",
             precision=1,
             step=100,
-            update=edited,
+            update=on_edit,
             **FRAMES,
             **STORED,
         ),

@@ -16,19 +16,19 @@ from ..scene.motion.targets import TARGETS, rig_of
 from ..scene.reading.styles import add_weights
 from .drive import DRIVE_OPTIONS
 from .path import PATH_OPTIONS
-from .settings import OVERRIDABLE, STORED, edited, slider_property
+from .settings import OVERRIDABLE, STORED, on_edit, slider_property
 
 
 def ground_chosen(group: Any, context: Context) -> None:
     """The update callback of a property that decides which objects are ground."""
-    edited(group, context)
+    on_edit(group, context)
     registry.ground_chosen()
 
 
 def _style_set_chosen(group: Any, context: Context) -> None:
     with suppress(FootfallError):  # the panel says what is wrong with it
         add_weights(group.id_data)
-    edited(group, context)
+    on_edit(group, context)
 
 
 def _holds_styles(_group: Any, text: Any) -> bool:
@@ -42,7 +42,7 @@ def _target_properties(name: str, label: str, description: str) -> dict[str, Any
         rig = rig_of(getattr(group, name))
         if not rig or getattr(group, f"{name}_bone") not in rig.data.bones:
             setattr(group, f"{name}_bone", "")
-        edited(group, context)
+        on_edit(group, context)
 
     return {
         name: PointerProperty(
@@ -53,7 +53,7 @@ def _target_properties(name: str, label: str, description: str) -> dict[str, Any
             override=OVERRIDABLE,
         ),
         f"{name}_bone": StringProperty(
-            name="Bone", description="The target's bone, if not its head", update=edited, **STORED
+            name="Bone", description="The target's bone, if not its head", update=on_edit, **STORED
         ),
     }
 

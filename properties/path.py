@@ -14,7 +14,7 @@ from bpy.types import Context, Object, PropertyGroup
 
 from ..scene.blender.stored import stored
 from ..scene.paths.guide import attach_guide, detach_guide
-from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, edited
+from .settings import FRAMES, LISTED, OVERRIDABLE, STORED, on_edit
 
 SECONDS: dict[str, Any] = {"min": 0, "max": 3600, "soft_max": 20, "default": 2, "precision": 1}
 TIMINGS = (
@@ -24,7 +24,7 @@ TIMINGS = (
 
 
 def _option(kind: Any, name: str, description: str, **more: Any) -> Any:
-    return kind(name=name, description=description, update=edited, **STORED, **more)
+    return kind(name=name, description=description, update=on_edit, **STORED, **more)
 
 
 def _share(name: str, default: float, description: str) -> Any:
@@ -34,7 +34,7 @@ def _share(name: str, default: float, description: str) -> Any:
 
 
 def _object(name: str, description: str, **more: Any) -> Any:
-    more = {"update": edited} | more
+    more = {"update": on_edit} | more
     return PointerProperty(
         type=Object, name=name, description=description, override=OVERRIDABLE, **more
     )
@@ -49,7 +49,7 @@ def _curve_chosen(path: Any, context: Context) -> None:
         attach_guide(obj)
     else:
         detach_guide(obj)
-    edited(path, context)
+    on_edit(path, context)
 
 
 class FootfallStop(PropertyGroup):

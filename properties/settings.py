@@ -18,7 +18,7 @@ _SUBTYPES: dict[Unit, Any] = {Unit.ANGLE: "ANGLE", Unit.SPEED: "NONE"}
 _SELF_EVIDENT = (Unit.SHARE, Unit.ANGLE, Unit.SWITCH, Unit.SEED)  # units that no tooltip names
 
 
-def edited(group: Any, _context: Context) -> None:
+def on_edit(group: Any, _context: Context) -> None:
     """The update callback that tells the registry that a character's settings have changed.
 
     Blender reports a script's edit of a property only if the property has an update callback.
@@ -32,7 +32,7 @@ def slider_property(setting: Setting) -> Any:
     common: dict[str, Any] = {
         "name": setting.label,
         "description": setting.tooltip + unit,
-        "update": edited,
+        "update": on_edit,
         "override": OVERRIDABLE,
     }
     if setting.unit is Unit.SWITCH:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import FootfallError
 from ..maths import quaternions as quat
-from ..maths.arrays import Floats
+from ..maths.arrays import Amount, Floats
 from ..maths.transforms import Placement, transform_points
 from .measure import Body
 
@@ -23,16 +23,20 @@ class Units:
     leg: float  # the leg's length in world units
     leg_metres: float
     frame_rate: float
-    start_frame: int
+    walk_start: int  # the frame of time 0
 
     @property
     def tick(self) -> float:
         """The length of a tick in seconds."""
         return float(np.sqrt(self.leg_metres / GRAVITY))
 
+    def speed(self, metres_a_second: Amount) -> Floats:
+        """A speed in legs a tick."""
+        return np.multiply(metres_a_second, self.tick) / self.leg_metres
+
     def times(self, frames: Floats) -> Floats:
         """The times of these frames, in ticks since the Start Frame."""
-        return (frames - self.start_frame) / (self.frame_rate * self.tick)
+        return (frames - self.walk_start) / (self.frame_rate * self.tick)
 
     def rows(self, times: Floats) -> Floats:
         """These times as counts of frames since the Start Frame."""

@@ -50,12 +50,12 @@ def clip_paths(engine: Engine, path: Path, character: str, clips: Sequence[str])
     if path.suffix.lower() == ".glb" or not engine.clip_file:
         return [path] * len(clips)
     short = (clip.removeprefix(f"{character}_") or clip for clip in clips)
-    names = distinct([re.sub(r"[^\w-]+", "_", each) for each in short])
+    names = distinct_names([re.sub(r"[^\w-]+", "_", each) for each in short])
     stems = (engine.clip_file.format(model=path.stem, clip=name) for name in names)
     return [path.with_name(stem + path.suffix) for stem in stems]
 
 
-def beside(path: Path, suffix: str) -> Path:
+def companion_path(path: Path, suffix: str) -> Path:
     """The path of a companion file: the whole name, and then this suffix.
 
     The first suffix stays, so that a .glb and an .fbx can each have their own.
@@ -63,7 +63,7 @@ def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
-def distinct(names: Sequence[str]) -> list[str]:
+def distinct_names(names: Sequence[str]) -> list[str]:
     """The names, with numbers added to those that differ only in case, or not at all."""
     taken: dict[str, str] = {}
     for name in names:

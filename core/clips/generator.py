@@ -86,7 +86,7 @@ class ClipGenerator:
 
     def gait_speed(self, metres_a_second: float) -> float:
         """A speed in legs a tick."""
-        return metres_a_second * self.units.tick / self.units.leg_metres
+        return float(self.units.speed(metres_a_second))
 
     def settings(self, loop: float = 0, changed: Mapping[Setting, float] | None = None) -> Settings:
         """The character's settings with some `changed`, and variation that repeats every `loop`."""

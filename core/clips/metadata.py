@@ -35,7 +35,9 @@ class ClipInfo:
         return self.distance / self.seconds if self.seconds else 0.0
 
 
-def entry(name: str, info: ClipInfo, scale: float = 1, measured: bool = True) -> dict[str, Any]:
+def clip_entry(
+    name: str, info: ClipInfo, scale: float = 1, measured: bool = True
+) -> dict[str, Any]:
     """One clip's entry in the JSON list, with its distance and speed multiplied by `scale`.
 
     Of a clip that is not `measured`, only the duration is known.

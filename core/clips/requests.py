@@ -6,7 +6,7 @@ from math import degrees, radians
 
 from ..errors import FootfallError
 
-WALK_SPEED, RUN_SPEED, FASTEST = 1.3, 3.5, 12  # metres a second
+WALK_SPEED, RUN_SPEED, MAX_SPEED = 1.3, 3.5, 12  # metres a second
 TURNS = 90, 180  # degrees of the turns that a clip set has by default
 MIN_TURN, MAX_TURN = 15, 360  # degrees
 MAX_TURNS = 16  # angles in a clip set

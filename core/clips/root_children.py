@@ -83,7 +83,7 @@ def find_root_children(
     return [each for each in children if (each.placed_by, each.turned_by) != (None, None)]
 
 
-def half_tied(skeleton: Skeleton, constraints: Constraints, root: int) -> list[int]:
+def partly_following_root(skeleton: Skeleton, constraints: Constraints, root: int) -> list[int]:
     """The bones that follow the root only in part, which no root child can make up for."""
     following = (
         ConstraintKind.PARENT,

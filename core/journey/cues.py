@@ -1,14 +1,6 @@
-"""What the animator asks for besides the journey: cues at chosen moments, and targets.
+"""What the animator asks for at chosen moments, in the space and units of the plan."""
 
-All are in the space and units of the plan.
-"""
-
-from collections.abc import Callable
 from typing import NamedTuple
-
-from ..maths.arrays import Floats
-
-TargetPath = Callable[[Floats], Floats]  # from (T,) times to (T, 3) places
 
 
 class Pin(NamedTuple):
@@ -34,16 +26,4 @@ class Cues(NamedTuple):
     jumps: tuple[Jump, ...] = ()
 
 
-class Targets(NamedTuple):
-    """What the character looks at and reaches for. They change its pose, and never its plan."""
-
-    look_at: TargetPath | None = None
-    left_hand: TargetPath | None = None
-    right_hand: TargetPath | None = None
-
-    @property
-    def hands(self) -> tuple[TargetPath | None, TargetPath | None]:
-        return self.left_hand, self.right_hand
-
-
-NO_CUES, NO_TARGETS = Cues(), Targets()
+NO_CUES = Cues()

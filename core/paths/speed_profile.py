@@ -46,7 +46,7 @@ class Itinerary:
     start: float  # this and `end` are distances along the polyline
     end: float  # infinite, to go round for ever
     stops: tuple[tuple[float, float], ...] = ()  # (distance within the first lap, ticks to wait)
-    push: float = 0.2  # the most acceleration, in legs a tick squared
+    acceleration: float = 0.2  # the most, in legs a tick squared
     standing: bool = True  # the character starts from rest, and is not already under way
     corners: float = 1  # how much corners slow it; 0 ignores them
     climb: Floats | None = None  # (N,) from 0 on the level to 1 on stairs
@@ -99,7 +99,7 @@ def profile_at_speed(itinerary: Itinerary, speeds: Iterable[float]) -> SpeedProf
 
     There is one speed for each sample of the grid from time 0.
     """
-    polyline, acceleration = itinerary.polyline, itinerary.push
+    polyline, acceleration = itinerary.polyline, itinerary.acceleration
     limits, spacing = _speed_limits(itinerary).tolist(), polyline.distances[1].item()
     climb = 0 * polyline.distances if itinerary.climb is None else itinerary.climb
     shares, cells = (1 - (1 - STAIRS_SPEED) * climb).tolist(), len(limits) - polyline.closed
@@ -162,5 +162,5 @@ def _speed_limits(itinerary: Itinerary) -> Floats:
     bend = np.maximum(running_max(polyline.bend, 2 * GRID) * itinerary.corners, 1e-6)
     squares = np.minimum((FASTEST_TURN / bend) ** 2, MAX_SWERVE / bend)
     squares = np.append(squares, squares[1:]) if polyline.closed else squares
-    gained = 2 * itinerary.push * polyline.distances[1] * np.arange(len(squares))
+    gained = 2 * itinerary.acceleration * polyline.distances[1] * np.arange(len(squares))
     return np.sqrt(np.minimum.accumulate((squares + gained)[::-1])[::-1] - gained)[: len(bend)]

@@ -9,7 +9,7 @@ from ..body import leg_ik
 from ..body.measure import Body
 from ..body.soft_ik import soften
 from ..gait.calibration import Gait
-from ..journey.cues import NO_TARGETS, Targets
+from ..journey.targets import NO_TARGETS, Targets
 from ..maths import quaternions as quat
 from ..maths.arrays import Amount, Bools, Floats
 from ..maths.signals import lerp, sample_spline, smoothstep
@@ -29,8 +29,8 @@ from .tracks import (
     PoseInput,
     PoseLayer,
     PoseTracks,
+    PoseWindow,
     Spine,
-    Window,
     rest_tracks,
     rotations_of,
 )
@@ -70,7 +70,7 @@ def pose_shot(
     layers = [layer for layer in layers if layer.needed(shot)]
     margin = margin_of(layers, shot)
     first, stop = plan.journey.times.searchsorted((times[0] - margin, times[-1] + margin)).tolist()
-    window = Window(body, gait, plan, settings, targets, slice(first, stop))
+    window = PoseWindow(body, gait, plan, settings, targets, slice(first, stop))
     tracks = rest_tracks(window)
     for layer in layers:
         tracks = layer.apply(tracks, window)
@@ -82,7 +82,7 @@ def margin_of(layers: Sequence[PoseLayer], shot: PoseInput) -> float:
     return BASE_REACH + sum(layer.reach_in(shot) for layer in layers)
 
 
-def _solve(tracks: PoseTracks, window: Window, times: Floats) -> Pose:
+def _solve(tracks: PoseTracks, window: PoseWindow, times: Floats) -> Pose:
     body, settings = window.body, window.settings
 
     def sampled(track: Floats | Sequence[Floats] | Sequence[Angles]) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from ..body import leg_ik
 from ..body.measure import Body
 from ..gait.calibration import Gait
-from ..journey.cues import Targets
+from ..journey.targets import Targets
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
 from ..maths.signals import GRID, sample_spline
@@ -70,10 +70,10 @@ class Arms(NamedTuple):
     swing: Floats  # + forward
     spread: Floats  # + away from the body
     turn: Floats  # of the upper arm, + inwards
-    elbow: Floats
-    wrist_bend: Floats
-    wrist_trail: Floats
-    palm_turn: Floats
+    elbow: Floats  # + bent
+    wrist_bend: Floats  # + towards the palm
+    wrist_trail: Floats  # + forward, as Wrist Swing bends it
+    palm_turn: Floats  # + from the thigh to the back
     collar_forward: Floats
     collar_up: Floats
 
@@ -125,7 +125,7 @@ class PoseInput:
 
 
 @dataclass(frozen=True)
-class Window(PoseInput):
+class PoseWindow(PoseInput):
     """The stretch of the plan's grid that is being posed."""
 
     rows: slice
@@ -170,7 +170,7 @@ class PoseLayer:
     Its `reach` is how many ticks either way it reads of the tracks in order to make one sample.
     """
 
-    apply: Callable[[PoseTracks, Window], PoseTracks]
+    apply: Callable[[PoseTracks, PoseWindow], PoseTracks]
     reach: float | Callable[[PoseInput], float] = 0
     needed: Callable[[PoseInput], object] = lambda _: True  # or else it is left out
 
@@ -178,7 +178,7 @@ class PoseLayer:
         return self.reach(shot) if callable(self.reach) else self.reach
 
 
-def rest_tracks(window: Window) -> PoseTracks:
+def rest_tracks(window: PoseWindow) -> PoseTracks:
     """What the first layer is given: feet that take the planned steps, under a rigid body."""
     body, plan, zero = window.body, window.plan, np.zeros(len(window.times))
     x, y = plan.journey.path[:2, window.rows]

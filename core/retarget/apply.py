@@ -31,7 +31,7 @@ class Retarget:
     definition: RigDefinition
     # The controls that are written, the bones between them, which are held at rest, and fingers.
     bones: list[int]
-    turned: int  # how many of `bones` are controls
+    control_count: int  # how many of `bones` are controls
     follows: tuple[Ints, Ints, Floats]  # lower, upper and share of each control, in rigging order
     # These three are keyed by a control's place in that order, and are in body space.
     realigned: dict[int, Floats]  # (4,) the turn to the rest orientation of its `Control.like`
@@ -51,9 +51,9 @@ class Retarget:
     @cached_property
     def to_own_axes(self) -> Floats:
         """(controls, 4, 4) matrices that take a turn in body space to each control's own axes."""
-        matrices = np.tile(np.eye(4), (self.turned, 1, 1))
+        matrices = np.tile(np.eye(4), (self.control_count, 1, 1))
         matrices[:, 1:, 1:] = quat.to_matrix(
-            self.definition.skeleton.axes[self.bones[: self.turned]]
+            self.definition.skeleton.axes[self.bones[: self.control_count]]
         )
         return matrices
 
@@ -65,7 +65,7 @@ class Retarget:
         return replace(self, definition=replace(self.definition, constraints=constraints))
 
     @property
-    def placed(self) -> int:
+    def placed_count(self) -> int:
         """How many of `bones` are not fingers, and so have a location and a scale to be kept."""
         return len(self.bones) - len(self.fingers.joints)
 
@@ -104,20 +104,22 @@ def retarget_pose(
     no root control. The bones in `given` keep those local turns.
     """
     evaluator = evaluate_rig(retarget, pose, root, armature, given)
-    skeleton, turned = retarget.definition.skeleton, retarget.bones[: retarget.turned]
+    skeleton, turned = retarget.definition.skeleton, retarget.bones[: retarget.control_count]
     inherited, own = (
         np.array(list(map(read, turned))) for read in (evaluator.inherited, evaluator.turn)
     )
     local = quat.multiply(quat.inverse(inherited), own)
     local = local @ retarget.to_own_axes
     rotations = np.empty((local.shape[1], len(retarget.bones), 4), np.float32)
-    rotations[:, : retarget.turned] = np.swapaxes(local * np.copysign(1, local[..., :1]), 0, 1)
-    rotations[:, retarget.turned : retarget.placed] = quat.IDENTITY
+    rotations[:, : retarget.control_count] = np.swapaxes(
+        local * np.copysign(1, local[..., :1]), 0, 1
+    )
+    rotations[:, retarget.control_count : retarget.placed_count] = quat.IDENTITY
     if retarget.fingers.joints:
         axes, curled = retarget.finger_axes, retarget.fingers.turns(pose.finger_curl)
-        rotations[:, retarget.placed :] = quat.chain(quat.inverse(axes), curled, axes)
+        rotations[:, retarget.placed_count :] = quat.chain(quat.inverse(axes), curled, axes)
 
-    locations = np.zeros((len(rotations), retarget.placed, 3), np.float32)
+    locations = np.zeros((len(rotations), retarget.placed_count, 3), np.float32)
     for bone, rest_axes in retarget.location_axes.items():
         # A bone that does not inherit rotation still moves along its parent's axes.
         parent = skeleton.parents[bone]

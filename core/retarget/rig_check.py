@@ -24,7 +24,7 @@ HILL = 0.8  # legs by which the last pose is above its armature, as on a hill
 # Legs that each joint may be from where it should be.
 MAX_OFF = {"foot": 0.004, "toes": 0.008, "lower_leg": 0.04, "lower_arm": 0.05, "hand": 0.03}
 MAX_TURNED = np.radians(4)  # that a foot, a hand or the head may be turned from how it should be
-BROKEN = 25  # times MAX_OFF and MAX_TURNED: a rig that is so far off is of no use
+BROKEN_SLACK = 25  # times MAX_OFF and MAX_TURNED: a rig that is so far off is of no use
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def build_retarget(
         rigging,
         RigDefinition(in_body, rigging.constraints, anchors, rigging.root),
         bones=written,
-        turned=len(written),
+        control_count=len(written),
         follows=(lower, upper, share),
         realigned={
             place: quat.multiply(axes[control.like], quat.inverse(axes[bone]))
@@ -142,7 +142,7 @@ def _find_parts(retarget: Retarget, binding: Binding) -> Ints:
             controls.get(control.anchor.holder, control) if is_pole and control.anchor else control
         ).follows.part
     needed = [_needed_by(retarget, [b for b in controls if parts[b] == part]) for part in Part]
-    for bone in retarget.bones[retarget.turned :]:
+    for bone in retarget.bones[retarget.control_count :]:
         users = [part for part in Part if bone in needed[part]]
         parts[bone] = users[0] if len(users) == 1 else Part.TORSO
     parts[list(needed[Part.LEGS])] = Part.LEGS

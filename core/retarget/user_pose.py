@@ -119,7 +119,7 @@ def raising_locations(retarget: Retarget) -> Floats:
     rest = Placement(np.zeros(1), np.zeros((1, 3)), quat.IDENTITY[None])
     definition, heads = replace(retarget.definition, anchors={}), retarget.definition.skeleton.heads
     turns, lifted = dict.fromkeys(retarget.rigging.controls, rest.rotation), dict[int, Floats]()
-    locations = np.zeros((retarget.placed, 3))
+    locations = np.zeros((retarget.placed_count, 3))
     # Hips first and poles last, since each may be carried by one before it.
     order = sorted(
         retarget.location_axes,

@@ -32,7 +32,7 @@ REACH_ACROSS = angle("targets.reach_across", 70, 0, 90,
 REACH_BEHIND = angle("targets.reach_behind", 50, 0, 90,
     "How far behind the body a hand reaches before it gives up", **_SHOT)
 
-LAYERS = (  # in the order of `roles.Part`
+PART_SHARES = (  # in the order of `roles.Part`
     share("layers.legs", 1,
         "Footfall's share of the hips and legs. Below 1 the feet are not planted", **_LAYER),
     share("layers.torso", 1,

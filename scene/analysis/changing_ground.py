@@ -63,7 +63,7 @@ def changes_underfoot(
 ) -> Iterator[tuple[str, Bools]]:
     """Yield each ground object's name, and whether it is changing under a foot on each frame."""
     span = range(int(frames[0]), int(frames[-1]) + 1)
-    rows = frames - plan_cache.options.start_frame
+    rows = frames - plan_cache.options.walk_start
     times = plan_cache.units.times(frames)
     for each in deforming:
         if each.obj.session_uid in plan_cache.terrain.deforming:

@@ -72,7 +72,7 @@ def pin_footprint(obj: Object, plan_cache: PlanCache, footprint: Footprint, scen
         if plan.pinned.get(pin) == step:
             return next(each for each in scene.objects if each.session_uid == uid)
     steps, soles = plan.steps, plan_cache.model.body.soles
-    frame = float(plan_cache.options.start_frame + units.rows(steps.land[step]))
+    frame = float(plan_cache.options.walk_start + units.rows(steps.land[step]))
     when = units.times(np.array(round(frame)))
     place = steps.place[step]
     point = np.array([place.real, place.imag, steps.height[step]])
@@ -89,7 +89,7 @@ def pin_footprint(obj: Object, plan_cache: PlanCache, footprint: Footprint, scen
 def is_obeyed(plan_cache: PlanCache, uid: int) -> bool:
     """Whether the plan puts a foot on the pin whose object has this `session_uid`."""
     pin_object = plan_cache.pin_objects.get(uid)
-    last_sampled = plan_cache.options.start_frame + plan_cache.samples.max_frames
+    last_sampled = plan_cache.options.walk_start + plan_cache.samples.max_frames
     if not pin_object or pin_object.frame > last_sampled:
         return False
     plan, _ = plan_cache.plan_at(pin_object.frame)

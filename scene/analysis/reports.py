@@ -94,7 +94,7 @@ def _trouble(
     frames, model = _frames(plan_cache, first, last), plan_cache.model
     times = plan_cache.units.times(frames)
     groundless, strained = np.zeros((2, len(frames)), bool)
-    for plan, part in plan_cache.plans_over(frames - plan_cache.options.start_frame):
+    for plan, part in plan_cache.plans_over(frames - plan_cache.options.walk_start):
         pose = pose_shot(model.body, plan_cache.gait, plan, plan_cache.settings, times[part])
         expects_ground = bool(plan_cache.terrain) and plan.ground.probe is not no_ground
         groundless[part] = standing_on(plan, plan.steps.missed & expects_ground, times[part])
@@ -118,7 +118,7 @@ def trail(plan_cache: PlanCache, first: int, last: int) -> Trail:
     frames = _frames(plan_cache, first, last)
     times, joined = plan_cache.units.times(frames), np.ones(len(frames), bool)
     paths, outlines, footprints = [], [], []
-    for plan, part in plan_cache.plans_over(frames - plan_cache.options.start_frame):
+    for plan, part in plan_cache.plans_over(frames - plan_cache.options.walk_start):
         journey, steps, during = plan.journey, plan.steps, times[part]
         path = journey.at(np.array([*journey.path[:2], plan.ground.floor]), during).T
         paths.append(to_world(plan_cache, path, during))
@@ -132,7 +132,7 @@ def trail(plan_cache: PlanCache, first: int, last: int) -> Trail:
 
 def jumps_on(plan_cache: PlanCache, frame: int, last: int) -> bool:
     """Whether the jump asked for on this frame is made. A jump after `last` is taken to be."""
-    if frame > last or frame < plan_cache.options.start_frame:
+    if frame > last or frame < plan_cache.options.walk_start:
         return frame > last
     plan, now = plan_cache.plan_at(frame)
     return any(abs(flight.start - now) < SAME_TIME for flight in plan.ground.flights)
@@ -140,6 +140,6 @@ def jumps_on(plan_cache: PlanCache, frame: int, last: int) -> bool:
 
 def _frames(plan_cache: PlanCache, first: int, last: int) -> Floats:
     """The frames of this range from the character's first, which are sampled if need be."""
-    first = max(first, plan_cache.options.start_frame)
+    first = max(first, plan_cache.options.walk_start)
     plan_cache.sample_through(max(first, last))
     return np.arange(first, max(first, last) + 1)

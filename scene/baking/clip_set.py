@@ -11,14 +11,14 @@ from bpy.types import Object, Scene, Text
 
 from ...core.clips.clip_set import count_clips, make_clip_set, make_cycle
 from ...core.clips.generator import ClipGenerator, GeneratedClip
-from ...core.clips.metadata import clip_list, entry
+from ...core.clips.metadata import clip_entry, clip_list
 from ...core.clips.requests import ClipSetOptions, Cycle
 from ...core.clips.root_motion import RootPath
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import Floats
 from ...core.maths.transforms import transform_points, twist_about_up
-from ...core.settings.control import LAYERS
+from ...core.settings.control import PART_SHARES
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import WEIGHT
 from ..actions import bake_state
@@ -73,7 +73,7 @@ def bake_clip_set(
     """Bake every clip of a set in each mode, play the first, and list them in a text."""
     make = partial(make_clip_set, options=set_options)
     results, prefix = yield from _bake(obj, scene, make, count_clips(set_options), options, name)
-    content = clip_list([entry(each.action.name, each.clip.info) for each in results])
+    content = clip_list([clip_entry(each.action.name, each.clip.info) for each in results])
     props = bake_state.bake_props(obj)
     title = f"{prefix}.clips.json"
     spare = (e for e in bpy.data.texts if e.get(TITLE_KEY, e.name) == title and _is_spare(e, obj))
@@ -229,6 +229,6 @@ def _blend(
     if not plan_cache.options.blends:
         return None
     values, row = generator.values, plan_cache.options.lead_in
-    shares = np.array([[values[each] * values[WEIGHT]] * count for each in LAYERS])
+    shares = np.array([[values[each] * values[WEIGHT]] * count for each in PART_SHARES])
     keyed = {key: each[[row]] for key, each in plan_cache.samples.values.items()}
     return shares, pose_cache.writer.found(bake_rig.obj, count, keyed)

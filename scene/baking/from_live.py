@@ -33,20 +33,20 @@ def motion_from_live(bake_rig: BakeRig, pose_cache: PoseCache, frames: range) ->
         yield len(parts) / len(frames[::BLOCK_FRAMES])
     curves = pose_curves(pose_cache.writer, parts)
     units = plan_cache.units
-    rows = np.maximum(np.array(frames) - plan_cache.options.start_frame, 0)
+    rows = np.maximum(np.array(frames) - plan_cache.options.walk_start, 0)
     virtual_travel = plan_cache.travel.virtual[rows] * units.leg
     world = plan_cache.samples.matrices_at(frames)[:, 1]
     world[:, :3, 3] += virtual_travel
     place = transform_points(plan_cache.samples.matrices[rows, 0], bake_rig.pivot) + virtual_travel
     yaw = np.zeros(len(rows))
-    times, cuts = units.times(rows + plan_cache.options.start_frame), []
+    times, cuts = units.times(rows + plan_cache.options.walk_start), []
     contacts: list[Contact] = []
     for plan, shot in plan_cache.plans_over(rows):
         steps, yaw[shot] = plan.steps, plan.journey.at(plan.journey.facing, times[shot])
         offset, place[shot, 2] = _offset_and_floor(plan_cache, plan, rows[shot], times[shot])
         place[shot, :2] += offset
         ends = np.array([steps.land, steps.lift]) * units.tick * units.frame_rate
-        land, lift = ends + plan_cache.options.start_frame - frames[0]
+        land, lift = ends + plan_cache.options.walk_start - frames[0]
         # Before its walk begins the character stands still, and what is planned there never plays.
         first_landing = times[shot.start] if shot.start else BEFORE_START
         land[steps.land < first_landing] = shot.start or -np.inf

@@ -12,9 +12,9 @@ from ...core.clips.metadata import ClipInfo
 from ...core.clips.root_children import (
     ARMATURE,
     find_root_children,
-    half_tied,
     move_location,
     move_rotation,
+    partly_following_root,
 )
 from ...core.clips.root_motion import SIGMAS, RootOptions, RootPath
 from ...core.maths import quaternions as quat
@@ -81,7 +81,7 @@ def make_clip(bake_rig: BakeRig, motion: Motion, options: RootOptions) -> Clip:
     notes = [
         f'has a constraint of partial influence on "{bake_rig.skeleton.names[bone]}", which may '
         "shift that bone now that the root moves. Set the influence to 0 or 1."
-        for bone in half_tied(bake_rig.skeleton, constraints, bake_rig.root)[:1]
+        for bone in partly_following_root(bake_rig.skeleton, constraints, bake_rig.root)[:1]
     ]
     leg = bake_rig.body.frame.leg * np.linalg.norm(motion.world[0, :3, 0])
     if not options.vertical and (climb := np.ptp(motion.floor)) > REAL_CLIMB * leg:

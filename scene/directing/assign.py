@@ -15,7 +15,7 @@ from ..blender.stored import stored
 from ..outfit.members import outfit_of
 from ..outfit.rest_pose import is_skinned
 from ..reading.motion_sources import lineage
-from ..reading.presets import channel_of
+from ..reading.sliders import channel_of
 from ..rig.setup import check_editable, set_up
 
 MARKER = "footfall_stop"  # a custom property on the markers that Footfall made

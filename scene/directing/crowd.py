@@ -19,8 +19,8 @@ from ..motion.plan_cache import PlanCache
 from ..motion.targets import TARGETS
 from ..outfit.members import NEVER_WORN, can_render, followers_of, leaders_of, outfit_of
 from ..paths.curves import read_line
-from ..reading.presets import read_sliders, set_sliders
 from ..reading.sampling import sample
+from ..reading.sliders import read_sliders, set_sliders
 
 SAME_SCALE = 1e-4  # the share by which a model's metre may differ from the scene's and be the same
 
@@ -60,7 +60,7 @@ def make_crowd(
     `crowd` is in the legs of the first model, and `speed` in its metres.
     """
     scene, units = graph.scene, models[0].plan_cache.units
-    first, lines = range(units.start_frame, units.start_frame + 1), []
+    first, lines = range(units.walk_start, units.walk_start + 1), []
     for curve in curves:
         points, closed = read_line(curve, graph)
         matrix = sample(curve, "", scene, first, ()).matrices[0, 0]

@@ -28,7 +28,7 @@ from ..reading.sampling import sample
 from .assign import check_movable
 from .chase_camera import facing_of
 
-LOOK_AHEAD = 60  # ticks for which the keyboard's held keys are taken to stay held
+HELD_FOR = 60  # ticks for which the keyboard's held keys are taken to stay held
 TOLERANCE = 0.001  # legs, or radians, by which the kept keys may miss the take
 ROTATION_WEIGHT = 2  # radians of turn for each unit of a quaternion's channel, roughly
 SPARE_FRAMES = 3  # frames kept beyond the stop, so that the curves end level
@@ -58,8 +58,8 @@ class DriveRecording:
         check_movable(obj, scene)
         _check_drivable(obj)
         self._obj, self._units = obj, plan_cache.units
-        self.first = max(scene.frame_current, self._units.start_frame)
-        self._step = float(self._units.times(np.array(self._units.start_frame + 1)))
+        self.first = max(scene.frame_current, self._units.walk_start)
+        self._step = float(self._units.times(np.array(self._units.walk_start + 1)))
         self._start = _read_start(obj, scene, plan_cache, self.first, self._step)
         self._rates = self._start.rates  # (T, 3), a row for each frame from the first
         self._held: frozenset[str] | None = None
@@ -79,13 +79,13 @@ class DriveRecording:
 
     def steer(self, frame: int, held: Collection[str]) -> None:
         """Record that these keyboard keys are held from this frame on."""
-        ahead = self._units.frames(LOOK_AHEAD)
+        ahead = self._units.frames(HELD_FOR)
         if frozenset(held) != self._held or frame + ahead // 2 > self._keyed_to:
             self._held, self._keyed_to = frozenset(held), frame + ahead
             self._extend_rates(frame, held, ahead)
             curves = channelbag_of(self.action).fcurves
             for (path, index), values in self._curves().items():
-                rewrite_curve(curves.find(path, index=index), self._units.start_frame, values)
+                rewrite_curve(curves.find(path, index=index), self._units.walk_start, values)
             self._tag()
 
     def keep(self, frame: int) -> int:
@@ -100,7 +100,7 @@ class DriveRecording:
         is_location = np.arange(len(curves)) < 3
         weighted = table * np.where(is_location, 1 / self._start.leg, ROTATION_WEIGHT)
         rows, slopes = needed_keys(weighted, slopes_of(weighted), TOLERANCE), slopes_of(table)
-        frames = self._units.start_frame + rows
+        frames = self._units.walk_start + rows
         keys = {
             channel: np.column_stack([frames, table[rows, k], slopes[rows, k]]).astype(np.float32)
             for k, channel in enumerate(curves)
@@ -126,7 +126,7 @@ class DriveRecording:
     def _extend_rates(self, frame: int, held: Collection[str], count: int) -> None:
         """Keep the rates up to this frame, and follow them with `count` frames of these keys."""
         drive, units = stored(self._obj).drive, self._units
-        walk, run = np.array([drive.speed, drive.run_speed]) * units.tick / units.leg_metres
+        walk, run = units.speed(np.array([drive.speed, drive.run_speed]))
         known = max(frame - self.first, 0) + 1
         past = self._rates.take(np.arange(known), 0, mode="clip")
         self._rates = np.vstack([past, np.tile(keyboard.rates_for(held, walk, run), (count, 1))])
@@ -153,7 +153,7 @@ def _read_start(
     Where it faced its travel, that facing goes into the transform. `step` is a frame in ticks.
     """
     units = plan_cache.units
-    frames = range(units.start_frame, first + 2)
+    frames = range(units.walk_start, first + 2)
     plan_cache.sample_through(frames[-1])
     rows = np.arange(len(frames))
     carried, world = plan_cache.samples.matrices[rows].swapaxes(0, 1)

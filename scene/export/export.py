@@ -11,9 +11,9 @@ import numpy as np
 from bpy.types import ID, Action, Object, Scene
 
 from ...core.body.units import PLAUSIBLE_HEIGHTS
-from ...core.clips.engines import ENGINES, beside, clip_paths, distinct
+from ...core.clips.engines import ENGINES, clip_paths, companion_path, distinct_names
 from ...core.clips.game_skeleton import GameSkeleton
-from ...core.clips.metadata import clip_list, entry
+from ...core.clips.metadata import clip_entry, clip_list
 from ...core.errors import FootfallError
 from ..actions import bake_state
 from ..baking.bake import bake_unassigned
@@ -97,7 +97,7 @@ def export(obj: Object, scene: Scene, options: ExportOptions) -> Job[ExportResul
                     render_preview(scratch, game_rig, folder / files[-1].name, f"{character}_")
             if options.clip_list:
                 text = _clip_list(bake_rig, sampled_clips, paths)
-                (folder / beside(options.path, ".json").name).write_text(text, "utf-8")
+                (folder / companion_path(options.path, ".json").name).write_text(text, "utf-8")
             for file in files:
                 # The exporters put the suffix in lower case.
                 (folder / file.with_suffix(file.suffix.lower()).name).replace(file)
@@ -120,12 +120,12 @@ def _actions_to_export(
         frames = range(first_frame(scene), last_frame(scene) + 1)
         baking = bake_unassigned(obj, scene, frames, options.bake_options, rollback)
         baked = yield from part(baking, 0, BAKED)
-        names = distinct([each.title for each in baked])
+        names = distinct_names([each.title for each in baked])
         return [each.action for each in baked], names, list(baked[0].clip.notes)
     actions = _chosen_actions(obj, options.clips)
     if stored(obj).enabled:
         rollback.set(stored(obj), "enabled", False)
-    return actions, distinct([each.name for each in actions]), []
+    return actions, distinct_names([each.name for each in actions]), []
 
 
 def _sample_clips(
@@ -169,7 +169,9 @@ def check_files(
     """
     path = options.path
     paths = clip_paths(ENGINES[options.engine], path, character, clips)
-    extras = [beside(path, ".json")] * options.clip_list + [beside(path, ".png")] * options.preview
+    extras = [companion_path(path, ".json")] * options.clip_list + [
+        companion_path(path, ".png")
+    ] * options.preview
     files = list(dict.fromkeys([path, *paths, *extras]))
     for file in files:
         if why := options.protected.get(file.resolve()):
@@ -210,7 +212,9 @@ def _name_copies(
     is_fbx = options.path.suffix.lower() == ".fbx"
     names = [(is_fbx and ENGINES[options.engine].armature_name) or obj.name]
     names += [each.name for each in game_rig.skins]
-    for copy, name in zip([game_rig.rig, *game_rig.skins.values()], distinct(names), strict=True):
+    for copy, name in zip(
+        [game_rig.rig, *game_rig.skins.values()], distinct_names(names), strict=True
+    ):
         take_name(copy, name, bpy.data.objects)
         if copy.type == "MESH":
             take_name(copy.data, name, bpy.data.meshes)
@@ -251,7 +255,7 @@ def _clip_list(bake_rig: BakeRig, sampled_clips: list[SampledClip], paths: list[
             name: (each * scale).round(CURVE_DIGITS).tolist()
             for name, each in sampled.curves.items()
         }
-        known = entry(sampled.name, sampled.info, scale, sampled.measured)
+        known = clip_entry(sampled.name, sampled.info, scale, sampled.measured)
         entries.append(known | {"file": path.name} | ({"curves": curves} if curves else {}))
     return clip_list(entries)
 

@@ -10,7 +10,7 @@ from ...core.gait.human import HUMAN
 from ...core.ground.mesh_index import Tile
 from ...core.rig.roles import Part
 from ...core.settings import SETTINGS
-from ...core.settings.control import LAYERS
+from ...core.settings.control import PART_SHARES
 from ...core.settings.styles import Style
 from ..blender.fcurves import Channel, animated_channels
 from ..blender.scratch import request_flush
@@ -32,7 +32,7 @@ from ..reading.fingerprint import Fingerprint
 from ..reading.lead_in import lead_in
 from ..reading.migration import migrate
 from ..reading.pins import read_pin, signature
-from ..reading.presets import channel_of
+from ..reading.sliders import channel_of
 from ..reading.styles import add_weights, styles_of
 from ..rig.model import RigModel
 from ..rig.model_cache import model_of
@@ -139,7 +139,8 @@ class Character:
         if moved := motion != self._motion:
             self._motion, self._animated = motion, frozenset(animated_channels(obj))
             migrate(obj, scene, root_control, self._lead_in)
-        # With its bones left to the user, posing the torso changes nothing else that is read here.
+        # Targets are aimed from the user's pose of the torso, and an edit to that shows only as
+        # an update of the rig.
         edited |= self._rig_is_newer and bool(self.plan_cache and self.plan_cache.options.torso)
         if (moved or self._rig_is_newer) and (self._take_over_bones() or moved):
             self.pose_cache = None
@@ -163,7 +164,7 @@ class Character:
         if moved or start_inputs != self._start_inputs:
             self._start_inputs = start_inputs
             self._first_frame = self._lead_in() if own.lead_in else own.start_frame
-        shared = self.has_targets and sliders.still.get(LAYERS[Part.TORSO]) != 1
+        shared = self.has_targets and sliders.still.get(PART_SHARES[Part.TORSO]) != 1
         torso = read_torso(obj, model.retarget, self._animated) if shared else ()
         options = read_options(obj, scene, self.animation, sliders, self._first_frame, torso)
         if self.plan_cache and options == self.plan_cache.options:
@@ -270,8 +271,8 @@ class Character:
                     return self.pose_cache.pose_in_cycle(frame, self.scrubbed_to)
             if frame % 1 or (graph and self.plan_cache.samples.holds_its_place(frame)):
                 return self.pose_cache.pose_between(frame, self.obj.evaluated_get(graph))
-            edited, self._ever_posed = self._ever_posed or not playing, True
-            return self.pose_cache.pose_at(int(frame), edited)
+            just_edited, self._ever_posed = self._ever_posed or not playing, True
+            return self.pose_cache.pose_at(int(frame), just_edited)
         except FootfallError as error:
             self.error = str(error)
             return None

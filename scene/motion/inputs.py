@@ -6,14 +6,14 @@ from bpy.types import Object, Scene
 from bpy.utils import escape_identifier
 
 from ...core.settings import SETTINGS, Setting
-from ...core.settings.control import LAYERS, style_weight
+from ...core.settings.control import PART_SHARES, style_weight
 from ...core.settings.movement import WEIGHT
 from ...core.settings.styles import Style
 from ..blender.fcurves import Channel, keyed_channels
 from ..blender.stored import stored
 from ..blender.timeline import frame_rate
 from ..reading.motion_sources import moves, turns
-from ..reading.presets import channel_of, read_sliders
+from ..reading.sliders import channel_of, read_sliders
 from .user_torso import TorsoBone, torso_channels
 
 
@@ -41,7 +41,7 @@ class Sliders:
 class MotionOptions:
     """The choices that decide what is sampled. A change to any of them means sampling again."""
 
-    start_frame: int  # the first frame of the walk
+    walk_start: int  # the Start Frame, or the first frame of a lead-in
     lead_in: int  # the frames by which the walk begins before the Start Frame
     moves_earlier: bool  # the object may move in the scene's frames before the walk
     frame_rate: float
@@ -96,7 +96,7 @@ def read_options(
     every = *SETTINGS, *(weight for _, weight in sliders.styles)
     keyed = tuple(each for each in every if each not in still)
     sampled = frozenset(map(channel_of, keyed))
-    blends = still.get(WEIGHT) != 1 or any(still.get(each) not in (0, 1) for each in LAYERS)
+    blends = still.get(WEIGHT) != 1 or any(still.get(each) not in (0, 1) for each in PART_SHARES)
     return MotionOptions(
         first,
         own.start_frame - first,

@@ -25,7 +25,7 @@ from ..ground.classify import GroundSet
 from ..ground.platforms import PlatformObject
 from ..paths.follower import PathFollower
 from ..reading.pins import PinObject
-from ..reading.presets import channel_of
+from ..reading.sliders import channel_of
 from ..rig.model import RigModel
 from .inputs import MotionOptions, Sliders
 from .sample_cache import SampleCache
@@ -115,7 +115,7 @@ class PlanCache:
     @property
     def start_frame(self) -> int:
         """The Start Frame itself, from which the stride is counted. A lead-in comes before it."""
-        return self.options.start_frame + self.options.lead_in
+        return self.options.walk_start + self.options.lead_in
 
     @property
     def settings(self) -> Settings:
@@ -156,9 +156,9 @@ class PlanCache:
 
     def plan_at(self, frame: float) -> tuple[Plan, float]:
         """The plan of the shot that holds this frame, and the frame's time."""
-        frame = max(frame, self.options.start_frame)
+        frame = max(frame, self.options.walk_start)
         self.sample_through(int(frame) + 1)
-        plan, _ = next(self.plans_over(np.array([frame - self.options.start_frame])))
+        plan, _ = next(self.plans_over(np.array([frame - self.options.walk_start])))
         return plan, float(self.units.times(np.array(frame)))
 
     def _drop(self, stage: Stage) -> None:

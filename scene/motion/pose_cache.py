@@ -29,7 +29,7 @@ class PoseCache:
         self, plan_cache: PlanCache, writer: PoseWriter, targets: Mapping[str, TargetSampler]
     ) -> None:
         self.plan_cache, self.poser = plan_cache, Poser(plan_cache, writer, targets)
-        self._start, self._revision = plan_cache.options.start_frame, plan_cache.revision
+        self._start, self._revision = plan_cache.options.walk_start, plan_cache.revision
         self._blocks: dict[int, tuple[list[Packed], int]] = {}  # each with its table's first row
 
     @property
@@ -48,11 +48,13 @@ class PoseCache:
         matrices = self.plan_cache.samples.matrices_at(range(first, last + 1))
         return self.poser.values(rows.astype(float), matrices)
 
-    def pose_at(self, frame: int, edited: bool = True) -> PoseRow:
+    def pose_at(self, frame: int, just_edited: bool = True) -> PoseRow:
         """The pose at a frame. After an edit another is likely, so only one block is posed."""
         if not self.held_at(frame):
             index = max(frame - self._start, 0) // BLOCK
-            blocks = self._span(index) if self._blocks or not edited else range(index, index + 1)
+            blocks = (
+                self._span(index) if self._blocks or not just_edited else range(index, index + 1)
+            )
             first, stop = blocks.start * BLOCK, blocks.stop * BLOCK
             values = self.pose_frames(self._start + first, self._start + stop - 1)
             for old in list(self._blocks)[:-MAX_BLOCKS]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.journey.cues import Targets
+from ...core.journey.targets import Targets
 from ...core.maths.arrays import Floats
 from ...core.maths.signals import sample_rows, smoothstep
 from ...core.maths.transforms import Placement
@@ -21,14 +21,15 @@ from ...core.retarget.user_pose import (
     retarget_over_torso,
 )
 from ...core.rig.roles import Part
-from ...core.settings.control import CHEST_SHARE, LAYERS
+from ...core.settings.control import CHEST_SHARE, PART_SHARES
 from ...core.settings.movement import WEIGHT
 from ..rig.pose_writer import PoseWriter, Values
 from .plan_cache import PlanCache
 from .targets import TARGETS, TargetSampler
 
 OWNS_CHEST = 0.9  # the Torso layer below which a look no longer turns the chest
-# A target on a character is read from a pose that heeds only these, so two can aim at each other.
+# When a target is on a character, which of that character's own targets may move it. Leaving out
+# the rest lets two characters aim at each other.
 COMES_AFTER = {"look_at": (), "left_hand": TARGETS[:1], "right_hand": TARGETS[:1]}
 
 
@@ -64,7 +65,7 @@ class Poser(NamedTuple):
         if not options.blends:
             return self.writer.values(ours)
         times = plans.travel.times(rows)
-        shares = np.array([plans.settings.at(each, times) + 0 * times for each in LAYERS])
+        shares = np.array([plans.settings.at(each, times) + 0 * times for each in PART_SHARES])
         under = self.writer.found(plans.obj, len(rows), plans.samples.values_at(rows))
         self.writer.raise_pose(under, self._climbed(rows))
         return self.writer.values(ours, (shares * plans.settings.at(WEIGHT, times), under))
@@ -76,7 +77,7 @@ class Poser(NamedTuple):
         """
         plans, model = self.plans, self.plans.model
         plans.sample_through(frames[-1])
-        rows = np.maximum(np.array(frames) - plans.options.start_frame, 0)
+        rows = np.maximum(np.array(frames) - plans.options.walk_start, 0)
         index = model.retarget.definition.skeleton.index[bone]
         points, carried = model.body.frame.to_body(points), np.empty((len(rows), 3))
         for part, posed in self._pose_shots(
@@ -94,7 +95,7 @@ class Poser(NamedTuple):
         armature = plans.travel.place(rows, matrices[:, 1]) if model.retarget.root_control else root
         paths = {name: partial(self._target_path, name) for name in heeded if name in self.targets}
         if paths and plans.options.torso:  # a chest that is partly the user's is left out of a look
-            ours = smoothstep(settings.values[LAYERS[Part.TORSO]], OWNS_CHEST, 1)
+            ours = smoothstep(settings.values[PART_SHARES[Part.TORSO]], OWNS_CHEST, 1)
             chest = {CHEST_SHARE: (settings.values[CHEST_SHARE] * ours)[()]}
             settings = replace(settings, values={**settings.values, **chest})
         for plan, part in list(plans.plans_over(rows)):
@@ -105,7 +106,7 @@ class Poser(NamedTuple):
     def _target_path(self, name: str, times: Floats) -> Floats:
         """(T, 3) where Footfall's own body must aim, in the plan's space."""
         plans = self.plans
-        rows, start = plans.units.rows(times), plans.options.start_frame
+        rows, start = plans.units.rows(times), plans.options.walk_start
         first = max(floor(rows[0]), 0)
         frames = range(start + first, start + max(ceil(rows[-1]), first) + 2)
         places = self.targets[name].places(frames, COMES_AFTER[name])
@@ -121,7 +122,7 @@ class Poser(NamedTuple):
     def _torso(self, rows: Floats) -> UserTorso:
         plans, count = self.plans, len(rows)
         times, keyed = plans.travel.times(rows), plans.samples.values_at(rows)
-        share = plans.settings.at(LAYERS[Part.TORSO], times) * plans.settings.at(WEIGHT, times)
+        share = plans.settings.at(PART_SHARES[Part.TORSO], times) * plans.settings.at(WEIGHT, times)
         rotations = {each.bone: each.rotations(count, keyed) for each in plans.options.torso}
         return UserTorso(rotations, share + np.zeros(count))
 
@@ -131,6 +132,6 @@ class Poser(NamedTuple):
         (first, _), heights = next(plans.plans_over(np.zeros(1))), np.empty(len(rows))
         for plan, part in plans.plans_over(rows):
             grid = plan.journey.times
-            weight = settings.at(WEIGHT, grid) * settings.at(LAYERS[Part.LEGS], grid)
+            weight = settings.at(WEIGHT, grid) * settings.at(PART_SHARES[Part.LEGS], grid)
             heights[part] = floor_climbed(plan, first, weight + 0 * grid, times[part])
         return heights

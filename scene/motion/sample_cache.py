@@ -57,12 +57,12 @@ class SampleCache:
     @property
     def frames(self) -> Floats:
         """(rows,) the frame of each row."""
-        return self._options.start_frame + np.arange(len(self.matrices), dtype=float)
+        return self._options.walk_start + np.arange(len(self.matrices), dtype=float)
 
     @cached_property
     def units(self) -> Units:
         first = self.matrices[0, 0]
-        return units_of(self._obj, self._scene, self._body, first, self._options.start_frame)
+        return units_of(self._obj, self._scene, self._body, first, self._options.walk_start)
 
     @property
     def max_frames(self) -> int:
@@ -79,8 +79,8 @@ class SampleCache:
 
     def extend(self, frame: int) -> bool:
         """Sample far enough past this frame to pose it, and say whether that took any more."""
-        frame = max(frame, self._options.start_frame + self._options.lead_in)
-        row, look_ahead = frame - self._options.start_frame, self.units.frames(LOOK_AHEAD)
+        frame = max(frame, self._options.walk_start + self._options.lead_in)
+        row, look_ahead = frame - self._options.walk_start, self.units.frames(LOOK_AHEAD)
         if row > self.max_frames + NEAR_THE_END + SPARE_FRAMES + look_ahead:
             raise FootfallError(
                 f"would walk for more than {self.max_frames:,} frames. Move its Start Frame nearer."
@@ -99,13 +99,13 @@ class SampleCache:
     def holds_its_place(self, frame: float) -> bool:
         """Whether this frame is before the walk, when the object may move and the body must not."""
         options = self._options
-        start = options.start_frame
+        start = options.walk_start
         until = start if options.moves_earlier else min(start, FIRST_FRAME)
         return frame < until and not options.on_the_spot
 
     def matrices_at(self, frames: range) -> Floats:
         """Rows of `matrices` for frames that have been sampled, or that are before the walk."""
-        start = self._options.start_frame
+        start = self._options.walk_start
         matrices = self.matrices[np.maximum(np.array(frames) - start, 0)]
         if self.holds_its_place(frames[0]):
             early, control = range(frames[0], min(frames.stop, start)), self._retarget.root_control
@@ -129,7 +129,7 @@ class SampleCache:
 
     def _sample(self, first: int, stop: int) -> Samples:
         obj, scene, options, retarget = self._obj, self._scene, self._options, self._retarget
-        frames = range(options.start_frame + first, options.start_frame + stop)
+        frames = range(options.walk_start + first, options.walk_start + stop)
         guided = self._follower.transforms(frames)
         samples = sample(obj, retarget.root_control, scene, frames, options.sampled, guided)
         for each in (samples.matrices, *samples.values.values()):

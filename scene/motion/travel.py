@@ -55,11 +55,11 @@ class Travel:
         }
 
     def times(self, rows: Floats) -> Floats:
-        return self.units.times(self.units.start_frame + rows)
+        return self.units.times(self.units.walk_start + rows)
 
     def place(self, rows: Floats, matrices: Floats) -> Placement:
         """Where the body stands in the plan's space, given its armature's world matrices."""
-        placed = place_body(self.body, self.units, self.units.start_frame + rows, matrices)
+        placed = place_body(self.body, self.units, self.units.walk_start + rows, matrices)
         if self.space:
             return self.space.place(placed)
         return replace(placed, origin=placed.origin + sample_rows(self.virtual, rows))
@@ -89,7 +89,7 @@ def find_travel(
 ) -> Travel:
     """The travel of all the frames that have been sampled."""
     units, matrices, times = samples.units, samples.matrices[:, 0], settings.times
-    speed = settings.at(SIMULATED_SPEED, times) * units.tick / units.leg_metres
+    speed = units.speed(settings.at(SIMULATED_SPEED, times))
     facing = place_body(body, units, times[:1], matrices[:1]).rotation[0]
     leftward = -settings.at(MOVE_DIRECTION, times)
     virtual = straight_ahead(facing, times, speed * options.on_the_spot, leftward)
@@ -114,6 +114,6 @@ def platforms_near(
         return {}
     units, leaders = samples.units, set(leaders_of(obj, for_a_time=True))
     placed = place_body(body, units, samples.frames, samples.matrices[:, 0])
-    frames = range(units.start_frame, units.start_frame + len(placed.times))
+    frames = range(units.walk_start, units.walk_start + len(placed.times))
     motions = {e: e.moving(frames, placed, units.leg, e.obj in leaders) for e in platforms}
     return {platform: motion for platform, motion in motions.items() if motion}

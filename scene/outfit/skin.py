@@ -9,7 +9,7 @@ from bpy.types import ID, Object, Scene
 from ...core.body.measure import worth_reading
 from ...core.rig.controls.constraints import Constraints
 from ...core.rig.frame import find_body_frame
-from ...core.rig.mapping.evidence import Evidence, weigh_bones
+from ...core.rig.mapping.evidence import Evidence, gather_evidence
 from ...core.rig.roles import Roles, bones_of
 from ...core.rig.skeleton import Skeleton, Skin
 from ..blender.fcurves import animated_channels
@@ -62,7 +62,7 @@ def read_evidence(
     groups = {e.name for each in things if is_skinned(each, armature) for e in each.vertex_groups}
     holders = {bone_carrying(each, armature) for each in things}
     weighted, held = (np.isin(skeleton.names, list(each)) for each in (groups, holders))
-    return weigh_bones(skeleton, weighted & skeleton.deforms | held, constraints)
+    return gather_evidence(skeleton, weighted & skeleton.deforms | held, constraints)
 
 
 def rest_meshes(armature: Object, meshes: Sequence[Object], scene: Scene) -> Iterator[RestMesh]:

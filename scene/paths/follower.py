@@ -22,7 +22,7 @@ from .options import PathOptions, read_path_options
 from .route import Route
 from .watcher import PathWatcher
 
-LOOK_AHEAD = 24  # ticks keyed after the last frame that is shown, for others to look ahead
+KEYED_AHEAD = 24  # ticks keyed after the last frame that is shown, for others to look ahead
 
 
 class Routes(dict[int, Route]):
@@ -59,7 +59,7 @@ class PathFollower:
         self._edits += runtime.guide_owners.get(self._uid) is not self
 
     def inputs(self, graph: Depsgraph, edited: bool) -> list[Any]:
-        """A list that differs after any edit to the route, except to the character's keys."""
+        """A list that differs once the path's options, curve, stops or ground have been edited."""
         path = stored(self._obj).path
         if not path.curve:
             return []
@@ -106,7 +106,7 @@ class PathFollower:
         """The guide's (frames, 4, 4) matrices, keyed yet or not, or None with no route."""
         if not (route := self.route):
             return None
-        rows = np.maximum(np.array(frames) - route.options.start_frame, 0)
+        rows = np.maximum(np.array(frames) - route.options.walk_start, 0)
         return keyed_transforms(self._keys_through(route, frames[-1])[rows])
 
     def key_through(self, frame: float) -> None:
@@ -128,14 +128,14 @@ class PathFollower:
 
         Twice as many are worked out each time, and later ones never change earlier ones.
         """
-        start = route.options.start_frame
+        start = route.options.walk_start
         if max(last - start, 0) >= len(self._keys):
             last = max(last, start + 2 * len(self._keys))
             self._keys = guide_keys(route.matrices(last, self._faced))
         return self._keys
 
     def _key(self, route: Route, frame: float) -> None:
-        start, ahead = route.options.start_frame, SPARE_FRAMES + route.units.frames(LOOK_AHEAD)
+        start, ahead = route.options.walk_start, SPARE_FRAMES + route.units.frames(KEYED_AHEAD)
         last = start + min(max(ceil(frame) - start, 0), MAX_FRAMES) + ahead
         keys = self._keys_through(route, last)
         write_guide(stored(self._obj).path.guide, start, keys)

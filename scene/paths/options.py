@@ -11,7 +11,7 @@ from ..blender.fcurves import animated_channels
 from ..blender.stored import present, stored
 from ..reading.lead_in import route_start
 from ..reading.motion_sources import path_constraint_of
-from ..reading.presets import channel_of, read_sliders
+from ..reading.sliders import channel_of, read_sliders
 
 _ROUTE_SETTINGS = PATH_SPEED, FACE_ANGLE, *FOR_GROUND
 
@@ -35,7 +35,7 @@ class PathOptions:
     laps: int
     start: float
     end: float
-    start_frame: int
+    walk_start: int  # the Start Frame, or the first frame of a lead-in
     real_height: float
     sliders: dict[Setting, float]  # the route's sliders that are not keyed or driven
 

@@ -23,8 +23,8 @@ from ...core.settings.steps import FOR_GROUND
 from ..blender.fcurves import changing_channels
 from ..ground.terrain import Terrain
 from ..reading.motion_sources import lineage, moves
-from ..reading.presets import channel_of
 from ..reading.sampling import check_finite, keyed_matrices, sample
+from ..reading.sliders import channel_of
 from ..reading.units import units_of
 from .options import PathOptions
 
@@ -51,9 +51,9 @@ class Route:
     ) -> None:
         """`line` is from `read_line`. The ground tiles that are read are added to `tiles`."""
         self._obj, self._scene, self._body, self.options = obj, scene, body, options
-        self._first = first = range(options.start_frame, options.start_frame + 1)
+        self._first = first = range(options.walk_start, options.walk_start + 1)
         matrix = keyed_matrices(obj, first)[0]
-        self.units = units_of(obj, scene, body, matrix, options.start_frame)
+        self.units = units_of(obj, scene, body, matrix, options.walk_start)
         leg, self._scale = self.units.leg, even_scale(matrix)
         self._curve_at_start = self._matrices(options.curve, first)[0]
         points = transform_points(self._curve_at_start, line[0]) / leg
@@ -117,7 +117,7 @@ class Route:
         `faced` is the route of the character that it faces, if that one has a route.
         """
         units, frame = self.units, self._body.frame
-        frames = range(self.options.start_frame, last + 1)
+        frames = range(self.options.walk_start, last + 1)
         longer = range(frames.start, frames.stop + units.frames(SPARE_TICKS))
         times = np.arange(-2, (self._times(frames)[-1] + SPARE_TICKS) / GRID - 1) * GRID
         rows = np.maximum(units.rows(times), 0)
@@ -167,7 +167,7 @@ class Route:
     def _at_speed(self, last: int) -> SpeedProfile:
         units, first = self.units, self.options.depart_frame
         frames = range(first, max(last, first) + units.frames(SPARE_TICKS))
-        speeds = self._settings(frames, (PATH_SPEED,))[PATH_SPEED] * units.tick / units.leg_metres
+        speeds = units.speed(self._settings(frames, (PATH_SPEED,))[PATH_SPEED])
         check_finite(speeds, frames, "a path speed")
         rows = np.arange(0, len(frames) - 1, float(units.rows(np.array(GRID))))
         return speed_profile.profile_at_speed(self.itinerary, sample_rows(speeds, rows).tolist())
@@ -175,7 +175,7 @@ class Route:
     def _to_arrive(self, frame: int) -> SpeedProfile:
         units, itinerary = self.units, self.itinerary
         allowed = float(units.times(np.array(frame))) - self._departs
-        fastest = PATH_SPEED.maximum * units.tick / units.leg_metres
+        fastest = float(units.speed(PATH_SPEED.maximum))
         if itinerary.end == inf:
             raise FootfallError("goes round for ever, and so cannot arrive. Set its Laps.")
         if max(allowed, (itinerary.end - itinerary.start) / fastest) > LONGEST_WALK:

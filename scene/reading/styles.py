@@ -13,7 +13,7 @@ from ...core.files.styles import read_styles, write_styles
 from ...core.settings import IN_PRESETS, Setting
 from ...core.settings.styles import IN_STYLES, Style, differences, mix_styles
 from ..blender.stored import stored
-from .presets import read_sliders, set_sliders, take_as_own
+from .sliders import read_sliders, set_sliders, store_style_base
 
 _read = lru_cache(32)(read_styles)
 
@@ -80,7 +80,7 @@ def begin_style(obj: Object, name: str) -> None:
     """Start to edit a style by putting it on the sliders, or with no name start a new one."""
     style = style_of(obj, name) if name else Style("", {})
     cancel_style(obj)
-    take_as_own(obj)
+    store_style_base(obj)
     mixed = mix_styles(read_sliders(obj), [(Style(name, style.changes), 1.0)])
     set_sliders(obj, {each: float(mixed[each]) for each in style.changes})
     own = stored(obj)
@@ -120,6 +120,6 @@ def _end_editing(obj: Object, shown: str) -> None:
 
 
 def _base(obj: Object) -> dict[Setting, float]:
-    """The character's own slider values, as `take_as_own` saved them, or else the defaults."""
+    """The character's own slider values, as `store_style_base` saved them, or else the defaults."""
     base = stored(obj).style.base
     return read_preset(base) if base else {each: each.default for each in IN_PRESETS}

@@ -9,8 +9,8 @@ from ..blender.stored import stored
 from ..blender.timeline import frame_rate
 
 
-def units_of(obj: Object, scene: Scene, body: Body, matrix: Floats, start_frame: int = 0) -> Units:
-    """The units of a character whose armature has this world matrix. Time 0 is `start_frame`."""
+def units_of(obj: Object, scene: Scene, body: Body, matrix: Floats, walk_start: int = 0) -> Units:
+    """The units of a character whose armature has this world matrix. Time 0 is `walk_start`."""
     leg = body.frame.leg * even_scale(matrix)
     metres = leg_in_metres(body, leg, scene.unit_settings.scale_length, stored(obj).real_height)
-    return Units(leg, metres, frame_rate(scene), start_frame)
+    return Units(leg, metres, frame_rate(scene), walk_start)

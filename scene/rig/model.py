@@ -17,11 +17,15 @@ from ...core.gait.human import HUMAN
 from ...core.maths import quaternions as quat
 from ...core.maths.arrays import FORWARD
 from ...core.retarget.apply import Retarget
-from ...core.retarget.rig_check import BROKEN, make_trial_poses, missed_bones
+from ...core.retarget.rig_check import BROKEN_SLACK, make_trial_poses, missed_bones
 from ...core.retarget.setup import build_retarget
 from ...core.rig.binding import bind
 from ...core.rig.controls.constraints import BoneConstraint, ConstraintKind, Constraints
-from ...core.rig.controls.left_behind import at_middles, find_left_behind, to_take_over
+from ...core.rig.controls.left_behind import (
+    bones_to_take_over,
+    find_left_behind,
+    with_heads_at_middles,
+)
 from ...core.rig.controls.rigging import Rigging, drive_bones
 from ...core.rig.controls.rigify import rigify_controls
 from ...core.rig.controls.tracing import trace_controls
@@ -70,7 +74,7 @@ class RigModel:
             if constraint.kind is ConstraintKind.IK and constraint.bone in rigging.controls:
                 bones = list(skeleton.lineage(constraint.bone))[:2]
                 overrides += (RigOverride(STRETCH, skeleton.names[bone]) for bone in bones)
-        return [*overrides, *_drivers_on(obj, writer.names[: writer.placed])]
+        return [*overrides, *_drivers_on(obj, writer.names[: writer.placed_count])]
 
 
 def measure_rig(
@@ -89,7 +93,7 @@ def measure_rig(
     skin = read_skin(obj, meshes, scene, skeleton, roles)
     deforming = read_evidence(obj, meshes, skeleton, constraints).deforming
     deforming = deforming | np.isin(skeleton.names, bendy_handles(obj, deforming))
-    middles = at_middles(skeleton, roles, gather(obj.data.bones, "length"))
+    middles = with_heads_at_middles(skeleton, roles, gather(obj.data.bones, "length"))
     binding = bind(skeleton, roles, skin.skinned)
 
     def measured(rigging: Rigging) -> RigModel:
@@ -129,8 +133,8 @@ def measure_rig(
         direct = measured(replace(drive_bones(skeleton, roles, binding, constraints), root=root))
         if is_plain:
             return direct
-        missed, left_behind = failed_bones(direct, BROKEN)
-        if not (more := to_take_over(middles, binding, deforming, missed + left_behind)):
+        missed, left_behind = failed_bones(direct, BROKEN_SLACK)
+        if not (more := bones_to_take_over(middles, binding, deforming, missed + left_behind)):
             break
         binding = bind(skeleton, roles, skin.skinned, fixed := fixed | more)
     if missed:

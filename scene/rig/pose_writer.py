@@ -92,7 +92,9 @@ class PoseWriter:
         bones, self.retarget, self.user_bones = obj.pose.bones, retarget, user_bones
         sources = np.flatnonzero([name not in user_bones.bones for name in retarget.names])
         self.names = names = tuple(retarget.names[source] for source in sources)
-        self.placed = int(np.sum(sources < retarget.placed))  # later bones are only turned
+        self.placed_count = int(
+            np.sum(sources < retarget.placed_count)
+        )  # later bones are only turned
         self.modes = [bones[name].rotation_mode for name in names]
         self._parts = retarget.parts[retarget.bones]
         # A linked pose takes no writes in bulk.
@@ -105,7 +107,11 @@ class PoseWriter:
             users = [
                 bone
                 for bone, mode in enumerate(self.modes)
-                if (name == rotation_property(mode) if name in ROTATIONS else bone < self.placed)
+                if (
+                    name == rotation_property(mode)
+                    if name in ROTATIONS
+                    else bone < self.placed_count
+                )
             ]
             if users:
                 places = (order[users, None] * size + np.arange(size)).ravel()

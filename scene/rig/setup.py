@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 from ...core.body.units import even_scale
 from ...core.errors import FootfallError
 from ...core.rig.mapping.search import find_roles
-from ...core.rig.mapping.sides import true_sides
+from ...core.rig.mapping.sides import correct_sides
 from ...core.rig.roles import REQUIRED
 from ..blender.stored import FORMAT, role_entries, stored
 from ..blender.timeline import first_frame
@@ -66,5 +66,5 @@ def guess_roles(obj: Object, meshes: list[Object], scene: Scene) -> dict[str, st
     skeleton, matrix = read_skeleton(obj), np.array(obj.matrix_world, float)
     evidence = read_evidence(obj, meshes, skeleton, read_constraints(obj, skeleton))
     roles = find_roles(skeleton, matrix[2, :3] / even_scale(matrix), evidence)
-    roles = true_sides(skeleton, roles, partial(read_skin, obj, meshes, scene, skeleton, roles))
+    roles = correct_sides(skeleton, roles, partial(read_skin, obj, meshes, scene, skeleton, roles))
     return {role: skeleton.names[bone] for role, bone in roles.items()}

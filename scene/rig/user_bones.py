@@ -7,11 +7,11 @@ from bpy.types import Object
 
 from ...core.retarget.apply import Retarget
 from ...core.rig.roles import Part
-from ...core.settings.control import LAYERS
+from ...core.settings.control import PART_SHARES
 from ..blender.data_paths import bone_path
 from ..blender.fcurves import Channel, driven_channels
 from ..blender.stored import read_json, stored, write_json
-from ..reading.presets import channel_of
+from ..reading.sliders import channel_of
 from .pose_writer import PoseWriter, UserBones
 
 POSED_ANGLE = radians(3)  # a finger joint turned further than this has been posed
@@ -25,7 +25,7 @@ def find_user_bones(
     own, names = stored(obj), retarget.definition.skeleton.names
     parts = frozenset(
         part
-        for part, layer in zip(Part, LAYERS, strict=True)
+        for part, layer in zip(Part, PART_SHARES, strict=True)
         if channel_of(layer) not in animated and not own.path_resolve(layer.path)
     )
     bones: set[str] = set()

@@ -8,7 +8,8 @@ from footfall.core.body.fingers import Fingers
 from footfall.core.body.measure import measure_body
 from footfall.core.gait.calibration import calibrate_gait
 from footfall.core.gait.human import HUMAN
-from footfall.core.journey.cues import NO_CUES, NO_TARGETS
+from footfall.core.journey.cues import NO_CUES
+from footfall.core.journey.targets import NO_TARGETS
 from footfall.core.journey.trace import LOOK_AHEAD
 from footfall.core.mannequin.figure import Proportions, build_figure
 from footfall.core.maths import quaternions as quat

@@ -12,7 +12,7 @@ from ...maths.arrays import SIDES, Floats
 from ...maths.signals import GRID, clamp, envelope
 from ...rig.roles import both
 from ..arm_fk import limb_rotations
-from ..tracks import Angles, Arms, PoseLayer, PoseTracks, Window, rotations_of
+from ..tracks import Angles, Arms, PoseLayer, PoseTracks, PoseWindow, rotations_of
 
 CHECK_EVERY = 4  # samples of the grid
 MAKES_ROOM = 1.3  # ticks either way over which an arm moves out of the body's way
@@ -21,8 +21,8 @@ MIN_GAP = 0.027  # legs between the skins, whatever the body is doing
 SEAT = 0.08  # how far below the hip joints the pelvis's own skin goes
 
 
-def clear_arms(tracks: PoseTracks, window: Window) -> PoseTracks:
-    """Set `arm_clearance`."""
+def clear_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
+    """Set `arm_clearance` to the spread that each arm lacks, eased in and out."""
     body, feet, spine = window.body, tracks.feet.on_grid, tracks.spine
     # The same samples of the plan's grid are checked, wherever the window begins.
     skipped = -window.rows.start % CHECK_EVERY

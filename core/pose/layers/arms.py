@@ -31,7 +31,7 @@ from ..tracks import (
     Arms,
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
 )
 
 ELBOW_RANGE = np.radians([4, 140])
@@ -40,10 +40,10 @@ MAX_SWING = 4.5, 1.7  # times the natural amount, walking and running
 RUNNING_EVENS = 0.75  # of the difference between the arms' bends, since a runner pumps both
 MAX_LIFT, MAX_TURN = np.radians([140, 80])
 COLLAR_HUNCH = 0.4  # of the hunch, by which the shoulders come forward
-TRAILS_AT = 0.8  # the phase at which the left hand trails furthest ahead of its backswing
+TRAILS_AT = 0.8  # the phase at which the left hand lags the arm's backswing the most
 
 
-def swing_arms(tracks: PoseTracks, window: Window) -> PoseTracks:
+def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Set `arms` from the gait's curves and the settings."""
     gait, settings, times, phase = window.gait, window.settings, window.times, window.upper_phase
     curves, paces = gait.curves, gait.curves.by_pace

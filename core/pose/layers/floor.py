@@ -10,14 +10,14 @@ from ...settings.steps import HIP_TILT
 from ..tracks import (
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
 )
 
 FLOOR_EASE = 0.9  # ticks either way
 TILTS = 0.7  # of the difference between the feet's heights, that the hips take up
 
 
-def follow_floor(tracks: PoseTracks, window: Window) -> PoseTracks:
+def follow_floor(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Standing, the feet's heights tilt the hips. Stepping, only a slope across the path does."""
     plan, feet, pelvis = window.plan, tracks.feet.on_grid, tracks.pelvis
     across = 2j * plan.foot_targets.width[window.rows] * np.exp(1j * window.heading)

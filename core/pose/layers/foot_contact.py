@@ -21,7 +21,7 @@ from ..tracks import (
     PoseInput,
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
 )
 
 STRAIGHTEST_KNEE = np.radians(4)
@@ -38,7 +38,7 @@ FINER = 4  # under a strong pull the weight passes from heel to toe within a sam
 STRONG_PASSES, FINE_PASSES = (3, 3), 6  # before each lowering of the pelvis, and on the finer grid
 
 
-def solve_contact(tracks: PoseTracks, window: Window) -> PoseTracks:
+def solve_contact(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Lower `pelvis` and set `ankle_shifts`."""
     body, times, stances, feet = window.body, window.times, tracks.feet.stances, tracks.feet.on_grid
     pull, shift, spacing = body.soles.pull, np.zeros_like(feet.ankle), GRID
@@ -67,7 +67,7 @@ def solve_contact(tracks: PoseTracks, window: Window) -> PoseTracks:
     return replace(tracks, pelvis=pelvis, ankle_shifts=shifts)
 
 
-def _keep_in_reach(tracks: PoseTracks, window: Window, shift: Floats) -> Pelvis:
+def _keep_in_reach(tracks: PoseTracks, window: PoseWindow, shift: Floats) -> Pelvis:
     """The pelvis, lowered smoothly and ahead of time wherever a knee would snap straight."""
     body, pelvis, feet = window.body, tracks.pelvis, tracks.feet.on_grid
     hips = leg_ik.hip_joints(body, pelvis.position.T, quat.from_angles(*pelvis.angles))

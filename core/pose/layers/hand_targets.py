@@ -21,7 +21,7 @@ from ..tracks import (
     HandTrack,
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
     rotations_of,
 )
 
@@ -41,7 +41,7 @@ ALONG_FOREARM = np.array([0, 0.35, 0.7, 1, 1.3])  # checked, from the elbow into
 ARM_ROOM = np.array([0.035, 0.045, 0.045, 0.045, 0.045])  # between each of those and the trunk
 
 
-def aim_hands(tracks: PoseTracks, window: Window) -> PoseTracks:
+def aim_hands(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Set `hands`, and still each of those `arms` as it reaches."""
     body, settings, times, spine = window.body, window.settings, window.times, tracks.spine
     pelvis, waist, chest = rotations_of(tracks.pelvis.angles, spine.waist, spine.chest)

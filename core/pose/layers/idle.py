@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...settings.movement import BREATH_RATE, BREATHING, SHIFT_RATE, WEIGHT_SHIFT
-from ..tracks import PoseLayer, PoseTracks, Window
+from ..tracks import PoseLayer, PoseTracks, PoseWindow
 
 SHIFT = 0.03  # legs to either side
 SHIFT_SNAP = 3.5  # the higher, the longer the weight stays on one leg before it crosses over
@@ -15,7 +15,7 @@ BREATH, BREATH_PERIOD = np.radians(0.5), np.array([13.5])  # the chest's pitch, 
 COLLAR_BREATH = 0.8  # of the chest's angle, by which the shoulders rise as it fills
 
 
-def idle(tracks: PoseTracks, window: Window) -> PoseTracks:
+def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Add to `pelvis`, `lean` and the collarbones. Both motions fade out as the body sets off."""
     settings, times, phase, grounded = window.settings, window.times, window.phase, tracks.grounded
     side = np.tanh(SHIFT_SNAP * settings.waves("shift", SHIFT_PERIODS, times, SHIFT_RATE))

@@ -23,7 +23,7 @@ from ..tracks import (
     Angles,
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
 )
 from .pelvis import LEANS_WITH_TRUNK, SITS_BACK
 
@@ -51,7 +51,7 @@ NO_SPLIT_UP = 0.1, 0.5  # legs of climb over which the split fades, lest a foot 
 FLYING_PITCH = np.radians(-28)
 
 
-def jump(tracks: PoseTracks, window: Window) -> PoseTracks:
+def jump(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Hand the hips over from the stride to the plan's `jump_arc`. Trunk, arms and feet join in."""
     arc, rows, heading = window.plan.jump_arc, window.rows, window.heading
     assert arc
@@ -80,7 +80,7 @@ def jump(tracks: PoseTracks, window: Window) -> PoseTracks:
     )
 
 
-def _jump_feet(goals: FootGoals, window: Window, arc: JumpArc) -> FootGoals:
+def _jump_feet(goals: FootGoals, window: PoseWindow, arc: JumpArc) -> FootGoals:
     """Feet that leave and land on their toes, and hang from the hips in between."""
     plan, stances = window.plan, _on_toes(goals.stances, window.plan, goals.soles)
     flight = plan.steps.flight[stances.rows]
@@ -114,7 +114,7 @@ def _on_toes(stances: Stances, plan: Plan, soles: Soles) -> Stances:
     )
 
 
-def _from_hips(window: Window, stances: Stances, swings: Floats, hips: Floats) -> Floats:
+def _from_hips(window: PoseWindow, stances: Stances, swings: Floats, hips: Floats) -> Floats:
     """(steps, 3, controls) the spline of each flying ankle, measured from the hips."""
     plan, rows = window.plan, stances.rows
     lifted, landed = swings[:, :3, 0], swings[:, :3, -1]

@@ -9,7 +9,7 @@ from ...rig.roles import CHEST, PELVIS
 from ...settings.body import LEAN
 from ...settings.movement import RUN_LEAN
 from ...settings.steps import SLOPE_LEAN
-from ..tracks import PoseLayer, PoseTracks, Window
+from ..tracks import PoseLayer, PoseTracks, PoseWindow
 
 BANKS = 0.7  # of the angle that would balance a curve
 LEANS_INTO_SPEED = 0.45  # and of the angle that would balance speeding up or slowing down
@@ -19,7 +19,7 @@ STRAIGHTENS = 0.4  # of the backward lean that many rest poses have, once walkin
 MAX_STRAIGHTENING = np.radians(4)
 
 
-def lean_trunk(tracks: PoseTracks, window: Window) -> PoseTracks:
+def lean_trunk(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Set `lean`, which has none of the stride's own rocking."""
     body, plan, settings = window.body, window.plan, window.settings
     times, phase = window.times, window.phase

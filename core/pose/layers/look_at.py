@@ -30,8 +30,8 @@ from ..tracks import (
     Pelvis,
     PoseLayer,
     PoseTracks,
+    PoseWindow,
     Spine,
-    Window,
     rotations_of,
 )
 
@@ -56,7 +56,7 @@ class _Gaze:
     eyes: Floats  # (3, G) the steady point that it is seen from
 
 
-def look_at(tracks: PoseTracks, window: Window) -> PoseTracks:
+def look_at(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Add to the yaws and pitches of `spine`."""
     settings, times, facing, gaze = window.settings, window.times, window.facing, _follow(window)
     bearing, head = gaze.yaw + facing, tracks.spine.head
@@ -79,7 +79,7 @@ def look_at(tracks: PoseTracks, window: Window) -> PoseTracks:
     return replace(tracks, spine=spine)
 
 
-def _follow(window: Window) -> _Gaze:
+def _follow(window: PoseWindow) -> _Gaze:
     plan, settings, target = window.plan, window.settings, window.targets.look_at
     assert target
     journey, a_tick = plan.journey, np.radians(settings.tick)

@@ -15,7 +15,7 @@ from ..tracks import (
     Angles,
     PoseLayer,
     PoseTracks,
-    Window,
+    PoseWindow,
 )
 
 STANDING_KNEE = np.radians(8)
@@ -29,7 +29,7 @@ HUNCH_BALANCE = 0.08  # legs that the hips go back for each radian of hunch
 LURCH_SAG, LURCH_SHIFT = 0.12, 0.1  # legs that they go down and over for each radian of lurch
 
 
-def carry_pelvis(tracks: PoseTracks, window: Window) -> PoseTracks:
+def carry_pelvis(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Move and turn `pelvis` as the gait's curves, the settings and the trunk's lean ask."""
     gait, settings, times, phase = window.gait, window.settings, window.times, window.phase
     paces, lean = gait.curves.by_pace, tracks.lean
@@ -54,7 +54,7 @@ def carry_pelvis(tracks: PoseTracks, window: Window) -> PoseTracks:
     return replace(tracks, pelvis=pelvis._replace(angles=angles))
 
 
-def _hip_height(window: Window, crouch: Floats, lurch: Floats) -> Floats:
+def _hip_height(window: PoseWindow, crouch: Floats, lurch: Floats) -> Floats:
     """(G,) over the floor."""
     body, gait, settings = window.body, window.gait, window.settings
     times, phase = window.times, window.phase

@@ -13,12 +13,12 @@ from ...maths.arrays import FORWARD, Floats
 from ...maths.signals import clamp, lerp, smoothstep
 from ..feet.goals import Feet
 from ..feet.stances import Stances
-from ..tracks import PoseLayer, PoseTracks, Window
+from ..tracks import PoseLayer, PoseTracks, PoseWindow
 
 BALL = 0.7  # of the way from the ankle to the tip of the sole
 
 
-def follow_platforms(tracks: PoseTracks, _window: Window) -> PoseTracks:
+def follow_platforms(tracks: PoseTracks, _window: PoseWindow) -> PoseTracks:
     """Add to `feet` whatever motion of the ground the plan's own space does not take up."""
     goals = tracks.feet
     return replace(tracks, feet=goals.edited(partial(_carry_feet, goals.soles, goals.stances)))

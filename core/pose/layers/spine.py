@@ -23,7 +23,7 @@ from ...settings.body import (
 )
 from ...settings.steps import LEG_LURCH
 from ..gait_phase import MID_STANCE
-from ..tracks import Angles, PoseLayer, PoseTracks, Spine, Window
+from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
 from .pelvis import LEANS_WITH_TRUNK
 
 FOLLOWS_HIPS = 0.3  # of their turn towards a diagonal
@@ -37,7 +37,7 @@ NODS_AT = 0.12  # the phase at which a landing has brought the head down
 MAX_LAG = 1.5  # ticks
 
 
-def bend_spine(tracks: PoseTracks, window: Window) -> PoseTracks:
+def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Set `spine` from the trunk's lean, the pelvis and the stride."""
     settings, times, facing, phase = (
         window.settings,
@@ -74,7 +74,7 @@ def bend_spine(tracks: PoseTracks, window: Window) -> PoseTracks:
     return replace(tracks, spine=Spine(waist, chest, neck, head))
 
 
-def delay_head(tracks: PoseTracks, window: Window) -> PoseTracks:
+def delay_head(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Play the head late, by as much of a step as Head Lag asks. The neck goes half way."""
     times, spine = window.times, tracks.spine
     step = 0.5 / window.plan.cadence.rate[window.rows]

@@ -21,7 +21,7 @@ MID_LIMB = 0.1, 0.9  # shares of a limb's length, between which a joint's own he
 MAJORITY = 0.75  # of a bone's deforming descendants: so many in one part make it that part's
 
 
-def at_middles(skeleton: Skeleton, roles: Roles, lengths: Floats) -> Skeleton:
+def with_heads_at_middles(skeleton: Skeleton, roles: Roles, lengths: Floats) -> Skeleton:
     """The skeleton with the head of every bone but the role bones moved to that bone's middle.
 
     By its middle, a bone at the top of a shin can be told from one of the thigh.
@@ -42,7 +42,7 @@ def find_left_behind(
     """The `watched` bones near the body that no part of it has carried along in the trial poses.
 
     `matrices` (T, bones, 4, 4) are those poses in armature space, one of them far from rest.
-    `middles` is the skeleton as `at_middles` gives it.
+    `middles` is the skeleton as `with_heads_at_middles` gives it.
     """
     body = [bone for role, bone in roles.items() if role != "root"]
     places, turns = (
@@ -63,7 +63,7 @@ def find_left_behind(
     return np.flatnonzero(behind).tolist()
 
 
-def to_take_over(
+def bones_to_take_over(
     skeleton: Skeleton, binding: Binding, deforming: Bools, left_behind: list[int]
 ) -> dict[int, int]:
     """Further bones to drive so as to bring those left behind, each with its holder in the body.

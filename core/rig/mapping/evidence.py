@@ -22,7 +22,7 @@ class Evidence:
     ruled_out: Bools  # the bone is a pole, a pivot or the like
 
 
-def weigh_bones(
+def gather_evidence(
     skeleton: Skeleton, skinned: Bools | None = None, constraints: Constraints | None = None
 ) -> Evidence:
     """Gather the evidence. `skinned` bones are those that a mesh has a group for, or hangs from."""

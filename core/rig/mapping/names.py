@@ -9,7 +9,7 @@ from math import dist
 from ..roles import ARM, LEG
 from ..skeleton import Skeleton
 from .conventions import CONVENTIONS, DEFORM_PREFIXES, NOISE, SIDE_WORDS
-from .evidence import Evidence, weigh_bones
+from .evidence import Evidence, gather_evidence
 from .words import side_of, words_of
 
 _COPY_SUFFIX = re.compile(r"\.\d{3}$")
@@ -24,7 +24,7 @@ class Names:
 
     def __init__(self, skeleton: Skeleton, evidence: Evidence | None = None) -> None:
         self._skeleton, self._heads = skeleton, skeleton.heads.tolist()
-        self._evidence = evidence = evidence or weigh_bones(skeleton)
+        self._evidence = evidence = evidence or gather_evidence(skeleton)
         self._found: dict[tuple[str, str], list[tuple[object, ...]]] = defaultdict(list)
         for bone, name in enumerate(skeleton.names):
             for spelling in () if evidence.ruled_out[bone] else {name, _COPY_SUFFIX.sub("", name)}:

@@ -11,7 +11,7 @@ from ..roles import ARM, LEG, LIMBS, REQUIRED, Roles, pair
 from ..skeleton import Skeleton
 from . import shape
 from .anatomy import check_anatomy
-from .evidence import Evidence, weigh_bones
+from .evidence import Evidence, gather_evidence
 from .names import Names
 from .trunk import find_trunk
 
@@ -31,7 +31,7 @@ def find_roles(skeleton: Skeleton, up: Floats, evidence: Evidence | None = None)
     `up` is the world's, in armature space. Sides are as named; see `sides.true_sides`. A skeleton
     that is no upright humanoid raises a `FootfallError`.
     """
-    evidence = evidence or weigh_bones(skeleton)
+    evidence = evidence or gather_evidence(skeleton)
     names = Names(skeleton, evidence)
 
     def complete(limbs: Roles) -> dict[str, int]:
@@ -68,7 +68,7 @@ def find_roles(skeleton: Skeleton, up: Floats, evidence: Evidence | None = None)
 def finds_legs(skeleton: Skeleton, up: Floats) -> bool:
     """Whether the names or the shape show a pair of legs."""
     named = ({"upper_leg.L", "upper_leg.R"} <= each.keys() for each in Names(skeleton).limbs())
-    return any(named) or bool(shape.find_limbs(skeleton, up, weigh_bones(skeleton)))
+    return any(named) or bool(shape.find_limbs(skeleton, up, gather_evidence(skeleton)))
 
 
 def _legs_are_sound(names: Names, limbs: Roles) -> bool:

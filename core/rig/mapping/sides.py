@@ -17,7 +17,9 @@ CLEAR_LEAD = 0.02  # legs: a smaller lead of toes, knees or skin has only part o
 BY_NAMES, BY_KNEES, BY_SKIN, BY_TOES, BY_NAMED_TOES = 1.0, 1.0, 1.5, 1.5, 2.5
 
 
-def true_sides(skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]) -> dict[str, int]:
+def correct_sides(
+    skeleton: Skeleton, roles: Roles, read_skin: Callable[[], Skin]
+) -> dict[str, int]:
     """The roles with each limb on the side that it is really on, and no toes behind an ankle."""
     across = [np.subtract(*skeleton.heads[bones_of(roles, limb)]) for limb in (LEG[0], ARM[1])]
     roles = _exchanged(roles, ARM if across[0] @ across[1] < 0 else ())

@@ -7,13 +7,14 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 from figures import FPS, TICK, Figure, course, mannequin, probe_of, rest_pose
-from footfall.core.journey.cues import Cues, Jump, Targets
+from footfall.core.journey.cues import Cues, Jump
+from footfall.core.journey.targets import Targets
 from footfall.core.maths.signals import GRID
 from footfall.core.plan.shot import ShotInput, plan_shot
 from footfall.core.pose.feet.goals import FootGoals
-from footfall.core.pose.layers import POSE_LAYERS
+from footfall.core.pose.layers import PLATFORMS, POSE_LAYERS
 from footfall.core.pose.solve import MAX_MARGIN, margin_of, pose_shot
-from footfall.core.pose.tracks import PoseInput, Window, rest_tracks
+from footfall.core.pose.tracks import PoseInput, PoseWindow, rest_tracks
 from footfall.core.rig.skeleton import Skin
 from footfall.core.settings import BY_PATH, Settings
 from hypothesis import given
@@ -65,7 +66,7 @@ def arrays(tracks):
 
 
 def run(layers, rows):
-    window = Window(**vars(SHOT), rows=rows)
+    window = PoseWindow(**vars(SHOT), rows=rows)
     tracks = rest_tracks(window)
     for layer in layers:
         tracks = layer.apply(tracks, window)
@@ -76,6 +77,10 @@ NEEDED = [layer for layer in POSE_LAYERS if layer.needed(SHOT)]
 each_layer = pytest.mark.parametrize(
     "count", range(1, len(NEEDED) + 1), ids=lambda k: NEEDED[k - 1].apply.__name__
 )
+
+
+def test_the_shot_that_these_tests_use_needs_every_layer_but_that_of_moving_ground():
+    assert [layer for layer in POSE_LAYERS if layer not in NEEDED] == [PLATFORMS]
 
 
 @each_layer

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from contact import assert_no_slip, peak_acceleration
 from figures import FPS, LEG, SHAPES, TICK, course, mannequin, walk
-from footfall.core.journey.cues import Targets
+from footfall.core.journey.targets import Targets
 from footfall.core.maths import quaternions as quat
 from footfall.core.maths.signals import GRID, limit_rate
 from footfall.core.settings import BY_PATH, Settings

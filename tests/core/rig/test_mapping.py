@@ -8,7 +8,7 @@ from footfall.core.files.roles import read_roles, write_roles
 from footfall.core.maths import quaternions as quat
 from footfall.core.rig.mapping.names import Names
 from footfall.core.rig.mapping.search import find_roles
-from footfall.core.rig.mapping.sides import true_sides
+from footfall.core.rig.mapping.sides import correct_sides
 from footfall.core.rig.skeleton import Skin
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,7 +18,7 @@ from skeletons import FAMILIES, humanoid, numbered
 def mapped(rows, up=UP):
     skeleton = skeleton_of(rows)
     no_skin = Skin(np.empty((0, 3)), np.empty((0, len(rows))))
-    roles = true_sides(skeleton, find_roles(skeleton, up), lambda: no_skin)
+    roles = correct_sides(skeleton, find_roles(skeleton, up), lambda: no_skin)
     return {role: skeleton.names[bone] for role, bone in roles.items()}
 
 
@@ -228,7 +228,7 @@ def test_names_knees_and_skin_vote_on_the_facing(knee, sole, named, forwards):
     skeleton = skeleton_of(rows)
     weights = np.eye(len(rows))[[skeleton.index[truth["foot.L"]]] * 2]
     skin = Skin(np.array([[sole - 0.1, 0.1, 0], [sole + 0.1, 0.1, 0]]), weights)
-    roles = true_sides(skeleton, find_roles(skeleton, UP), lambda: skin)
+    roles = correct_sides(skeleton, find_roles(skeleton, UP), lambda: skin)
     assert skeleton.names[roles["foot.L"]] == truth["foot.L" if forwards else "foot.R"]
 
 
