@@ -116,8 +116,10 @@ def _clip_set_options(options: Namespace) -> ClipSetOptions:
 
 
 def _cycle(options: Namespace) -> Cycle:
-    angles = {name: radians(each) for name, each in _given(options, "direction", "turn").items()}
-    return Cycle(**_given(options, "speed", "strides") | angles)
+    given = _given(options, "speed", "strides")
+    for name, degrees in _given(options, "direction", "turn").items():
+        given[name] = radians(degrees)
+    return Cycle(**given)
 
 
 def _given(options: Namespace, *names: str, **renamed: str) -> dict[str, Any]:

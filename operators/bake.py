@@ -111,8 +111,9 @@ class FOOTFALL_OT_convert_action(BakingOperator):
             return fail(self, f'There is no action called "{name}". Choose another.')
 
         def work(obj: Object) -> Job[Report]:
-            action = bpy.data.actions.get(name)
-            results = yield from convert(obj, scene, action, self.bake_options())
+            results = yield from convert(
+                obj, scene, bpy.data.actions.get(name), self.bake_options()
+            )
             return report_on(results, "Converted")
 
         context.view_layer.update()
