@@ -29,7 +29,7 @@ def aim_knees(foot_yaw: Floats, heading: Floats, outward: Amount) -> Floats:
 
 def solve_legs(body: Body, hips: Floats, ankles: Floats, yaw: Floats) -> Floats:
     """(2, 2, T, 4) the rotations of the thighs, then the shins, from the rest pose."""
-    x, y, z = np.moveaxis(ankles - hips, -1, 0)
+    x, y, z = (ankles - hips).transpose(2, 0, 1)
     ahead, left = x * np.cos(yaw) + y * np.sin(yaw), y * np.cos(yaw) - x * np.sin(yaw)
     cosine = (x * x + y * y + z * z - body.thigh**2 - body.shin**2) / (2 * body.thigh * body.shin)
     knee = np.arccos(clamp(cosine, TIGHTEST_KNEE_COSINE, 1))

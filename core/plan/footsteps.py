@@ -60,7 +60,7 @@ class Footsteps:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """All that is decided about a shot before it is posed. Posing only reads it."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..gait.curves import GaitCurves, harmonics
 from ..maths.arrays import SIDES, Amount, Floats
 from ..maths.quaternions import dot
-from ..maths.signals import clamp, lerp, smooth, stutter
+from ..maths.signals import GRID, clamp, lerp, smooth, stutter
 from ..plan.cadence import PAUSE
 from ..plan.footsteps import Plan
 from ..settings import Settings
@@ -62,7 +62,13 @@ class GaitPhase:
 
 def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Settings) -> GaitPhase:
     """Where in the stride the body is on these rows of the grid, from the times of its landings."""
-    journey, cadence = plan.journey, plan.cadence
+    journey, cadence, ease = plan.journey, plan.cadence, round(PHASE_EASE / GRID)
+    # More rows are read than are given, so that the easing is whole at both ends.
+    before = min(ease, rows.start)
+    own, rows = (
+        slice(before, before + rows.stop - rows.start),
+        slice(rows.start - before, rows.stop + ease),
+    )
     times, stride, running = journey.times[rows], cadence.stride[rows], cadence.running[rows]
     first, last = np.searchsorted(plan.beats[0], times[[0, -1]])
     near = slice(max(first - 1, 0), last + 1)
@@ -99,4 +105,5 @@ def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Setti
     striding, onward = smooth(clamp(amounts, -1, 1), PHASE_EASE) * stepping
     phase += mix @ curves.by_pace.landing
     energy = lerp(1, settings.at(RUN_ENERGY, times), running)
-    return GaitPhase(phase, harmonics(phase), mix, stepping, striding, onward, running, energy)
+    tracks = mix, stepping, striding, onward, running, energy
+    return GaitPhase(phase[own], harmonics(phase[own]), *(each[own] for each in tracks))

@@ -20,6 +20,7 @@ from ..settings.steps import BONE_STRETCH, KNEES_OUT, SOFT_LEGS
 from .arm_fk import arm_rotations, limb_rotations
 from .arm_ik import HandGoal, hand_goal
 from .feet.goals import Feet
+from .feet.stances import GroundCache
 from .layers import POSE_LAYERS
 from .tracks import (
     BASE_REACH,
@@ -63,6 +64,7 @@ def pose_shot(
     settings: Settings,
     times: Floats,
     targets: Targets = NO_TARGETS,
+    cache: GroundCache | None = None,
     layers: Sequence[PoseLayer] = POSE_LAYERS,
 ) -> Pose:
     """The pose at these rising times. It is the same whichever others are asked for with them."""
@@ -71,7 +73,7 @@ def pose_shot(
     margin = margin_of(layers, shot)
     first, stop = plan.journey.times.searchsorted((times[0] - margin, times[-1] + margin)).tolist()
     window = PoseWindow(body, gait, plan, settings, targets, slice(first, stop))
-    tracks = rest_tracks(window)
+    tracks = rest_tracks(window, cache or GroundCache())
     for layer in layers:
         tracks = layer.apply(tracks, window)
     return _solve(tracks, window, times)

@@ -23,10 +23,10 @@ from ..settings import Settings
 from ..settings.movement import SNAP
 from ..settings.steps import KNEES_OUT
 from .feet.goals import Feet, FootGoals, find_foot_goals
-from .gait_phase import PHASE_EASE, GaitPhase, find_gait_phase
+from .feet.stances import GroundCache
+from .gait_phase import GaitPhase, find_gait_phase
 
-# Ticks either way that are read with no layer at all: by the phase, and by the last sampling.
-BASE_REACH = PHASE_EASE + 2 * GRID
+BASE_REACH = 2 * GRID  # ticks either way that are read in sampling the finished tracks
 
 
 class Angles(NamedTuple):
@@ -178,14 +178,14 @@ class PoseLayer:
         return self.reach(shot) if callable(self.reach) else self.reach
 
 
-def rest_tracks(window: PoseWindow) -> PoseTracks:
+def rest_tracks(window: PoseWindow, cache: GroundCache) -> PoseTracks:
     """What the first layer is given: feet that take the planned steps, under a rigid body."""
     body, plan, zero = window.body, window.plan, np.zeros(len(window.times))
     x, y = plan.journey.path[:2, window.rows]
     position = np.array([x, y, plan.ground.floor[window.rows] + body.hip_height])
     upright, neither = Angles(window.facing, zero, zero), np.zeros((2, len(zero)))
     return PoseTracks(
-        feet=find_foot_goals(body, window.gait, plan, window.settings, window.times),
+        feet=find_foot_goals(body, window.gait, plan, window.settings, window.times, cache),
         grounded=zero + 1,
         lean=Angles(zero, zero, zero),
         pelvis=Pelvis(position, Angles(window.heading, zero, zero), zero),

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -93,10 +94,8 @@ class Settings:
                 rates = np.maximum(np.round(rates * self.loop), 1) / self.loop
             cycles = np.asarray(times - self.start)[..., None] * rates
         seed = self._keyed(SEED)
-        shifts = seeded_random(seed, name, len(periods)) - (
-            seeded_random(0, name, len(periods)) if rate else 0
-        )
-        shifts = np.exp(2j * np.pi * shifts)
+        find_shifts = _wave_shifts if isinstance(seed, np.ndarray) else _still_wave_shifts
+        shifts = find_shifts(seed, name, len(periods), bool(rate))
         if isinstance(seed, np.ndarray):  # one seed's waves fade into the next's
             shifts = np.stack(
                 [np.interp(times, self.times, row) for row in self._ease(shifts.T)], -1
@@ -134,3 +133,12 @@ class Settings:
     @property
     def _spacing(self) -> float:
         return float(self.times[1] - self.times[0]) if len(self.times) > 1 else GRID
+
+
+def _wave_shifts(seed: Any, name: str, count: int, from_seed_zero: bool) -> Floats:
+    """(..., count) the phase of each sine of a wave, as a complex number of length 1."""
+    turns = seeded_random(seed, name, count) - from_seed_zero * seeded_random(0, name, count)
+    return np.exp(2j * np.pi * turns)
+
+
+_still_wave_shifts = lru_cache(1024)(_wave_shifts)

@@ -11,7 +11,6 @@ from ...core.analysis import stats
 from ...core.analysis.trouble import Trouble, list_trouble, standing_on
 from ...core.ground.raycast import no_ground
 from ...core.maths.arrays import Bools, Floats
-from ...core.pose.solve import pose_shot
 from ...core.settings.styles import PARTS
 from ..ground.deforming import DeformingGround
 from ..motion.plan_cache import PlanCache
@@ -59,7 +58,7 @@ def full_stats(plan_cache: PlanCache, frame: float) -> stats.Stats:
     """The timing, contacts and angles at a frame, measured on the poses of the next stride."""
     (plan, now), model = plan_cache.plan_at(frame), plan_cache.model
     settings, times = plan_cache.settings, now + STRIDE_TIMES
-    pose = pose_shot(model.body, plan_cache.gait, plan, settings, times)
+    pose = plan_cache.pose(plan, times, settings)
     return stats.read_stats(model.body, plan, settings, pose, times, plan_cache.units.leg_metres)
 
 
@@ -91,11 +90,11 @@ def trouble(plan_cache: PlanCache, first: int, last: int, drawing: bool = False)
 def _trouble(
     plan_cache: PlanCache, first: int, last: int, deforming: list[DeformingGround]
 ) -> list[Trouble]:
-    frames, model = _frames(plan_cache, first, last), plan_cache.model
+    frames = _frames(plan_cache, first, last)
     times = plan_cache.units.times(frames)
     groundless, strained = np.zeros((2, len(frames)), bool)
     for plan, part in plan_cache.plans_over(frames - plan_cache.options.walk_start):
-        pose = pose_shot(model.body, plan_cache.gait, plan, plan_cache.settings, times[part])
+        pose = plan_cache.pose(plan, times[part], plan_cache.settings)
         expects_ground = bool(plan_cache.terrain) and plan.ground.probe is not no_ground
         groundless[part] = standing_on(plan, plan.steps.missed & expects_ground, times[part])
         strained[part] = pose.strained

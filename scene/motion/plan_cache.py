@@ -1,5 +1,6 @@
 """One character's settings, travel and footsteps. Each is made when it is first asked for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,10 +13,13 @@ from ...core.ground.mesh_index import Tile
 from ...core.ground.platforms import MovingPlatform
 from ...core.ground.raycast import Probe
 from ...core.journey.cues import Cues, Jump, Pin
+from ...core.journey.targets import NO_TARGETS, Targets
 from ...core.maths.arrays import Amount, Floats
 from ...core.maths.signals import clamp
 from ...core.plan.footsteps import Plan
 from ...core.plan.shot import ShotInput, plan_shot
+from ...core.pose.feet.stances import GroundCache
+from ...core.pose.solve import Pose, pose_shot
 from ...core.settings import Setting, Settings
 from ...core.settings.kinds import Stage
 from ...core.settings.movement import SIMULATED_SPEED
@@ -64,6 +68,7 @@ class PlanCache:
         self._travel: Travel | None = None
         self._pins: dict[int, Pin] | None = None
         self._plans: dict[int, Plan] = {}  # of the shots that have been asked for, by first row
+        self._ground_caches: dict[Plan, GroundCache] = defaultdict(GroundCache)
 
     def invalidate(self, stage: Stage) -> None:
         """Drop this stage and all that come after it."""
@@ -161,12 +166,20 @@ class PlanCache:
         plan, _ = next(self.plans_over(np.array([frame - self.options.walk_start])))
         return plan, float(self.units.times(np.array(frame)))
 
+    def pose(
+        self, plan: Plan, times: Floats, settings: Settings, targets: Targets = NO_TARGETS
+    ) -> Pose:
+        """Pose one of its plans, with what earlier poses found of the ground under it."""
+        cache = self._ground_caches[plan]
+        return pose_shot(self.model.body, self.gait, plan, settings, times, targets, cache)
+
     def _drop(self, stage: Stage) -> None:
         self._settings = None
         if stage <= Stage.JOURNEY:
             self._travel = None
         if stage <= Stage.STEPS:
             self._pins, self._plans = None, {}
+            self._ground_caches.clear()
 
     @property
     def _in_place(self) -> bool:

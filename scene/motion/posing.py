@@ -12,7 +12,7 @@ from ...core.journey.targets import Targets
 from ...core.maths.arrays import Floats
 from ...core.maths.signals import sample_rows, smoothstep
 from ...core.maths.transforms import Placement
-from ...core.pose.solve import Pose, pose_shot
+from ...core.pose.solve import Pose
 from ...core.retarget.apply import Channels, Retarget, evaluate_rig, retarget_pose
 from ...core.retarget.user_pose import (
     UserTorso,
@@ -100,7 +100,7 @@ class Poser(NamedTuple):
             settings = replace(settings, values={**settings.values, **chest})
         for plan, part in list(plans.plans_over(rows)):
             times, retarget = root.times[part], plans.samples.retarget_at(rows[part])
-            pose = pose_shot(model.body, plans.gait, plan, settings, times, Targets(**paths))
+            pose = plans.pose(plan, times, settings, Targets(**paths))
             yield part, _PosedShot(retarget, pose, root[part], armature[part])
 
     def _target_path(self, name: str, times: Floats) -> Floats:

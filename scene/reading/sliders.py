@@ -1,6 +1,7 @@
 """Reads and sets a character's sliders."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from bpy.types import Object
 
@@ -34,6 +35,7 @@ def store_style_base(obj: Object) -> None:
     stored(obj).style.base = write_preset(read_sliders(obj))
 
 
+@lru_cache(1024)  # every slider is asked about on every edit
 def channel_of(setting: Setting) -> Channel:
     """The channel by which a setting is keyed or driven on its object."""
     return f"footfall.{setting.path}", 0

@@ -16,7 +16,7 @@ from ...maths.arrays import Amount, Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
 from ...settings import Settings
-from .stances import Stances, find_stances
+from .stances import GroundCache, Stances, find_stances
 from .swing_clearance import keep_clear
 from .swings import shape_swings
 
@@ -72,12 +72,13 @@ class FootGoals:
 
 
 def find_foot_goals(
-    body: Body, gait: Gait, plan: Plan, settings: Settings, grid: Floats
+    body: Body, gait: Gait, plan: Plan, settings: Settings, grid: Floats, cache: GroundCache
 ) -> FootGoals:
     """The stances and swings of the plan's steps, over the stretch of time that `grid` spans."""
-    stances = find_stances(body, gait, plan, settings, grid[0], grid[-1])
+    stances = find_stances(body, gait, plan, settings, grid[0], grid[-1], cache)
     swings = shape_swings(body, gait, plan, stances, settings)
-    return FootGoals(body.soles, stances, keep_clear(body.soles, plan, stances, swings), grid)
+    controls = keep_clear(body.soles, plan, stances, swings, cache)
+    return FootGoals(body.soles, stances, controls, grid)
 
 
 def along_swings(controls: Floats, step: Ints, swing: Floats) -> Floats:

@@ -5,6 +5,8 @@ are partly weighted to the shin, which drags them by millimetres as the ankle fl
 are all shin, and ground has bumps and edges.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...body.measure import Body
@@ -44,19 +46,16 @@ class SkinContact:
         pulled = np.linalg.norm(levers[2:].sum(0), axis=1)[:, None]
         self._pull_margin = 2 * GRAZING * pulled / max(pulled.max(), FULL_PULL)
         self._covering = slice(soles.rolling, None)
-        self._feet, self._levers = feet, levers[2:]
-        foot = quat.to_matrix(feet.foot)
-        self._unpulled = _turned(foot, levers[0]) + _turned(quat.to_matrix(feet.toes), levers[1])
-        self._rigid = self._unpulled + _turned(foot, self._levers.sum(0))
+        self._feet, self._levers, self._on_plane = feet, levers, on_plane
+        self._foot_and_toes = quat.to_matrix(np.array([feet.foot, feet.toes]))
+        self._rigid = _skinned(self._foot_and_toes, [levers[0] + levers[2:].sum(0), levers[1]])
         self._lowest = self._heights(self._rigid)[..., : soles.rolling].min(2)
         # The stance behind and the stance ahead, and how much each counts.
         steps = np.array([feet.step, stances.following[feet.step]])
         self._fades = 1 - smoothstep(np.array([feet.swing, 1 - feet.swing]), 0, FADES)[..., None]
-        self._relief = (
-            np.zeros((2, len(times), 1))
-            if on_plane
-            else (stances.relief[steps] * self._fades).sum(0)
-        )
+        self._relief = np.zeros((2, len(times), 1))
+        if not on_plane:
+            self._relief = (stances.relief[steps] * self._fades).sum(0)
 
         # Through the middle of a long stance one point is held: the lowest of an upright leg.
         upright = quat.to_matrix(
@@ -77,13 +76,16 @@ class SkinContact:
         `leg` is the rotations of the shins, the thighs and the pelvis. Without it the skin is taken
         to be rigid with the foot.
         """
-        outline = self._unpulled if leg else self._rigid
-        for rotations, levers in zip(leg or (), self._levers, strict=False):
-            if levers.any():
-                outline = outline + _turned(quat.to_matrix(rotations), levers)
-        heights = self._heights(outline) - self._relief
-        # On a plane the covering points never bear weight.
-        heights[..., self._covering] += ~self._relief.any(2, keepdims=True)
+        outline = self._rigid
+        if leg:
+            pulling = [k for k, levers in enumerate(self._levers[2:]) if levers.any()]
+            matrices = [*self._foot_and_toes, *(quat.to_matrix(leg[k]) for k in pulling)]
+            outline = _skinned(matrices, [*self._levers[:2], *self._levers[2:][pulling]])
+        heights = self._heights(outline)
+        if not self._on_plane:
+            heights = heights - self._relief
+            # Where the ground is a plane, the covering points never bear weight.
+            heights[..., self._covering] += ~self._relief.any(2, keepdims=True)
         held = self._rigid[(0, 1), :, :2, self._held] - outline[(0, 1), :, :2, self._held]
 
         # As the foot rolls, the weight passes from point to point and slips add up. They are
@@ -97,19 +99,22 @@ class SkinContact:
         slipped = np.zeros_like(held)
         slipped[:, 1:] = np.cumsum(slip * counts, 1)
         held -= ((slipped - slipped[_BOTH, self._middle]) * (self._fades > 0)).sum(0)
-        x, y = np.moveaxis(held * self._fades.sum(0), -1, 0)
+        x, y = (held * self._fades.sum(0)).transpose(2, 0, 1)
         z = self._lowest - heights.min(2) + rise_along(self._feet.slope, x + 1j * y)
         return np.stack([x, y, z], -1)
 
     def _heights(self, points: Floats) -> Floats:
         """(2, G, points) the points' heights, less the rise of the ground's slope under them."""
-        slope = self._feet.slope[..., None]
+        slope = self._feet.slope
         if not slope.any():
             return points[:, :, 2]
-        return points[:, :, 2] - slope.real * points[:, :, 0] - slope.imag * points[:, :, 1]
+        normal = np.stack([-slope.real, -slope.imag, np.ones(slope.shape)], -1)
+        return (normal[:, :, None] @ points)[:, :, 0]
 
 
-def _turned(matrices: Floats, levers: Floats) -> Floats:
-    """(2, G, 3, points) the (2, 3, points) levers, turned by each sample's matrix."""
-    samples = matrices.shape[-3]
-    return (matrices.reshape(-1, 3 * samples, 3) @ levers).reshape(2, samples, 3, -1)
+def _skinned(matrices: Iterable[Floats], levers: Iterable[Floats]) -> Floats:
+    """(2, G, 3, points) the sum of each bone's (2, 3, points) levers, turned by its matrices."""
+    turns = np.concatenate(np.broadcast_arrays(*matrices), -1)
+    _, samples, _, columns = turns.shape
+    points = turns.reshape(2, 3 * samples, columns) @ np.concatenate(list(levers), 1)
+    return points.reshape(2, samples, 3, -1)

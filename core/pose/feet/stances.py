@@ -1,6 +1,6 @@
 """Turns a stretch of the footstep plan into stances: how each foot lands, rolls and leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +45,19 @@ class Support(NamedTuple):
     platform: int  # its number, or `STILL`
     seen: float  # the time at which its surface was read
     span: tuple[float, float]  # from when to when the foot follows it
+
+
+@dataclass(frozen=True)
+class GroundCache:
+    """What posing has found of the ground under one plan's steps, each by its row in the plan.
+
+    It spares a slider the same rays again. A pose is the same with an empty one.
+    """
+
+    supports: dict[int, Support] = field(default_factory=dict)
+    reliefs: dict[int, Floats] = field(default_factory=dict)  # as in `Stances`
+    # The bow with which each swing was last probed, and whether that found only a plane.
+    open_swings: dict[int, tuple[complex, bool]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -105,7 +118,13 @@ class _Rolls(NamedTuple):
 
 
 def find_stances(
-    body: Body, gait: Gait, plan: Plan, settings: Settings, start: float, end: float
+    body: Body,
+    gait: Gait,
+    plan: Plan,
+    settings: Settings,
+    start: float,
+    end: float,
+    cache: GroundCache,
 ) -> Stances:
     """How each foot rolls through those of the plan's steps that bear on times `start` to `end`."""
     steps, space = plan.steps, plan.ground.space
@@ -123,10 +142,10 @@ def find_stances(
         yaw=yaw,
         slope=slope,
         rotation=rotation,
-        relief=_relief(body.soles, plan, rows, position, rotation),
+        relief=_relief(body.soles, plan, rows, position, rotation, cache),
         **_find_rolls(body.soles, gait, plan, settings, rows)._asdict(),
         space=space,
-        supports=[find_support(body.soles, plan, row) for row in rows.tolist() if space],
+        supports=_supports(body.soles, plan, rows, cache),
     )
 
 
@@ -221,16 +240,29 @@ def _roll_by(reached: Floats, forward: Floats, backward: float, size: float) -> 
     return forward * onward + backward * back + MIN_ROLL / size * (1 - onward - back) ** 2
 
 
-def _relief(soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats) -> Floats:
+def _supports(soles: Soles, plan: Plan, rows: Ints, cache: GroundCache) -> list[Support]:
+    wanted = rows.tolist() if plan.ground.space else []
+    for row in set(wanted) - cache.supports.keys():
+        cache.supports[row] = find_support(soles, plan, row)
+    return [cache.supports[row] for row in wanted]
+
+
+def _relief(
+    soles: Soles, plan: Plan, rows: Ints, position: Floats, rotation: Floats, cache: GroundCache
+) -> Floats:
     """(steps, outline) the ground's height over each step's plane, under the sole's outline."""
-    relief = np.zeros((len(rows), soles.levers.shape[2]))
-    if (uneven := plan.steps.bumps[rows] > 0).any():
-        rows = rows[uneven]
-        depth = plan.steps.bumps[rows, None]
-        offsets = quat.rotate(rotation[uneven, None], soles.footprint[plan.steps.side[rows]])
-        x, y, z = np.moveaxis(position[uneven, None] + offsets, -1, 0)
-        grounds = map(plan.ground.at, plan.steps.seen[rows].tolist())
+    steps, relief = plan.steps, np.zeros((len(rows), soles.levers.shape[2]))
+    uneven = np.flatnonzero(steps.bumps[rows] > 0).tolist()
+    if new := [step for step in uneven if rows[step] not in cache.reliefs]:
+        unseen = rows[new]
+        depth = steps.bumps[unseen, None]
+        offsets = quat.rotate(rotation[new, None], soles.footprint[steps.side[unseen]])
+        x, y, z = np.moveaxis(position[new, None] + offsets, -1, 0)
+        grounds = map(plan.ground.at, steps.seen[unseen].tolist())
         found = np.array(list(map(Ground.heights, grounds, x + 1j * y, z, depth))) - z
         # Where the sole overhangs an edge it stays on its plane, and does not tip over.
-        relief[uneven] = np.where(np.abs(found) < depth, found, 0)
+        found = np.where(np.abs(found) < depth, found, 0)
+        cache.reliefs.update(zip(unseen.tolist(), found, strict=True))
+    for step in uneven:
+        relief[step] = cache.reliefs[rows[step]]
     return relief

@@ -9,7 +9,7 @@ from ...maths import quaternions as quat
 from ...maths.arrays import Bools, Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
-from .stances import Stances
+from .stances import GroundCache, Stances
 from .swings import Swings
 
 CHECKS = np.linspace(0.04, 0.96, 24)  # the shares of each swing at which it is checked
@@ -41,10 +41,12 @@ _LEVERS = _FREE / np.sum(_FREE**2, 1, keepdims=True)
 _TURNED = smoothstep(CHECKS)
 
 
-def keep_clear(soles: Soles, plan: Plan, stances: Stances, swings: Swings) -> Floats:
+def keep_clear(
+    soles: Soles, plan: Plan, stances: Stances, swings: Swings, cache: GroundCache
+) -> Floats:
     """The swings' control points, moved to clear the ground and the other foot."""
     controls, walking = swings.controls.copy(), 1 - swings.running
-    cluttered = ~_is_open(soles, plan, stances, swings.bow)
+    cluttered = ~_is_open(soles, plan, stances, swings.bow, cache)
     clear = _pass_other_foot(soles, plan, stances, controls)
     higher = _raise_over_ground(soles, plan, stances, clear, cluttered)
     hemmed = smoothstep(higher[:, [0, -1]], *HEMMED_IN) * (walking * cluttered)[:, None]
@@ -59,18 +61,20 @@ def keep_clear(soles: Soles, plan: Plan, stances: Stances, swings: Swings) -> Fl
     return clear
 
 
-def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats) -> Bools:
+def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats, cache: GroundCache) -> Bools:
     """(steps,) whether there is nothing under each swing but the plane that it leaves from."""
-    is_open = np.ones(len(stances.rows), bool)
-    swinging = np.flatnonzero(stances.following != np.arange(len(is_open)))
+    rows, bows, known = stances.rows.tolist(), bow.tolist(), cache.open_swings
+    swinging = np.flatnonzero(stances.following != np.arange(len(rows))).tolist()
+    new = [e for e in swinging if rows[e] not in known or known[rows[e]][0] != bows[e]]
+    is_open = np.ones(len(rows), bool)
     # Ground that moves is looked at as each foot leaves. All else is looked at in one go.
-    batches = [swinging] if len(swinging) else []
+    batches = [new] if new else []
     if stances.space:
-        batches = [
-            np.array([step]) for step in swinging.tolist() if not _is_unsteady(stances, step)
-        ]
-    for steps in batches:
+        batches = [[step] for step in new if not _is_unsteady(stances, step)]
+    for steps in map(np.array, batches):
         is_open[steps] = _finds_only_plane(soles, plan, stances, steps, bow[steps])
+    known.update((rows[step], (bows[step], bool(is_open[step]))) for step in new)
+    is_open[swinging] = [known[rows[step]][1] for step in swinging]
     return is_open
 
 

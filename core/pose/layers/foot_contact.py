@@ -10,14 +10,12 @@ import numpy as np
 from ...body import leg_ik
 from ...body.measure import Body
 from ...maths import quaternions as quat
-from ...maths.arrays import Floats
+from ...maths.arrays import UP, Floats
 from ...maths.signals import GRID, clamp, derivative, envelope, lerp, sample_spline
 from ..feet.goals import Feet
 from ..feet.skin_contact import FOLLOWED, STRONG, SkinContact, followed_further
 from ..tracks import (
-    Angles,
     AnkleShifts,
-    Pelvis,
     PoseInput,
     PoseLayer,
     PoseTracks,
@@ -42,64 +40,71 @@ def solve_contact(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Lower `pelvis` and set `ankle_shifts`."""
     body, times, stances, feet = window.body, window.times, tracks.feet.stances, tracks.feet.on_grid
     pull, shift, spacing = body.soles.pull, np.zeros_like(feet.ankle), GRID
+    turned = quat.from_angles(*tracks.pelvis.angles)
+    hips = leg_ik.hip_joints(body, tracks.pelvis.position.T, turned)
     if pull <= SLIGHT and not stances.relief.any():
-        return replace(tracks, pelvis=_keep_in_reach(tracks, window, shift))
+        return _lowered(tracks, _dip_to_reach(tracks, window, hips - feet.ankle))
     contact, knees = SkinContact(body, stances, _unmoved(feet), times), window.knee_yaws(feet)
     shift = contact.shift() if stances.relief.any() else shift
-    pelvis = _keep_in_reach(tracks, window, shift)
+    dip = _dip_to_reach(tracks, window, hips - feet.ankle - shift)
     for passes in STRONG_PASSES if pull > STRONG else (1,) if pull > MARKED else ():
-        shift = _pull(body, contact, feet, pelvis, knees, shift, passes)
-        pelvis = _keep_in_reach(tracks, window, shift)
+        shift = _pull(body, contact, feet, hips - np.outer(dip, UP), turned, knees, shift, passes)
+        dip = _dip_to_reach(tracks, window, hips - feet.ankle - shift)
+    tracks = _lowered(tracks, dip)
     if pull > STRONG:
         spacing = GRID / FINER
         fine = times[0] + np.arange((len(times) - 1) * FINER) * spacing
-        feet = tracks.feet.at(fine)
-        coarse = pelvis.position, np.array(pelvis.angles), pelvis.dip, knees, shift.swapaxes(1, 2)
-        position, angles, dip, knees, shift = (sample_spline(e, times[0], fine) for e in coarse)
+        coarse = tracks.pelvis.position, np.array(tracks.pelvis.angles), knees, shift.swapaxes(1, 2)
+        position, angles, knees, shift = (sample_spline(each, times[0], fine) for each in coarse)
+        feet, turned = tracks.feet.at(fine), quat.from_angles(*angles)
         contact, shift = SkinContact(body, stances, _unmoved(feet), fine), shift.swapaxes(1, 2)
-        finer = Pelvis(position, Angles(*angles), dip)
-        shift = _pull(body, contact, feet, finer, knees, shift, FINE_PASSES)
+        hips = leg_ik.hip_joints(body, position.T, turned)
+        shift = _pull(body, contact, feet, hips, turned, knees, shift, FINE_PASSES)
     elif pull > SLIGHT:
-        shift = _pull(body, contact, feet, pelvis, knees, shift, 1)
+        shift = _pull(body, contact, feet, hips - np.outer(dip, UP), turned, knees, shift, 1)
     # Reading a track smooths it a little, which would leave some of the error in.
     shift[:, 1:-1] -= np.diff(shift, 2, axis=1) / 6
     shifts = AnkleShifts(shift.swapaxes(1, 2), float(times[0]), spacing)
-    return replace(tracks, pelvis=pelvis, ankle_shifts=shifts)
+    return replace(tracks, ankle_shifts=shifts)
 
 
-def _keep_in_reach(tracks: PoseTracks, window: PoseWindow, shift: Floats) -> Pelvis:
-    """The pelvis, lowered smoothly and ahead of time wherever a knee would snap straight."""
-    body, pelvis, feet = window.body, tracks.pelvis, tracks.feet.on_grid
-    hips = leg_ik.hip_joints(body, pelvis.position.T, quat.from_angles(*pelvis.angles))
-    span = hips - (feet.ankle + shift)
+def _lowered(tracks: PoseTracks, dip: Floats) -> PoseTracks:
+    pelvis = tracks.pelvis.at_height(tracks.pelvis.position[2] - dip)
+    return replace(tracks, pelvis=pelvis._replace(dip=dip))
+
+
+def _dip_to_reach(tracks: PoseTracks, window: PoseWindow, span: Floats) -> Floats:
+    """(G,) how far to lower the pelvis, smoothly and ahead of time, lest a knee snap straight.
+
+    `span` is (2, G, 3), from each ankle to its hip.
+    """
+    body, feet = window.body, tracks.feet.on_grid
     # A knee bent by k turns a braking b of the leg's length into an acceleration of 4 b / k.
     braking = -derivative(derivative(quat.length(span)))
     gentle, hard = (np.minimum(4 * braking / limit, bend) for limit, bend in KNEE_GUARDS)
     knee = np.maximum(gentle * (1 - window.phase.running), hard) * tracks.grounded**2
     longest = leg_ik.leg_span(body, np.maximum(knee, STRAIGHTEST_KNEE))
-    x, y, z = np.moveaxis(span, -1, 0)
+    x, y, z = (span).transpose(2, 0, 1)
     highest = np.sqrt(np.maximum(longest**2 - x * x - y * y, 0))
     # Sinking further would gain a far foot next to no reach, and fold the near leg shut.
     deepest = clamp(z.max(0) - SQUAT, 0, DEEPEST_DIP)
-    dip = envelope(clamp(np.where(feet.hanging, 0, z - highest).max(0), 0, deepest), DIP_EASE)
-    return pelvis.at_height(pelvis.position[2] - dip)._replace(dip=dip)
+    return envelope(clamp(np.where(feet.hanging, 0, z - highest).max(0), 0, deepest), DIP_EASE)
 
 
 def _pull(
     body: Body,
     contact: SkinContact,
     feet: Feet,
-    pelvis: Pelvis,
+    hips: Floats,
+    pelvis: Floats,
     knees: Floats,
     shift: Floats,
     passes: int,
 ) -> Floats:
     """Better shifts of the ankles. Each pass turns the shins, which pull on the skin anew."""
-    turned = quat.from_angles(*pelvis.angles)
-    hips = leg_ik.hip_joints(body, pelvis.position.T, turned)
     for _ in range(passes):
         thighs, shins = leg_ik.solve_legs(body, hips, feet.ankle + shift, knees)
-        leg = shins, thighs, turned
+        leg = shins, thighs, pelvis
         if feet.unmoved:
             leg = tuple(quat.multiply(quat.inverse(feet.unmoved[1]), each) for each in leg)  # type: ignore[assignment]
         shift = lerp(shift, contact.shift(leg), DAMPING if passes > 1 else 1)
@@ -111,9 +116,10 @@ def _unmoved(feet: Feet) -> Feet:
 
 
 def _reach(shot: PoseInput) -> float:
+    """The further of what the dip reads and what the skin does. Each hardly moves the other."""
     soles = shot.body.soles
     follows_skin = soles.pull > SLIGHT or shot.plan.steps.bumps.any()
-    return 2 * (DIP_EASE + GRID) + (FOLLOWED + followed_further(soles) if follows_skin else 0)
+    return max(2 * (DIP_EASE + GRID), FOLLOWED + followed_further(soles) if follows_skin else 0)
 
 
 FOOT_CONTACT = PoseLayer(solve_contact, _reach)

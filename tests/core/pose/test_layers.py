@@ -3,6 +3,7 @@
 import pickle
 import re
 from dataclasses import fields, replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from footfall.core.journey.targets import Targets
 from footfall.core.maths.signals import GRID
 from footfall.core.plan.shot import ShotInput, plan_shot
 from footfall.core.pose.feet.goals import FootGoals
+from footfall.core.pose.feet.stances import GroundCache
 from footfall.core.pose.layers import PLATFORMS, POSE_LAYERS
 from footfall.core.pose.solve import MAX_MARGIN, margin_of, pose_shot
 from footfall.core.pose.tracks import PoseInput, PoseWindow, rest_tracks
@@ -45,8 +47,10 @@ def busy_shot(figure=None):
 SHOT = busy_shot()
 
 
-def posed(times, layers=POSE_LAYERS, shot=SHOT):
-    return pose_shot(shot.body, shot.gait, shot.plan, shot.settings, times, shot.targets, layers)
+def posed(times, layers=POSE_LAYERS, shot=SHOT, cache=None):
+    return pose_shot(
+        shot.body, shot.gait, shot.plan, shot.settings, times, shot.targets, cache, layers
+    )
 
 
 def on_grid(track):
@@ -67,7 +71,7 @@ def arrays(tracks):
 
 def run(layers, rows):
     window = PoseWindow(**vars(SHOT), rows=rows)
-    tracks = rest_tracks(window)
+    tracks = rest_tracks(window, GroundCache())
     for layer in layers:
         tracks = layer.apply(tracks, window)
     return tracks, window
@@ -114,7 +118,25 @@ def test_posing_leaves_the_plan_as_it_was():
     assert contents() == before
 
 
-def test_the_margin_is_within_what_a_render_reads_ahead():
+def test_a_pose_is_the_same_whatever_its_ground_cache_has_seen():
+    cache, stiff = GroundCache(), Settings({BY_PATH["knees.swing_bend"]: 0}, tick=TICK)
+    for settings in (stiff, SHOT.settings, stiff):
+        shot = replace(SHOT, settings=settings)
+        fresh, cached = (posed(TIMES, shot=shot, cache=each) for each in (None, cache))
+        assert np.array_equal(fresh.rotations, cached.rotations)
+    assert cache.reliefs
+    assert cache.open_swings
+
+
+@given(st.integers(0, (SECONDS - 1) * FPS))
+def test_with_skin_that_the_shin_pulls_a_frame_is_the_same_alone_as_with_the_rest(frame):
+    shot, whole = booted()
+    alone = posed(TIMES[frame : frame + 1], shot=shot)
+    assert np.abs(alone.rotations[:, 0] - whole.rotations[:, frame]).max() < 1e-5
+
+
+@cache
+def booted():
     skeleton, skin = rest_pose()
     weights = skin.weights.copy()
     for side in "LR":  # boots that are all shin, which the contact follows furthest
@@ -122,6 +144,11 @@ def test_the_margin_is_within_what_a_render_reads_ahead():
         weights[:, shin] += weights[:, foot]
         weights[:, foot] = 0
     shot = busy_shot(Figure(skeleton, Skin(skin.points, weights)))
+    return shot, posed(TIMES, shot=shot)
+
+
+def test_the_margin_is_within_what_a_render_reads_ahead():
+    shot, _ = booted()
     assert margin_of(POSE_LAYERS, SHOT) < margin_of(POSE_LAYERS, shot) <= MAX_MARGIN
 
 
