@@ -36,7 +36,7 @@ from .tracks import (
     rotations_of,
 )
 
-MAX_MARGIN = 14  # ticks; a render reads targets this far ahead, so the layers must fit within it
+MAX_MARGIN = 13  # ticks; a render reads targets this far ahead, so the layers must fit within it
 STRAIN = 0.001  # legs by which a foot may be out of reach before that is reported
 HANGING_SOFTNESS = 0.02  # of a leg whose foot gives way to the hips
 HANGS_FROM = 0.1  # the `hanging` from which a foot wholly does so
@@ -68,11 +68,11 @@ def pose_shot(
     layers: Sequence[PoseLayer] = POSE_LAYERS,
 ) -> Pose:
     """The pose at these rising times. It is the same whichever others are asked for with them."""
-    shot = PoseInput(body, gait, plan, settings, targets)
+    shot = PoseInput(body, gait, plan, settings, targets, (times[0], times[-1]))
     layers = [layer for layer in layers if layer.needed(shot)]
     margin = margin_of(layers, shot)
     first, stop = plan.journey.times.searchsorted((times[0] - margin, times[-1] + margin)).tolist()
-    window = PoseWindow(body, gait, plan, settings, targets, slice(first, stop))
+    window = PoseWindow(body, gait, plan, settings, targets, shot.span, slice(first, stop))
     tracks = rest_tracks(window, cache or GroundCache())
     for layer in layers:
         tracks = layer.apply(tracks, window)

@@ -122,6 +122,7 @@ class PoseInput:
     plan: Plan
     settings: Settings
     targets: Targets
+    span: tuple[float, float]  # the first and last of the times that are wanted
 
 
 @dataclass(frozen=True)

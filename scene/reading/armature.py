@@ -1,11 +1,13 @@
 """Reads an armature's rest pose."""
 
+from functools import lru_cache
+
 import numpy as np
 from bpy.types import Object
 
 from ...core.errors import FootfallError
 from ...core.maths import quaternions as quat
-from ...core.maths.arrays import Bools
+from ...core.maths.arrays import Bools, Floats
 from ...core.rig.mapping.search import finds_legs
 from ...core.rig.skeleton import Skeleton
 from ..blender.arrays import gather
@@ -34,17 +36,23 @@ def read_skeleton(armature: Object) -> Skeleton:
         raise FootfallError(f"has {len(bones):,} bones. Select a humanoid with 1 to {MAX_BONES:,}.")
     names = tuple(bones.keys())
     index = {name: place for place, name in enumerate(names)}
-    rest = gather(bones, "matrix_local", 4, 4).swapaxes(1, 2).astype(float)
     flags = ("use_connect", "use_inherit_rotation", "use_local_location", "use_deform")
     inherits_scale = [bone.inherit_scale not in ("NONE", "NONE_LEGACY") for bone in bones]
     return Skeleton(  # type: ignore[misc]
         names,
         tuple(index[bone.parent.name] if bone.parent else -1 for bone in bones),
-        rest[:, :3, 3],
-        quat.from_matrix(rest[:, :3, :3]),
+        *_heads_and_axes(gather(bones, "matrix_local", 4, 4).tobytes()),
         *(gather(bones, flag, dtype=bool) for flag in flags),
         inherits_scale=np.array(inherits_scale),
     )
+
+
+@lru_cache(16)  # a rig is read again on every edit, and its rest pose is seldom what changed
+def _heads_and_axes(packed: bytes) -> tuple[Floats, Floats]:
+    rest = np.frombuffer(packed, np.float32).reshape(-1, 4, 4).swapaxes(1, 2).astype(float)
+    heads, axes = rest[:, :3, 3], quat.from_matrix(rest[:, :3, :3])
+    heads.flags.writeable = axes.flags.writeable = False
+    return heads, axes
 
 
 def bendy_handles(armature: Object, chosen: Bools) -> list[str]:

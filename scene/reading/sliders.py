@@ -15,8 +15,8 @@ _TYPES = {Unit.SWITCH: bool, Unit.SEED: int}
 
 
 def read_sliders(obj: Object, settings: Iterable[Setting] = IN_PRESETS) -> dict[Setting, float]:
-    own = stored(obj)
-    return {each: float(own.path_resolve(each.path)) for each in settings}
+    resolve = stored(obj).path_resolve
+    return {each: float(resolve(each.path)) for each in settings}
 
 
 def set_sliders(obj: Object, values: Mapping[Setting, float]) -> None:

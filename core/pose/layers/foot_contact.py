@@ -13,7 +13,7 @@ from ...maths import quaternions as quat
 from ...maths.arrays import UP, Floats
 from ...maths.signals import GRID, clamp, derivative, envelope, lerp, sample_spline
 from ..feet.goals import Feet
-from ..feet.skin_contact import FOLLOWED, STRONG, SkinContact, followed_further
+from ..feet.skin_contact import FADES, FOLLOWED, STRONG, SkinContact, followed_further
 from ..tracks import (
     AnkleShifts,
     PoseInput,
@@ -33,6 +33,7 @@ SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lowe
 SLIGHT, MARKED = 1e-4, 0.012
 DAMPING = 0.6  # the share of a strong pull's answer that is taken, lest a straight knee overshoot
 FINER = 4  # under a strong pull the weight passes from heel to toe within a sample of the grid
+USUAL_SWING = 1.7  # ticks
 STRONG_PASSES, FINE_PASSES = (3, 3), 6  # before each lowering of the pelvis, and on the finer grid
 
 
@@ -117,9 +118,14 @@ def _unmoved(feet: Feet) -> Feet:
 
 def _reach(shot: PoseInput) -> float:
     """The further of what the dip reads and what the skin does. Each hardly moves the other."""
-    soles = shot.body.soles
-    follows_skin = soles.pull > SLIGHT or shot.plan.steps.bumps.any()
-    return max(2 * (DIP_EASE + GRID), FOLLOWED + followed_further(soles) if follows_skin else 0)
+    soles, steps, for_dip = shot.body.soles, shot.plan.steps, 2 * (DIP_EASE + GRID)
+    followed, (first, last) = FOLLOWED + followed_further(soles), shot.span
+    near = (steps.lift > first - followed) & (steps.land < last + followed)
+    if soles.pull <= SLIGHT and not steps.bumps[near].any():
+        return for_dip
+    # Slips are counted from the middle of each stance, and fade out in the swing after it.
+    half_stance = min((steps.lift - steps.land)[near].max(initial=0) / 2, followed)
+    return max(for_dip, half_stance + FADES * USUAL_SWING)
 
 
 FOOT_CONTACT = PoseLayer(solve_contact, _reach)

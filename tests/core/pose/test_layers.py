@@ -33,15 +33,22 @@ def sweeping(height):
     return lambda times: np.column_stack([times * 0.4, np.sin(times / 2), height + 0 * times])
 
 
-def busy_shot(figure=None):
+def busy_shot(figure=None, turn=8):
     """A shot that needs every layer that the core can run alone."""
     figure = figure or mannequin()
     values = {"head.lag": 0.8, "arms.spread": -0.1, "pelvis.sway": 2}
     settings = Settings({BY_PATH[path]: value for path, value in values.items()}, tick=TICK)
     cues = Cues(jumps=(Jump(3 / TICK, 0.3), Jump(8.2 / TICK, 0.4)))
-    shot, ground = ShotInput(course(SECONDS, SPEEDS, 8)), probe_of(stairs(0.1, 0.35))
+    shot, ground = ShotInput(course(SECONDS, SPEEDS, turn)), probe_of(stairs(0.1, 0.35))
     plan = plan_shot(figure.body, figure.gait, shot, ground, settings, cues)
-    return PoseInput(figure.body, figure.gait, plan, settings, Targets(sweeping(2), sweeping(1.3)))
+    return PoseInput(
+        figure.body,
+        figure.gait,
+        plan,
+        settings,
+        Targets(sweeping(2), sweeping(1.3)),
+        (0, TIMES[-1]),
+    )
 
 
 SHOT = busy_shot()
@@ -143,7 +150,7 @@ def booted():
         foot, shin = skeleton.index[f"foot.{side}"], skeleton.index[f"shin.{side}"]
         weights[:, shin] += weights[:, foot]
         weights[:, foot] = 0
-    shot = busy_shot(Figure(skeleton, Skin(skin.points, weights)))
+    shot = busy_shot(Figure(skeleton, Skin(skin.points, weights)), turn=0)
     return shot, posed(TIMES, shot=shot)
 
 
