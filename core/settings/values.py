@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -94,12 +93,12 @@ class Settings:
                 rates = np.maximum(np.round(rates * self.loop), 1) / self.loop
             cycles = np.asarray(times - self.start)[..., None] * rates
         seed = self._keyed(SEED)
-        find_shifts = _wave_shifts if isinstance(seed, np.ndarray) else _still_wave_shifts
-        shifts = find_shifts(seed, name, len(periods), bool(rate))
+        wave = name, len(periods), bool(rate)
         if isinstance(seed, np.ndarray):  # one seed's waves fade into the next's
-            shifts = np.stack(
-                [np.interp(times, self.times, row) for row in self._ease(shifts.T)], -1
-            )
+            eased = self._ease(_wave_shifts(seed, *wave).T)
+            shifts = np.stack([np.interp(times, self.times, row) for row in eased], -1)
+        else:
+            shifts = _still_wave_shifts(seed, *wave)
         return (np.exp(2j * np.pi * cycles) * shifts).imag.sum(-1) / len(periods)
 
     def _keyed(self, setting: Setting) -> Amount:
@@ -135,7 +134,7 @@ class Settings:
         return float(self.times[1] - self.times[0]) if len(self.times) > 1 else GRID
 
 
-def _wave_shifts(seed: Any, name: str, count: int, from_seed_zero: bool) -> Floats:
+def _wave_shifts(seed: Amount, name: str, count: int, from_seed_zero: bool) -> Floats:
     """(..., count) the phase of each sine of a wave, as a complex number of length 1."""
     turns = seeded_random(seed, name, count) - from_seed_zero * seeded_random(0, name, count)
     return np.exp(2j * np.pi * turns)

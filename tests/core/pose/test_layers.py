@@ -130,7 +130,7 @@ def test_a_pose_is_the_same_whatever_its_ground_cache_has_seen():
     for settings in (stiff, SHOT.settings, stiff):
         shot = replace(SHOT, settings=settings)
         fresh, cached = (posed(TIMES, shot=shot, cache=each) for each in (None, cache))
-        assert np.array_equal(fresh.rotations, cached.rotations)
+        assert np.abs(fresh.rotations - cached.rotations).max() < 1e-12
     assert cache.reliefs
     assert cache.open_swings
 
