@@ -11,6 +11,7 @@ import numpy as np
 
 from .arrays import Amount, Bools, Floats
 
+MIN_SIGMA = 0.01  # rows: a Gaussian this narrow changes nothing
 GAUSSIAN_REACH = 4  # sigmas either way
 
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
@@ -126,7 +127,7 @@ def gaussian(values: Floats, sigma: float) -> Floats:
     Each end is mirrored through itself, so it keeps its place and pace.
     """
     reach = int(np.ceil(GAUSSIAN_REACH * sigma))
-    if not reach or len(values) < 3:
+    if sigma < MIN_SIGMA or len(values) < 3:
         return values
     bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
     columns = (

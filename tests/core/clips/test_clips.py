@@ -17,7 +17,7 @@ from footfall.core.maths.signals import gaussian
 from footfall.core.maths.transforms import compose, decompose
 from footfall.core.settings import SETTINGS
 from footfall.core.settings.control import DRIFT, JITTER, SEED
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 seeds = st.integers(0, 2**32)
@@ -30,6 +30,7 @@ def rigid(random, *shape):
 
 
 @given(st.integers(1, 80), st.floats(0, 60), seeds)
+@example(3, 1e-278, 0)
 def test_smoothing_keeps_the_ends_and_leaves_a_steady_pace_alone(count, sigma, seed):
     random = np.random.default_rng(seed)
     line, rough = np.outer(np.arange(count), random.normal(size=3)), random.normal(size=(count, 3))

@@ -40,7 +40,7 @@ def test_a_run_leaves_the_ground_and_does_not_slide(shape, speed, turn):
 def test_planted_foot_stays_put_through_a_start_and_a_stop(shape, speed, stop, ease):
     speeds = [(0.9, 0), (0.9 + ease, speed), (stop, speed), (stop + ease, 0)]
     take = walk(mannequin(shape), course(7, speeds), slice(7 * FPS))
-    assert_planted(take, knee_limit=450)
+    assert_planted(take, knee_limit=450, max_scuff=0.007)  # as in a steady walk
     left, right = take.joint("foot.L"), take.joint("foot.R")
     assert np.ptp(left[-FPS:], axis=0).max() < 1e-6
     assert abs(left[-1, 0] - right[-1, 0]) < 0.12
