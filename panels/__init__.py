@@ -31,7 +31,7 @@ CLASSES = (
     heading("body", "Body and Style"),
     *(section(group, "body") for group in ("pelvis", "torso", "arms")),
     *(section(group, "arms") for group in ("left_arm", "right_arm")),
-    *(section(group, "body") for group in ("hands", "head")),
+    *(section(group, "body") for group in ("hands", "head", "balance", "overlap")),
     FOOTFALL_PT_targets,
     FOOTFALL_PT_layers,
     heading("directing", "Directing"),

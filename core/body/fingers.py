@@ -36,6 +36,7 @@ class Joint(NamedTuple):
     bone: int  # that the skin follows
     control: int  # that is turned
     finger: int  # the finger's first bone, which is the same for all its joints
+    side: int  # of its hand: 0 for the left
     hinge: Floats  # (3,) in armature space
     gather: Floats  # (4,) brings a splayed finger in
     relaxed: float  # radians from the rest pose
@@ -51,10 +52,11 @@ class Fingers:
     def turns(self, curl: Amount) -> Floats:
         """(T or 1, joints, 4) each joint's rotation from its parent, about the armature's axes.
 
-        A `curl` of 0 is the rest pose, 1 is a relaxed hand, and 3 is a fist.
+        A `curl` of 0 is the rest pose, 1 is a relaxed hand, and 3 is a fist. It is one number, or
+        (2, T) for the left hand and the right.
         """
-        *_, hinge, gather, relaxed, fist = map(np.array, zip(*self.joints, strict=True))
-        curl = np.reshape(curl, (-1, 1))
+        *_, side, hinge, gather, relaxed, fist = map(np.array, zip(*self.joints, strict=True))
+        curl = (curl + np.zeros((2, 1)))[side].T
         loose = np.minimum(curl, 1)
         half = (relaxed * loose + (fist - relaxed) * (curl - loose) / 2)[..., None] / 2
         bend = np.concatenate([np.cos(half), hinge * np.sin(half)], -1)
@@ -166,6 +168,7 @@ class _Hand:
             _, spread, axes = np.linalg.svd(flat - flat.mean(0), full_matrices=False)
             if spread[0] > FLAT * spread[1]:
                 to_thumb = axes[0] * np.copysign(1, axes[0] @ to_thumb)
+        self._side = int(side < 0)
         self._palm = quat.unit(side * np.cross(along, to_thumb))
         self._to_thumb = side * np.cross(self._palm, along)
         self._across = knuckles @ self._to_thumb
@@ -200,5 +203,12 @@ class _Hand:
                 float(clamp(each[place] - rest[place], 0, MAX_BEND)) for each in (relaxed, fist)
             )
             yield Joint(
-                bone, bone, chain[0], hinge, quat.IDENTITY if place else gather, to_relaxed, to_fist
+                bone,
+                bone,
+                chain[0],
+                self._side,
+                hinge,
+                quat.IDENTITY if place else gather,
+                to_relaxed,
+                to_fist,
             )

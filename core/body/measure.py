@@ -38,6 +38,8 @@ class Body:
     arm_drop: Floats  # (2, 1) the angle from the rest pose's upper arm to straight down
     silhouettes: tuple[Silhouette, ...]
     height: float
+    # (3,) the shares of the way from hips to shoulders that turn with the pelvis, waist and chest
+    trunk_shares: Floats
 
     @cached_property
     def hips(self) -> Floats:
@@ -123,7 +125,24 @@ def measure_body(
         np.arccos(-quat.unit(upper_arm)[:, 2:]),
         measure_silhouettes(joints, hang, points, weights),
         float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + MIN_HEAD_HEIGHT)),
+        _trunk_shares(skeleton, roles, binding, heads[:, 2] - under_hips[2], joints),
     )
+
+
+def _trunk_shares(
+    skeleton: Skeleton, roles: Roles, binding: Binding, heights: Floats, joints: Floats
+) -> Floats:
+    """(3,) how much of the trunk's height the bones of each of its segments span."""
+    line = list(skeleton.lineage(roles["upper_arm.L"]))[::-1]
+    line = [bone for bone in line if PELVIS <= binding.follows[bone].lower <= CHEST]
+    bottom, top = joints[[PELVIS, CHEST], 2]
+    ends = np.maximum.accumulate(np.clip([bottom, *heights[line[1:]], top], bottom, top))
+    spans = np.zeros(len(SEGMENTS))
+    for bone, span in zip(line, np.diff(ends), strict=False):
+        lower, upper, share = binding.follows[bone]
+        spans[lower] += span * (1 - share)
+        spans[min(upper, CHEST)] += span * share
+    return spans[PELVIS : CHEST + 1] / max(spans.sum(), 1e-9)
 
 
 def _joints(heads: Floats, roles: Roles, points: Floats, weights: Floats) -> Floats:

@@ -24,11 +24,12 @@ from ..pose.solve import pose_shot
 from ..retarget.apply import Channels, Retarget, retarget_pose
 from ..settings import Setting, Settings
 from ..settings.control import SEED
-from ..settings.movement import PHASE_OFFSET
+from ..settings.movement import FOOT_MOVES, GLANCES, PHASE_OFFSET
 from .contacts import Contact, within
 from .root_motion import RootPath
 
 Trajectory = Callable[[Floats], tuple[Floats, Floats]]  # times -> x + iy, and yaw
+ONE_OFFS = {GLANCES: 0, FOOT_MOVES: 0}  # which would show each time that a loop came round
 LEAD_IN = 8  # ticks of a journey before its time 0
 
 
@@ -92,9 +93,8 @@ class ClipGenerator:
         """The character's settings with some `changed`, and variation that repeats every `loop`."""
         # With no offset to take up, the steps after a start are as even as the loop's.
         no_offset = {PHASE_OFFSET: -2 * (self.values[SEED] * GOLDEN % 1)}
-        return Settings(
-            {**self.values, **no_offset, **(changed or {})}, tick=self.units.tick, loop=loop
-        )
+        values = {**self.values, **no_offset, **ONE_OFFS, **(changed or {})}
+        return Settings(values, tick=self.units.tick, loop=loop)
 
     def cadence(
         self, trajectory: Trajectory, length: float, settings: Settings

@@ -17,12 +17,15 @@ from ..maths.signals import lerp
 from . import stride
 from .arm_spread import clearing_spreads
 from .curves import GaitCurves, harmonics
+from .spring_mass import running_hips
 
 SAMPLES = 60  # of one stride
 PASSES = 12  # of the least-squares fit
 DAMPINGS = np.array([0.3, 10, 300, 10000])  # each pass tries them all and keeps the best
 NUDGE = 1e-4  # the step of a finite difference
 STRAIGHTEST = np.radians(6)  # the least bend of the knee
+LOWEST_RUN = 0.925  # of their standing height: the least mean height of a runner's hips
+PUSHES_AT = 0.45  # of the way from the ankle to the tip of the sole, in the middle of a stance
 FEET_GAP = 0.035  # the least room between the two soles
 WIDEST_HIPS = 0.16  # half the hips' width, beyond which the legs slant inwards no further
 LONGEST_FOOT = 0.34  # from ankle to tip; a longer foot is rolled less, or it would be a stilt
@@ -41,7 +44,9 @@ SURGE_WEIGHTS = 1, 1, 4, 4  # the cost of each term of the surge; the quicker on
 # The size of each other fault that costs one unit.
 WOBBLE = np.radians(0.7)  # the second difference of the knee's misfit
 TOO_STRAIGHT = np.radians(1)  # a knee straighter than `STRAIGHTEST`
-TOO_LOW = 0.001  # legs: a swinging foot under its least gap
+TOO_LOW = 0.001  # legs: a swinging foot under its least gap, or hips under `LOWEST_RUN`
+OFF_BALANCE = 0.02  # legs: a runner's hips from over `PUSHES_AT`, in mid-stance
+UNPHYSICAL = 0.003  # legs: a runner's hips off the path that the floor's push gives them
 # legs a stride: an ankle that moves from the hips when it should be furthest ahead
 STILL_REACHING = 0.05
 
@@ -74,6 +79,7 @@ class Gait:
     height: Floats  # of the hips
     bob: Floats  # (paces, terms)
     surge: Floats  # (paces, terms)
+    drive: Floats  # (paces, terms) the part of a run's surge that is the floor's braking and push
     # For each free control point: its share of the way, its height over that of an ankle
     # rolled to the same pitch, and its pitch.
     swing: Floats  # (paces, 3, shapers)
@@ -106,6 +112,7 @@ def calibrate_gait(body: Body, curves: GaitCurves) -> Gait:
         *x[:, : HEIGHT + 1].T,
         bob=bob,
         surge=surge,
+        drive=cycle.drive,
         swing=swing,
         arm_spread=clearing_spreads(body, curves),
     )  # type: ignore[misc]
@@ -134,6 +141,11 @@ class _Cycle:
 
         self.wanted = {name: self._curve(name) for name in ("thigh", "knee", "foot", "bob")}
         self.wanted["foot"] *= min(1, LONGEST_FOOT / max(self.soles.tip.mean(), 1e-3))
+        self.is_run = curves.is_run[:, None, None] > 0
+        *hips, self.drive = running_hips(curves)
+        bob, self.surge = (each[:, None, TWICE_AND_FOUR_TIMES] for each in hips)
+        self.wanted["bob"] = np.where(self.is_run, bob @ self.step_terms, self.wanted["bob"])
+        self.lowest = LOWEST_RUN * body.hip_height * self.is_run
         twist, roll, half = self._curve("pelvis_twist"), self._curve("pelvis_roll"), body.hips[0, 1]
         self.hip_ahead = self.stride * (self.since - self.duty / 2) + half * np.sin(twist)
         self.hip_out = self._curve("sway") + half - width[:, None, None]
@@ -195,8 +207,14 @@ class _Cycle:
                 (thigh - self.wanted["thigh"]) / (THIGH_SPREAD * self.tolerance),
                 (knee - self.wanted["knee"]) / (KNEE_SPREAD * self.tolerance),
                 (pitch - self.wanted["foot"]) / (FOOT_SPREAD * self.tolerance),
-                (bob - self.wanted["bob"]) / (BOB_SPREAD * self.tolerance),
-                (x[..., SURGE] * SURGE_WEIGHTS) @ self.step_terms / SURGE_SPREAD,
+                (bob - self.wanted["bob"]) / np.where(self.is_run, UNPHYSICAL, BOB_SPREAD),
+                ((x[..., SURGE] - self.surge) * SURGE_WEIGHTS)
+                @ self.step_terms
+                / np.where(self.is_run, UNPHYSICAL, SURGE_SPREAD),
+                np.minimum(x[..., HEIGHT, None] - self.lowest, 0) / TOO_LOW,
+                (x[..., BIAS, None] + PUSHES_AT * self.soles.tip.mean())
+                * self.is_run
+                / OFF_BALANCE,
                 wobble / (WOBBLE * self.tolerance),
                 np.minimum(knee - STRAIGHTEST, 0) / TOO_STRAIGHT,
                 np.minimum(gap - stride.least_gap(self.progress, self.soles.size), 0) / TOO_LOW,

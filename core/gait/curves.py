@@ -29,13 +29,15 @@ class Pace(Generic[Number]):
     thigh: Floats  # from vertical, + knee ahead
     knee: Floats
     foot: Floats  # + toes up
-    bob: Floats
+    bob: Floats  # of a walk; a run's follows from its time in the air
     sway: Floats  # + left
     pelvis_twist: Floats  # + left hip ahead
     pelvis_roll: Floats  # + left hip up
     chest_twist: Floats  # + left shoulder ahead
+    chest_roll: Floats  # + left shoulder up
     lean: Floats
     arm: Floats  # from vertical, + elbow ahead
+    arm_out: Floats  # from the spread that clears the body
     elbow: Floats
 
 
@@ -47,6 +49,9 @@ class StrideLaw(NamedTuple):
 
     def at(self, speed: Amount) -> Floats:
         return self.scale * np.power(speed, self.power)
+
+    def speed_for(self, stride: Amount) -> Floats:
+        return np.power(stride / self.scale, 1 / self.power)
 
 
 @dataclass(frozen=True, eq=False)

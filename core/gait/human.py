@@ -56,8 +56,10 @@ SLOW = Pace(
     pelvis_twist=_angle(0, (1, 3.4, 0.112)),
     pelvis_roll=_angle(0, (1, 2.1, 0.130), (3, 1.0, 0.177)),
     chest_twist=_angle(0, (1, 3.7, 0.506), (3, 0.4, 0.324)),
-    lean=_angle(2, (2, 0.4, 0.15)),
+    chest_roll=_angle(0, (1, 2.3, 0.80)),
+    lean=_angle(2, (2, 0.6, 0.45)),
     arm=_angle(-7.2, (1, 9.8, 0.494), (2, 0.7, 0.430)),
+    arm_out=_angle(2.2, (1, 2.2, 0.64)),
     elbow=_angle(28.7, (1, 6.0, 0.529), (2, 1.8, 0.458)),
 )
 NORMAL = Pace(
@@ -71,8 +73,10 @@ NORMAL = Pace(
     pelvis_twist=_angle(0, (1, 5.3, 0.077), (3, 0.6, 0.298)),
     pelvis_roll=_angle(0, (1, 2.8, 0.156), (3, 1.2, 0.177)),
     chest_twist=_angle(0, (1, 3.0, 0.545), (3, 0.5, 0.308)),
-    lean=_angle(3, (2, 0.6, 0.15)),
+    chest_roll=_angle(0, (1, 2.3, 0.80)),
+    lean=_angle(3, (2, 0.8, 0.47)),
     arm=_angle(-5.2, (1, 14.5, 0.535), (2, 0.6, 0.399)),
+    arm_out=_angle(2.4, (1, 2.4, 0.64)),
     elbow=_angle(25.5, (1, 13.0, 0.572), (2, 2.5, 0.031)),
 )
 FAST = Pace(
@@ -86,32 +90,36 @@ FAST = Pace(
     pelvis_twist=_angle(0, (1, 6.5, 0.089), (3, 0.8, 0.310)),
     pelvis_roll=_angle(0, (1, 4.1, 0.164), (3, 1.3, 0.185)),
     chest_twist=_angle(0, (1, 3.1, 0.512), (3, 0.5, 0.303)),
-    lean=_angle(4.5, (2, 0.8, 0.15)),
+    chest_roll=_angle(0, (1, 2.3, 0.80)),
+    lean=_angle(4.5, (2, 1.0, 0.49)),
     arm=_angle(-7.5, (1, 18.5, 0.535), (2, 0.6, 0.395)),
+    arm_out=_angle(2.6, (1, 2.6, 0.64)),
     elbow=_angle(30.5, (1, 17.5, 0.574), (2, 3.2, 0.045)),
 )
 RUN = Pace(
-    stride=float(RUNNING_STRIDE.at(1.2)), duty=0.295, landing=0.065, width=0.5,
+    stride=float(RUNNING_STRIDE.at(1.2)), duty=0.285, landing=0.065, width=0.5,
     thigh=_angle(11.4, (1, 32.0, 0.943), (2, 7.5, 0.234), (3, 1.1, 0.161)),
     knee=_angle(55.3, (1, 29.2, 0.752), (2, 23.1, 0.213), (3, 1.7, 0.185), (4, 1.3, 0.076)),
     foot=_angle(-38.3, (1, 52.8, 0.084), (2, 7.7, 0.399), (3, 4.5, 0.251), (4, 2.3, 0.008)),
     bob=_shift((2, 4.26, 0.464)),
-    sway=_shift((1, 1.3, 0.391), (3, 0.25, 0.210)),
+    sway=_shift((1, 1.1, 0.27), (3, 0.25, 0.210)),
     pelvis_twist=_angle(0, (1, 5.0, 0.88)),
     pelvis_roll=_angle(0, (1, 4.0, 0.16)),
     chest_twist=_angle(0, (1, 9.5, 0.522), (3, 0.9, 0.044)),
-    lean=_angle(9, (2, 1.5, 0.24)),
+    chest_roll=_angle(0, (1, 2.7, 0.67)),
+    lean=_angle(9, (2, 3.2, 0.2)),
     arm=_angle(-25.0, (1, 27.0, 0.42), (2, 2.0, 0.274)),
+    arm_out=_angle(5, (1, 5, 0.52)),
     elbow=_angle(99, (1, 13.2, 0.393), (2, 4.0, 0.433)),
 )
 # fmt: on
 
-# Nobody was measured at the other three paces, which carry on the trends of their neighbours.
+# Nobody was measured at the other five paces, which carry on the trends of their neighbours.
 STRIDING = _beyond(NORMAL, FAST, 1)
 JOG = replace(
     RUN,
     stride=1.9,
-    duty=0.39,
+    duty=0.365,
     landing=0.03,
     thigh=_scaled(RUN.thigh, 0.68),
     knee=_scaled(RUN.knee, 0.62, -11),
@@ -125,11 +133,11 @@ JOG = replace(
 SPRINT = replace(
     RUN,
     stride=4.2,
-    duty=0.235,
-    landing=0.1,
-    thigh=_scaled(RUN.thigh, 1.35, 7),
-    knee=_scaled(RUN.knee, 1.28, 11),
-    foot=_scaled(RUN.foot, 1.1, -7),
+    duty=0.21,
+    landing=0.11,
+    thigh=_scaled(RUN.thigh, 1.35, 9),
+    knee=_scaled(RUN.knee, 1.35, 10),
+    foot=_scaled(RUN.foot, 1.1, -12),
     bob=RUN.bob * 0.8,
     chest_twist=RUN.chest_twist * 1.25,
     lean=_scaled(RUN.lean, 1, 4),
@@ -137,9 +145,12 @@ SPRINT = replace(
     elbow=_scaled(RUN.elbow, 1.3, -6),
 )
 
+FAST_RUN = _beyond(RUN, SPRINT, -0.55)
+FLAT_OUT = replace(_beyond(RUN, SPRINT, 0.4), stride=5.6, duty=0.175)
+
 HUMAN = GaitCurves(
     walks=(SLOW, NORMAL, FAST, STRIDING),
-    runs=(JOG, RUN, SPRINT),
+    runs=(JOG, RUN, FAST_RUN, SPRINT, FLAT_OUT),
     walking_stride=WALKING_STRIDE,
     running_stride=RUNNING_STRIDE,
     resting_arm=-3 * DEGREES,

@@ -1,18 +1,29 @@
 """Where the character goes, resampled onto the planning grid."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..maths import quaternions as quat
 from ..maths.arrays import FORWARD, Amount, Floats
-from ..maths.signals import GRID, clamp, derivative, hysteresis, lerp, smooth, smoothstep
+from ..maths.signals import (
+    GRID,
+    clamp,
+    derivative,
+    hysteresis,
+    lerp,
+    running_max,
+    smooth,
+    smoothstep,
+)
 from ..maths.transforms import Placement
 
 RUN_UP = 14  # ticks planned before the start, so that a moving character is in mid-stride there
 LOOK_AHEAD = 20  # ticks: nothing later than this in the journey can change a pose
 EASE = 1.1  # ticks either way over which the body takes up a jolt in the journey
 TURN_EASE = 2.0  # ticks either way over which the body turns to a new direction of travel
+MAX_TILT = 0.6  # the `tilt` that is approached, however hard the journey
 CREEP = 0.02  # slower than this, travel has no direction worth facing
 DIAGONAL_TURN = np.radians(32)  # how far the hips and feet turn towards a diagonal
 DIAGONAL_SPEED = 0.3  # the speed by which the turn towards a diagonal is complete
@@ -20,6 +31,7 @@ FAST_TURN_SHARE = 0.8  # of the angle to the line of travel, by which fast-movin
 # two speeds, and the most that the hips turn from the facing at each
 MAX_TURN = (0.42, 0.6), np.radians([43, 68])
 FAST_SIDESTEP = 0.27, 0.42  # speeds over which a sidestep gives way to turning the hips
+DODGE = 1.5  # ticks either way: the hips do not turn for a burst of speed that is over so soon
 BACKWARDS_BETWEEN = np.radians([95, 110])  # bearings at which backing ends and begins
 # a move or a turn so much more in one frame than in those beside it is a cut
 CUT_DISTANCE, CUT_TURN = 0.6, np.radians(75)
@@ -39,6 +51,17 @@ class Journey:
     turning: Floats  # (G,) of the heading, radians a tick
 
     start = round(RUN_UP / GRID)  # the sample at which the placement began
+
+    @cached_property
+    def tilt(self) -> Floats:
+        """(G,) x + iy: the slant from upright at which the floor must push, as a tangent.
+
+        Gravity is 1, so it is the acceleration, up to what legs and friction can give.
+        """
+        ahead, left = self.acceleration
+        size = np.hypot(ahead, left) + 1e-9
+        limited = MAX_TILT * np.tanh(size / MAX_TILT) / size
+        return (ahead + 1j * left) * limited * np.exp(1j * self.heading)
 
     def at(self, signal: Floats, times: Floats) -> Floats:
         """Read a signal on this grid at any times."""
@@ -110,7 +133,8 @@ def _turn_to_travel(travel: Floats) -> Floats:
     backwards = hysteresis(np.abs(bearing), *BACKWARDS_BETWEEN)
     limit = np.interp(speed, *MAX_TURN)
     fast = clamp(np.angle(np.where(backwards, -travel, travel)) * FAST_TURN_SHARE, -limit, limit)
-    return lerp(slow, fast, smoothstep(speed, *FAST_SIDESTEP))
+    kept_up = running_max(-running_max(-speed, DODGE), DODGE)
+    return lerp(slow, fast, smoothstep(kept_up, *FAST_SIDESTEP))
 
 
 def _yaw(rotation: Floats) -> Floats:

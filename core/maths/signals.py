@@ -5,6 +5,7 @@ the same whether it is computed alone or with the rest.
 """
 
 from functools import cache
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -15,6 +16,8 @@ MIN_SIGMA = 0.01  # rows: a Gaussian this narrow changes nothing
 GAUSSIAN_REACH = 4  # sigmas either way
 
 GRID = 1 / 16  # ticks between samples, whatever the frame rate
+SPRING_DECAYS = 3.5  # a spring is followed until it has died away by this power of e
+SPRING_FADES = 0.6  # the share of that time after which it is faded out
 STUTTER_PASSES = 3  # how often `stutter` warps its input
 STUTTER_STRENGTH = 0.85  # the share by which each pass slows it; above 1 it would run backwards
 
@@ -74,6 +77,47 @@ def limit_rate(signal: Floats, fastest: Floats) -> Floats:
     allowed = np.cumsum(fastest) * GRID
     risen = np.minimum.accumulate(signal - allowed, -1) + allowed
     return np.maximum.accumulate(risen + allowed, -1) - allowed
+
+
+class Spring(NamedTuple):
+    """A damped spring that is dragged along by a signal."""
+
+    period: float  # ticks of one free swing
+    damping: float  # 0 swings for ever, and towards 1 it never overshoots
+
+    @property
+    def memory(self) -> int:
+        """The samples after which it has come to rest."""
+        return len(_response(self)) - 1
+
+    @property
+    def lag(self) -> float:
+        """The ticks by which it trails a steady change."""
+        return self.damping * self.period / np.pi
+
+    def follow(self, signal: Floats) -> Floats:
+        """Where it is at each sample of a (G,) signal, from sample `memory` on."""
+        return np.convolve(signal, _response(self), "valid")
+
+
+@cache
+def _response(spring: Spring) -> Floats:
+    """Weights that add up to 1: how the spring answers a blow, faded to nothing at the end."""
+    rate = 2 * np.pi / spring.period
+    times = np.arange(0, SPRING_DECAYS / (rate * spring.damping), GRID)
+    swings = np.sin(rate * np.sqrt(1 - spring.damping**2) * times)
+    response = (
+        swings
+        * np.exp(-rate * spring.damping * times)
+        * smoothstep(times, times[-1], SPRING_FADES * times[-1])
+    )
+    return response / response.sum()
+
+
+def delay(signal: Floats, ticks: Amount) -> Floats:
+    """A (G,) signal played this much later, or below 0 sooner. Its ends are held."""
+    rows = np.arange(len(signal))
+    return np.interp(rows - ticks / GRID, rows, signal)
 
 
 def seeded_random(seed: Amount, name: str, count: int) -> Floats:

@@ -7,7 +7,17 @@ import numpy as np
 from ..gait.curves import GaitCurves
 from ..journey.trace import Journey
 from ..maths.arrays import Floats
-from ..maths.signals import GRID, clamp, derivative, envelope, hysteresis, lerp, smooth, smoothstep
+from ..maths.signals import (
+    GRID,
+    clamp,
+    derivative,
+    envelope,
+    hysteresis,
+    lerp,
+    running_max,
+    smooth,
+    smoothstep,
+)
 from ..settings import Settings
 from ..settings.control import SEED
 from ..settings.movement import (
@@ -23,6 +33,12 @@ from ..settings.steps import LEG_STEP_LENGTH, SLOPE_SHORTENING, STEP_LENGTH
 
 RUN_ABOVE, WALK_BELOW = 0.73, 0.68  # speeds either side of Froude 0.5, so the gait cannot flicker
 CHANGE_OVER = 1.0  # ticks either way over which a walk becomes a run
+# A body that changes its velocity works as hard as one that has gone on doing so for `HURRY`
+# ticks, but no harder than at the greatest speed within `HURRY_REACH` ticks.
+HURRY, HURRY_REACH = 2.0, 2.5
+LONGER_PUSH = 0.6  # the share by which a runner's foot stays down longer, for each unit of tilt
+DUTY_BY_SHORT_STRIDE = (0.5, 1.9), (0.22, 0)  # what a short stride adds to a runner's duty
+SWEEP = 1.05  # legs of travel over a runner's foot, less twice the tilt, that the leg can reach
 KEEP_CADENCE = 1.2  # ticks: a start or a stop shortens the steps, and hardly slows them
 SLOWEST, QUICKEST = 0.17, 0.9  # strides a tick
 SLOWEST_BY_HAND = 0.12  # strides a tick, for a Cadence that is set by hand
@@ -41,6 +57,7 @@ SHORTER_ON_SLOPES = 1.7  # stairs, at a grade of 0.6, take a stride of 0.7 of th
 STEEPEST_GRADE = 0.7  # a steeper floor shortens the stride no further
 MIN_GRADE_SPEED = 0.05  # the floor's grade is read as if the body went at least this fast
 GRADE_EASE = 2.0  # ticks either way
+STAYS_SHORT = 1.0  # ticks either side of a slope, so that its first and last steps are short too
 TURN_A_STRIDE = np.radians(80)  # the most that the body turns in one stride
 LONGEST_ASKED = 1.3, 1.0  # travel over a planted foot that a Duty Factor may ask: walk, run
 MIN_WALKING_DUTY = 0.51  # the least that Duty Factor makes it, so that one foot is always down
@@ -57,7 +74,9 @@ class Cadence:
     offset: Floats  # strides that the settings have added to the phase
     rate: Floats  # strides a tick
     stride: Floats  # legs of travel in two steps
+    effort: Floats  # the stride of a steady walk or run on the level that is as much work
     running: Floats  # 0 to 1
+    bounce: Floats  # the share of the gait's bob that is left where a runner has less air
     duty: Floats  # the share of the stride that a foot is down
     grade: Floats  # of the floor along the travel, + uphill
     sidestep: Floats  # the part of the stride that one foot takes and the other closes
@@ -77,18 +96,25 @@ def find_cadence(
     """
     speed = np.maximum(journey.speed, 1e-9)
     times = journey.times
-    relative_speed = speed / settings.at(RUN_THRESHOLD, times)
+    tilt = np.abs(journey.tilt)
+    effort = np.minimum(speed + HURRY * tilt, running_max(speed, HURRY_REACH))
+    relative_speed = effort / settings.at(RUN_THRESHOLD, times)
     running = smooth(hysteresis(relative_speed, WALK_BELOW, RUN_ABOVE) * 1.0, CHANGE_OVER)
 
     # On a curve the outer leg has further to go, and it sets the pace.
     outer_speed = envelope(speed + half_width * np.abs(journey.turning), KEEP_CADENCE)
+    effort = lerp(speed, smooth(effort, KEEP_CADENCE), running)
+    outer_speed = np.maximum(outer_speed, effort)
     natural = lerp(
         curves.walking_stride.at(outer_speed), curves.running_stride.at(outer_speed), running
     )
     natural *= lerp(1, BACKWARD_STRIDE, smoothstep(-journey.velocity[0] / speed))
     grade = derivative(smooth(floor, GRADE_EASE)) / np.maximum(outer_speed, MIN_GRADE_SPEED)
     shorter = SHORTER_ON_SLOPES * settings.at(SLOPE_SHORTENING, times)
-    natural /= np.hypot(1, shorter * np.minimum(np.abs(grade), STEEPEST_GRADE))
+    shorter = np.hypot(
+        1, shorter * np.minimum(envelope(np.abs(grade), STAYS_SHORT), STEEPEST_GRADE)
+    )
+    natural /= shorter
     rate = _rate(curves, outer_speed, natural, running, settings, times)
     forward, sideways = np.abs(journey.velocity)
     # With enough forward in a diagonal, one foot passes the other and neither has to close up.
@@ -107,13 +133,20 @@ def find_cadence(
     seeded = settings.at(SEED, np.array(start)) * GOLDEN % 1
     phase = np.cumsum(rate) * GRID
     stride = speed / rate
+    usual = _usual_duty(curves, stride, running)
+    pushing = usual * (1 + LONGER_PUSH * tilt) + np.interp(stride, *DUTY_BY_SHORT_STRIDE)
+    along = np.abs(derivative(smooth(speed, KEEP_CADENCE)))
+    pushing = np.minimum(pushing, (SWEEP - 0.8 * np.minimum(along, tilt)) / stride)
+    duty = lerp(usual, pushing, running)
     return Cadence(
         phase - np.interp(start, times, phase - offset) + seeded,
         offset + seeded,
         rate,
         stride,
+        effort / rate * shorter**2,
         running,
-        _duty(curves, stride, running, settings, times),
+        np.minimum(usual / duty, 1) ** 2,
+        _duty(duty, stride, running, settings, times),
         grade,
         closing / rate,
     )
@@ -144,14 +177,18 @@ def _rate(
     return np.maximum(asked, speed / longest)
 
 
-def _duty(
-    curves: GaitCurves, stride: Floats, running: Floats, settings: Settings, times: Floats
-) -> Floats:
-    """The share of the stride that a foot is down: the gait's own, scaled by the settings."""
+def _usual_duty(curves: GaitCurves, stride: Floats, running: Floats) -> Floats:
+    """The share of a steady stride that a foot is down."""
     longest_contact = curves.fastest.stride * curves.fastest.duty  # of travel over a planted foot
-    duty = np.minimum(
+    return np.minimum(
         curves.mix(stride, running) @ curves.by_pace.duty, longest_contact / stride + 1 - running
     )
+
+
+def _duty(
+    duty: Floats, stride: Floats, running: Floats, settings: Settings, times: Floats
+) -> Floats:
+    """The natural `duty`, scaled by the settings."""
     if not settings.uses(DUTY_FACTOR, RUN_DUTY_FACTOR):
         return duty
     asked = lerp(settings.at(DUTY_FACTOR, times), settings.at(RUN_DUTY_FACTOR, times), running)

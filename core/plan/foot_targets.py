@@ -8,21 +8,25 @@ from ..body.measure import Body
 from ..gait.calibration import Gait
 from ..journey.trace import Journey
 from ..maths.arrays import SIDES, Floats
-from ..maths.signals import clamp, envelope, lerp, smoothstep
+from ..maths.signals import GRID, clamp, delay, envelope, lerp, smoothstep
 from ..settings import Settings
 from ..settings.steps import FORWARD_BIAS, LEG_STEP_LENGTH, LEG_TOE_OUT, STEP_WIDTH, TOE_OUT
+from ..settings.weight import BRACE
 from .cadence import Cadence
 
 STANDING_BIAS = -0.035  # people stand with the ankles a little behind the hips
-BACKWARD_BIAS = 0.4  # of the forward bias: a foot that lands on its toes cannot reach as far
-BANK = 0.85  # how far outside a curve the feet land, for each g of sideways acceleration
-MAX_BANK = 0.3  # legs outside a curve
+# Of the forward bias, walking and running: a foot that lands on its toes cannot reach as far.
+BACKWARD_BIAS = 0.4, 0.6
+BRACES = 0.9  # legs by which the feet land against the journey's `tilt`, for each unit of it
+WIDE_BASE_BY_STRIDE = (0.8, 2.2), (0.5, 0.15)  # more width for each unit of sideways `tilt`
+UNDER_WAY = 2  # ticks either way over which travel counts towards `_while_under_way`
 MAX_BIAS = 0.24  # the most legs by which the settings move one foot ahead or behind
 MAX_UNEVEN = 1.7  # the length of stride beyond which the steps grow no more unequal
 TOE_OUT_RANGE = np.radians([-25, 60])
 OBLIQUE_ROOM = 0.1  # more width for feet that pass each other askew
 OBLIQUE_MIN_STRIDE = 0.5  # legs: a shorter stride takes only a part of `OBLIQUE_ROOM`
 TURNING_ROOM = 0.1  # more width for each radian turned in a stride
+RUNNER_CLOSES = 0.6  # the share of all that room that is not needed by feet that pass in the air
 WIDTH_EASE = 1  # ticks either way over which the feet move apart to make room
 
 
@@ -40,6 +44,7 @@ def find_foot_targets(
 ) -> FootTargets:
     """Where each foot belongs if it is in mid-stance at each sample, whatever the ground there."""
     mix = gait.curves.mix(cadence.stride, cadence.running)
+    turn = np.exp(1j * journey.heading)
     forward, sideways = journey.velocity / cadence.rate
     striding = np.minimum(np.abs(forward) / gait.curves.slowest.stride, 1)
     standing = max(body.hip_half_width, gait.width[0])
@@ -48,21 +53,33 @@ def find_foot_targets(
     # In a sidestep the feet close by half a stride, so their targets open by as much.
     oblique = np.abs(sideways) / np.maximum(cadence.stride, OBLIQUE_MIN_STRIDE) * striding
     turned = np.abs(journey.turning) / cadence.rate * (1 - smoothstep(striding))
-    width += envelope(
-        cadence.sidestep / 4
-        + OBLIQUE_ROOM * oblique
-        + TURNING_ROOM * np.minimum(turned, 1) * body.soles.size / 2,
-        WIDTH_EASE,
-    )
-    ahead = lerp(STANDING_BIAS, mix @ gait.bias * np.where(forward < 0, BACKWARD_BIAS, 1), striding)
+    turning = TURNING_ROOM * np.minimum(turned, 1) * body.soles.size / 2
+    rooms = np.array([cadence.sidestep / 4 + OBLIQUE_ROOM * oblique, turning])
+    opening, turning = envelope(rooms, WIDTH_EASE) * (1 - RUNNER_CLOSES * cadence.running)
+    width += turning
+    # Pushed sideways, a body keeps one foot under it and drives with the other.
+    wide = np.interp(np.abs(forward), *WIDE_BASE_BY_STRIDE) * settings.at(BRACE, journey.times)
+    opening += wide * np.abs((journey.tilt / turn).imag)
+    backward = lerp(*BACKWARD_BIAS, cadence.running)
+    ahead = lerp(STANDING_BIAS, mix @ gait.bias * np.where(forward < 0, backward, 1), striding)
     lengths = settings.both(LEG_STEP_LENGTH, journey.times)
     uneven = (lengths / lengths.sum(0) - 0.5) * clamp(forward, -MAX_UNEVEN, MAX_UNEVEN) / 2
     shift = clamp(uneven + settings.at(FORWARD_BIAS, journey.times), -MAX_BIAS, MAX_BIAS)
     ahead = ahead + shift * cadence.slack
-    left = SIDES * width - clamp(BANK * journey.acceleration[1], -MAX_BANK, MAX_BANK)
-    place = (
-        journey.path[0] + 1j * journey.path[1] + (ahead + 1j * left) * np.exp(1j * journey.heading)
-    )
+    brace = -BRACES * settings.at(BRACE, journey.times) * journey.tilt
+    place = journey.path[0] + 1j * journey.path[1] + (ahead + 1j * SIDES * width) * turn
+    place += _while_under_way(journey, brace + 1j * SIDES * opening * turn)
     toe_out = settings.at(TOE_OUT, journey.times) + settings.both(LEG_TOE_OUT, journey.times)
     toe_out = clamp(toe_out, *TOE_OUT_RANGE) * (1 - cadence.running / 2)
-    return FootTargets(place, journey.heading + SIDES * toe_out, width)
+    return FootTargets(place, journey.heading + SIDES * toe_out, width + opening)
+
+
+def _while_under_way(journey: Journey, shifts: Floats) -> Floats:
+    """Shifts of the feet's targets, cut down to how far the body has just gone and is yet to go.
+
+    So a body that sets off falls away from its feet, which do not step back for it, and one that
+    stops comes to rest over them.
+    """
+    travelled = np.cumsum(journey.speed) * GRID
+    gone, to_go = (np.abs(delay(travelled, way * UNDER_WAY) - travelled) for way in (1, -1))
+    return shifts * np.minimum(np.minimum(gone, to_go) / (np.abs(shifts) + 1e-9), 1)

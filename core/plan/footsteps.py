@@ -17,6 +17,8 @@ from ..maths.arrays import Bools, Floats, Ints
 from ..maths.signals import GRID, lerp, smoothstep
 from ..settings import Settings
 from .cadence import Cadence, find_cadence
+from .dodges import Dodge
+from .foot_moves import find_foot_moves
 from .foot_targets import FootTargets, find_foot_targets
 from .footholds import FootholdFinder
 from .jump_arc import JumpArc, JumpFeet, find_jump_arc
@@ -27,7 +29,8 @@ LONGEST_SWINGS = 1.7, 6  # ticks in the air, in a short stride and in a long one
 LONG_STRIDES = 1.1, 1.6  # legs: strides over which a short one becomes a long one
 LONGEST_CONTACTS = 1.42, 1.04  # the most travel, in legs, over a planted foot: walking, running
 SETS_OFF = 0.6  # the most travel, in legs, before a foot that has been standing must lift
-FURTHEST_BEHIND = 0.88  # the most that the hips may go past a planted foot
+FURTHEST_BEHIND = 0.88, 0.7  # the most that the hips may go past a planted foot: walking, running
+SHORTEST_PUSH = 0.3  # legs of travel over a runner's foot, however far behind it lands
 SHORTEST_STANCE = 0.1  # ticks
 FOREVER = 1e7  # ticks: the lift time of a foot that never lifts
 LANDS_WITHIN = 0.1  # ticks from the end of a flight in which a touch-down belongs to it
@@ -52,6 +55,7 @@ class Footsteps:
     flight: Ints  # (steps,) the number of the flight that the foot leaves for, or -1
     pushes: Bools  # (steps,) the foot is the last to leave for a flight
     from_flight: Bools  # (steps,) the foot is the first to touch down from a flight
+    idle: Bools  # (steps,) it only moves the foot of a body that is waiting
 
     def contacts(self, chosen: Bools) -> JumpFeet:
         """The places of the `chosen` steps, as a jump's arc needs them."""
@@ -72,20 +76,22 @@ class Plan:
     jump_arc: JumpArc | None = None
     # the pins that are obeyed, and their steps
     pinned: dict[Pin, int] = field(default_factory=dict)
+    dodges: tuple[Dodge, ...] = ()
 
     @cached_property
     def beats(self) -> tuple[Floats, Floats]:
         """The times of the landings that set the gait phase, and the strides so far at each.
 
-        Landings on both feet from a jump are left out. The count of strides is whole for the left
-        foot, and a half for the right.
+        Landings on both feet from a jump are left out, and so are idle steps. The count of strides
+        is whole for the left foot, and a half for the right.
         """
         steps = self.steps
         paired = steps.from_flight & (
             np.roll(steps.from_flight, 1) | np.roll(steps.from_flight, -1)
         )
-        side = steps.side[~paired]
-        return steps.land[~paired], np.append(0, np.cumsum(np.where(np.diff(side), 0.5, 1)))
+        beat = ~paired & ~steps.idle
+        side = steps.side[beat]
+        return steps.land[beat], np.append(0, np.cumsum(np.where(np.diff(side), 0.5, 1)))
 
 
 def plan_footsteps(
@@ -105,8 +111,8 @@ def plan_footsteps(
     cadence = find_cadence(gait.curves, journey, walked, body.hip_half_width, settings)
     foot_targets = find_foot_targets(body, gait, journey, cadence, settings)
     finder = FootholdFinder(body.soles, ground, journey.times)
-    taken = StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings).walk()
-    pinned = {}
+    planner = StepPlanner(journey, cadence, foot_targets, finder, ground.flights, settings)
+    taken, pinned = planner.walk(), {}
     if pins:
         finder = FootholdFinder(body.soles, ground, journey.times)
         pinning = _move_to_pins(pins, taken, journey, cadence, finder)
@@ -116,7 +122,11 @@ def plan_footsteps(
         )
         foot_targets = replace(foot_targets, place=foot_targets.place + x + 1j * y)
         pinned = pinning.pinned
+    moves = find_foot_moves(taken, set(pinned.values()), journey, cadence, finder, settings)
+    taken = sorted(taken + moves, key=attrgetter("phase")) if moves else taken
     steps = _time_steps(taken, journey, cadence, ground)
+    rows = np.flatnonzero(~steps.idle)
+    pinned = {pin: int(rows[row]) for pin, row in pinned.items()}
     jumps = [
         (
             flight,
@@ -126,7 +136,9 @@ def plan_footsteps(
         for number, flight in enumerate(ground.flights)
     ]
     jump_arc = find_jump_arc(body, journey, jumps, settings) if jumps else None
-    return Plan(journey, ground, cadence, foot_targets, steps, jump_arc, pinned)
+    return Plan(
+        journey, ground, cadence, foot_targets, steps, jump_arc, pinned, tuple(planner.dodges)
+    )
 
 
 def _floor_without_flights(journey: Journey, ground: Ground) -> Floats:
@@ -179,7 +191,7 @@ def _gather(records: Sequence[object], *names: str) -> list[Floats]:
 def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground) -> Footsteps:
     """The steps as arrays, with the times at which each foot lands and lifts."""
     side, phase, yaw, sample = _gather(taken, "side", "phase", "yaw", "sample")
-    flight, flight_lift, from_flight = _gather(taken, "flight", "lift", "from_flight")
+    flight, flight_lift, from_flight, idle = _gather(taken, "flight", "lift", "from_flight", "idle")
     footholds = [step.foothold for step in taken]
     place, height, slope = _gather(footholds, "place", "height", "slope")
     bumps, overhang, missed = _gather(footholds, "bumps", "overhang", "missed")
@@ -188,7 +200,7 @@ def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: G
     seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
     left_behind = _left_behind_times(journey, cadence, phase, land, seen, place)
     lift = _lift_times(journey, cadence, side, phase, land, left_behind)
-    lift = np.maximum(np.where(flight < 0, lift, flight_lift), land + SHORTEST_STANCE)
+    lift = np.maximum(np.where(np.isnan(flight_lift), lift, flight_lift), land + SHORTEST_STANCE)
     take_offs = np.array([*(each.start for each in ground.flights), np.nan])
     return Footsteps(
         side=side,
@@ -205,6 +217,7 @@ def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: G
         flight=flight,
         pushes=take_offs[flight] == flight_lift,
         from_flight=from_flight,
+        idle=idle,
     )
 
 
@@ -223,9 +236,13 @@ def _left_behind_times(
     x, y, heading, forward, leftward = journey.at(
         np.array([*journey.path[:2], journey.heading, *journey.velocity]), land
     )
-    direction = np.exp(1j * (heading + np.arctan2(leftward, forward)))
-    ahead = ((place - x - 1j * y) / direction).real
-    limit = np.minimum(limit, at_landing + np.maximum(ahead, 0) + FURTHEST_BEHIND)
+    bearing = np.arctan2(leftward, forward)
+    direction = np.exp(1j * (heading + bearing))
+    offset, running = (place - x - 1j * y) / direction, journey.at(cadence.running, land)
+    walker = np.maximum(offset.real, 0) + FURTHEST_BEHIND[0]
+    runner = offset.real + np.sqrt(np.maximum(FURTHEST_BEHIND[1] ** 2 - offset.imag**2, 0))
+    stiff = np.maximum(running, np.sin(bearing) ** 2)  # a foot cannot roll off sideways
+    limit = np.minimum(limit, at_landing + lerp(walker, np.maximum(runner, SHORTEST_PUSH), stiff))
     return np.interp(limit, travelled, journey.times, right=FOREVER)
 
 

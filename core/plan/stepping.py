@@ -13,16 +13,20 @@ import numpy as np
 
 from ..ground.jump_finding import Flight
 from ..journey.trace import Journey
-from ..maths.signals import GRID
+from ..maths.arrays import Floats
+from ..maths.signals import GRID, lerp
 from ..settings import Settings
 from ..settings.movement import STEP_THRESHOLD
 from ..settings.steps import LEG_STANCE_TIME
 from .cadence import Cadence
+from .dodges import Dodge, find_dodges
 from .foot_targets import FootTargets
 from .footholds import Foothold, FootholdFinder
+from .jump_arc import AFTER, BEFORE
 
 NEAR_ENOUGH = 0.06  # a foot this near its place is left there
 SHORT_STRIDE = 0.13  # legs: in a shorter stride, a foothold hardly changes the time of a landing
+FURTHEST_LANDING = 0.5  # legs from under the hips, in a run or to the side
 TURN_RADIUS = 0.4  # legs: makes a turn of the foot comparable with a distance
 LONGEST_WAIT = 1.9  # ticks, from a first step being worth taking to its landing
 WAIT_SCAN = 512  # samples that are searched at once for the end of a rest
@@ -33,6 +37,7 @@ SOONEST, LATEST = -0.14, 0.25  # strides by which a foothold may move a landing
 LATEST_MARGIN = 0.01  # strides short of `LATEST`, so that a late step is never taken for a rest
 STRIDE_PROBE = 0.05  # strides either way over which a foot target's travel is read
 CATCH_UP = 0.07  # strides of a phase offset that each step takes up, after a start
+BEFORE_DODGE = 0.3  # ticks before a dodge by when both feet are down
 GATHERS = 0.9  # ticks before a jump from both feet, by when both are down
 LONGEST_PUSH = 1.25  # ticks on the take-off foot of a jump from one foot
 PUSH_READ_BEFORE = 0.5  # ticks before take-off at which the cadence sets the length of the push
@@ -58,8 +63,19 @@ class Step:
     foothold: Foothold
     sample: int  # of the grid, at which the ground was read
     flight: int = -1  # the number of the flight that the foot leaves for, or -1
-    lift: float = nan  # the time at which the foot leaves, if a flight decides that
+    lift: float = nan  # the time at which the foot leaves, if a flight or a dodge decides that
     from_flight: bool = False  # the foot is the first to touch down from a flight
+    idle: bool = False  # it only moves the foot of a body that is waiting
+
+
+def _within_reach(journey: Journey, cadence: Cadence, places: Floats) -> Floats:
+    """(2, G) the places of feet that land at each sample, drawn in to where they can reach."""
+    hips = journey.path[0] + 1j * journey.path[1]
+    offset = (places - hips) * np.exp(-1j * journey.heading)
+    distance = np.abs(offset) + 1e-9
+    limited = np.maximum(cadence.running, (offset.imag / distance) ** 2)
+    beyond = np.maximum(distance - FURTHEST_LANDING, 0) * limited
+    return lerp(places, hips, beyond / distance)
 
 
 class StepPlanner:
@@ -85,8 +101,14 @@ class StepPlanner:
             latest = flight.start - TAKE_OFF_LEAD - TAKE_OFF_LEAD_SHARE * push
             centres[before] = np.minimum(centres[before], latest)
         self._centres = np.searchsorted(journey.times, centres)
-        targets = [foot_targets.place.real, foot_targets.place.imag, foot_targets.yaw * TURN_RADIUS]
-        self._targets = np.moveaxis(journey.at(np.array(targets), centres), 0, 2)  # (2, G, 3)
+        place = _within_reach(journey, cadence, journey.at(foot_targets.place, centres))
+        turn = journey.at(foot_targets.yaw, centres) * TURN_RADIUS
+        self._targets = np.stack([place.real, place.imag, turn], -1)  # (2, G, 3)
+        self.dodges: list[Dodge] = []
+        for dodge in filter(self._has_room, find_dodges(journey, cadence.grade)):
+            self.dodges.append(dodge)
+            self._hold_targets(dodge)
+        self._dodges = self.dodges.copy()  # those that are still to be taken
         self._stride = journey.at(cadence.stride, centres)
         self._running = cadence.running > 0.5
         self._step_threshold = settings.at(STEP_THRESHOLD, journey.times) + np.zeros(len(centres))
@@ -111,8 +133,40 @@ class StepPlanner:
         return self._steps
 
     def _walk_until(self, limit: float) -> None:
+        """Take the steps that land before this phase."""
+        while self._dodges and self._phase_at(self._dodges[0].lands[0]) < limit:
+            self._dodge(self._dodges.pop(0))
+        self._step_until(limit)
+
+    def _step_until(self, limit: float) -> None:
         while (due := self._next_step()) and due[1] < limit:
             self._land(*due)
+
+    def _dodge(self, dodge: Dodge) -> None:
+        """Take the steps up to a dodge, and its own two."""
+        self._step_until(self._phase_at(dodge.lifts[0] - BEFORE_DODGE))
+        for side, lift, land in zip(
+            (dodge.side, 1 - dodge.side), dodge.lifts, dodge.lands, strict=True
+        ):
+            self._last_of(side).lift = lift
+            self._land(side, self._phase_at(land), fixed=True)
+
+    def _has_room(self, dodge: Dodge) -> bool:
+        """Whether a dodge is clear of the dodge before it, every jump and the plan's ends."""
+        (start, _), (_, end), times = dodge.lifts, dodge.lands, self._journey.times
+        taken = [(each.start - BEFORE, each.end + AFTER) for each in self._flights]
+        taken += [(-inf, each.lands[1] + BEFORE_DODGE) for each in self.dodges[-1:]]
+        within = self._phase[0] + 2 < self._phase_at(start) and end + AFTER < times[-1]
+        return within and not any(first < end and start < last for first, last in taken)
+
+    def _hold_targets(self, dodge: Dodge) -> None:
+        """Keep the targets as they are before a dodge until it lands, and then as they end."""
+        lands, closes = self._journey.times.searchsorted(dodge.lands) + (-2, 1)
+        first, last = int(self._centres.searchsorted(dodge.rows.start)), dodge.rows.stop
+        self._targets[:, first:lands] = self._targets[:, first - 1, None]
+        place, yaw = self._foot_targets.place[:, last], self._foot_targets.yaw[:, last]
+        settled = np.column_stack([place.real, place.imag, yaw * TURN_RADIUS])
+        self._targets[:, lands : max(last, closes)] = settled[:, None]
 
     def _next_step(self) -> tuple[int, float] | None:
         """The side and the phase of the next landing, or None if there are no more."""

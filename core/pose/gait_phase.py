@@ -19,6 +19,7 @@ RUNNING_SNAP = 0.3  # the share of Snap that a run takes, since its arms move fa
 # steps before the first landing after a rest, when the body starts to move
 WEIGHT_SHIFT_LEAD = 1.25
 FULL_STEPPING_LEAD = 0.6  # steps before that landing, by when the body is fully stepping
+DIRECTIONLESS = 0.3  # legs: a shorter stride hardly says which way the effort goes
 MIN_REST = 0.01  # ticks from the body settling to its moving again
 
 
@@ -34,13 +35,19 @@ class GaitPhase:
     onward: Floats  # (G,) as `striding`, but of forward travel alone; negative going backwards
     running: Floats  # (G,)
     energy: Floats  # (G,) scales what swings and bounces
+    at_effort: tuple[Floats, Floats, Floats]  # `mix`, `striding` and `onward`, by the effort
 
-    def snapped(self, amount: Amount) -> "GaitPhase":
-        """This phase, made to hold the stride's two extremes and jerk from one to the other."""
-        if not np.any(amount):
-            return self
-        phase = stutter(self.cycle, amount * lerp(1, RUNNING_SNAP, self.running))
-        return replace(self, cycle=phase, terms=harmonics(phase))
+    def of_upper_body(self, snap: Amount) -> "GaitPhase":
+        """This phase at the pace of the effort, so that arms drive in short, hard steps.
+
+        Snap makes it hold the stride's two extremes and jerk from one to the other.
+        """
+        mix, striding, onward = self.at_effort
+        upper = replace(self, mix=mix, striding=striding, onward=onward)
+        if not np.any(snap):
+            return upper
+        phase = stutter(self.cycle, snap * lerp(1, RUNNING_SNAP, self.running))
+        return replace(upper, cycle=phase, terms=harmonics(phase))
 
     def wave(self, peaks: int, first: float) -> Floats:
         """A cosine with so many peaks a stride, the first of them at the phase `first`."""
@@ -98,12 +105,14 @@ def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Setti
         np.array([np.interp(times, knots[0], row) for row in knots[1:]]), PHASE_EASE
     )
 
-    mix = curves.mix(stride, running)
-    amounts = (
-        np.array([stride, journey.velocity[0, rows] / cadence.rate[rows]]) / curves.slowest.stride
-    )
-    striding, onward = smooth(clamp(amounts, -1, 1), PHASE_EASE) * stepping
+    ahead = journey.velocity[0, rows] / cadence.rate[rows]
+    more = (cadence.effort[rows] - stride) / np.hypot(stride, DIRECTIONLESS)
+    amounts = np.array([stride, ahead, cadence.effort[rows], ahead * (1 + more)])
+    amounts = smooth(clamp(amounts / curves.slowest.stride, -1, 1), PHASE_EASE) * stepping
+    striding, onward, *at_effort = amounts
+    mix, effort_mix = curves.mix(np.array([stride, cadence.effort[rows]]), running)
     phase += mix @ curves.by_pace.landing
     energy = lerp(1, settings.at(RUN_ENERGY, times), running)
     tracks = mix, stepping, striding, onward, running, energy
-    return GaitPhase(phase[own], harmonics(phase[own]), *(each[own] for each in tracks))
+    upper = effort_mix[own], at_effort[0][own], at_effort[1][own]
+    return GaitPhase(phase[own], harmonics(phase[own]), *(each[own] for each in tracks), upper)

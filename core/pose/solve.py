@@ -15,7 +15,7 @@ from ..maths.arrays import Amount, Bools, Floats
 from ..maths.signals import lerp, sample_spline, smoothstep
 from ..plan.footsteps import Plan
 from ..settings import Settings
-from ..settings.body import FINGER_CURL, TWIST_BONES
+from ..settings.body import TWIST_BONES
 from ..settings.steps import BONE_STRETCH, KNEES_OUT, SOFT_LEGS
 from .arm_fk import arm_rotations, limb_rotations
 from .arm_ik import HandGoal, hand_goal
@@ -36,7 +36,7 @@ from .tracks import (
     rotations_of,
 )
 
-MAX_MARGIN = 13  # ticks; a render reads targets this far ahead, so the layers must fit within it
+MAX_MARGIN = 15  # ticks; a render reads targets this far ahead, so the layers must fit within it
 STRAIN = 0.001  # legs by which a foot may be out of reach before that is reported
 HANGING_SOFTNESS = 0.02  # of a leg whose foot gives way to the hips
 HANGS_FROM = 0.1  # the `hanging` from which a foot wholly does so
@@ -53,8 +53,9 @@ class Pose:
     dip: Amount = 0  # (T,) how far the hips are lowered so that the legs can
     leg_sizes: Floats | None = None  # (2, T) the factor by which each has grown
     hands: tuple[HandGoal, ...] = ()
-    finger_curl: Amount = 0
+    finger_curl: Amount = 0  # (2, T)
     twist_share: Amount = 0
+    eyes: Amount = 0  # (2, T) their yaw and pitch, from the head's
 
 
 def pose_shot(
@@ -127,8 +128,9 @@ def _solve(tracks: PoseTracks, window: PoseWindow, times: Floats) -> Pose:
         dip,
         sizes,
         hands,
-        settings.at(FINGER_CURL, times),
+        arms.finger_curl,
         settings.at(TWIST_BONES, times),
+        sampled(tracks.eyes),
     )
 
 

@@ -17,16 +17,23 @@ from ..gait.calibration import Gait
 from ..journey.targets import Targets
 from ..maths import quaternions as quat
 from ..maths.arrays import Floats
-from ..maths.signals import GRID, sample_spline
+from ..maths.signals import GRID, Spring, sample_spline
 from ..plan.footsteps import Plan
 from ..settings import Settings
 from ..settings.movement import SNAP
 from ..settings.steps import KNEES_OUT
+from ..settings.weight import UNEVENNESS
 from .feet.goals import Feet, FootGoals, find_foot_goals
 from .feet.stances import GroundCache
 from .gait_phase import GaitPhase, find_gait_phase
 
 BASE_REACH = 2 * GRID  # ticks either way that are read in sampling the finished tracks
+SIDEWAYS_EXERTION, BACKWARD_EXERTION = (
+    0.7,
+    0.36,
+)  # the tilt that is as hard as a speed of 1 that way
+MAX_EXERTION = 0.3
+UNEVEN_WAVES = ("uneven", np.array([6.1, 10.3])), ("askew", np.array([7.3, 13.1]))  # ticks
 
 
 class Angles(NamedTuple):
@@ -63,6 +70,15 @@ class Spine(NamedTuple):
     neck: Angles
     head: Angles
 
+    def turned(self, shares: tuple[float, ...], yaw: Floats, pitch: Floats) -> "Spine":
+        """Each segment turned further by its own share of these angles."""
+        return Spine(
+            *(
+                Angles(a.yaw + share * yaw, a.roll, a.pitch + share * pitch)
+                for a, share in zip(self, shares, strict=True)
+            )
+        )
+
 
 class Arms(NamedTuple):
     """Angles from hanging straight down, each (2, G) and mirrored on the right."""
@@ -76,6 +92,7 @@ class Arms(NamedTuple):
     palm_turn: Floats  # + from the thigh to the back
     collar_forward: Floats
     collar_up: Floats
+    finger_curl: Floats  # as the Finger Curl slider counts it
 
 
 class HandTrack(NamedTuple):
@@ -107,6 +124,7 @@ class PoseTracks:
     lean: Angles  # of the trunk as a whole, which the pelvis and the spine share out
     pelvis: Pelvis
     spine: Spine
+    eyes: Floats  # (2, G) their yaw and pitch, from the head's
     arms: Arms
     arm_clearance: Floats  # (2, G) more spread, which keeps each arm off the body
     hands: dict[int, HandTrack]  # by side, for those that have a target
@@ -156,8 +174,38 @@ class PoseWindow(PoseInput):
 
     @cached_property
     def upper_phase(self) -> GaitPhase:
-        """The phase for all that is above the hips, which Snap makes jerky."""
-        return self.phase.snapped(self.settings.at(SNAP, self.times))
+        """The phase for all that is above the hips."""
+        return self.phase.of_upper_body(self.settings.at(SNAP, self.times))
+
+    @cached_property
+    def unevenness(self) -> Floats:
+        """(2, G) two slow wanderings of about -1 to 1, by which one stride is not the next."""
+        amount = self.settings.at(UNEVENNESS, self.times) * self.phase.stepping
+        return amount * [self.settings.waves(*each, self.times) for each in UNEVEN_WAVES]
+
+    @cached_property
+    def tilt(self) -> Floats:
+        """(G,) the journey's `tilt`, as ahead plus i times left."""
+        return self.plan.journey.tilt[self.rows] * np.exp(-1j * self.heading)
+
+    @cached_property
+    def exertion(self) -> Floats:
+        """(G,) how hard the legs work to steer the body, which is 0 in a steady walk or run.
+
+        It is the square of the `tilt`, with more for going fast sideways or backwards.
+        """
+        ahead, left = self.plan.journey.velocity[:, self.rows]
+        awkward = (SIDEWAYS_EXERTION * left) ** 2 + (BACKWARD_EXERTION * np.minimum(ahead, 0)) ** 2
+        return MAX_EXERTION * np.tanh((np.abs(self.tilt) ** 2 + awkward) / MAX_EXERTION)
+
+    def sprung_tilt(self, spring: Spring, early: float = 0) -> Floats:
+        """(G,) the `tilt` as a spring follows it, played so many ticks early.
+
+        It is read from the plan, and so needs no reach.
+        """
+        rows = np.arange(self.rows.start - spring.memory, self.rows.stop) + round(early / GRID)
+        sprung = spring.follow(self.plan.journey.tilt.take(rows, mode="clip"))
+        return sprung * np.exp(-1j * self.heading)
 
     def knee_yaws(self, feet: Feet) -> Floats:
         """(2, G) the way that each knee points, given the feet on this grid."""
@@ -191,6 +239,7 @@ def rest_tracks(window: PoseWindow, cache: GroundCache) -> PoseTracks:
         lean=Angles(zero, zero, zero),
         pelvis=Pelvis(position, Angles(window.heading, zero, zero), zero),
         spine=Spine(upright, upright, upright, upright),
+        eyes=neither,
         arms=Arms(*[neither] * len(Arms._fields)),
         arm_clearance=neither,
         hands={},

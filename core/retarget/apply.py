@@ -29,7 +29,8 @@ class Retarget:
     body: Body
     rigging: Rigging
     definition: RigDefinition
-    # The controls that are written, the bones between them, which are held at rest, and fingers.
+    # The controls that are written, the bones between them, which are held at rest, the
+    # fingers and the eyes.
     bones: list[int]
     control_count: int  # how many of `bones` are controls
     follows: tuple[Ints, Ints, Floats]  # lower, upper and share of each control, in rigging order
@@ -40,6 +41,7 @@ class Retarget:
     location_axes: dict[int, Floats]  # of each bone that is moved, in body space
     fingers: Fingers = field(default_factory=Fingers)
     finger_axes: Floats = field(default_factory=lambda: np.empty((0, 4)))  # in armature space
+    eyes: tuple[int, ...] = ()
     # The `Part` of every bone of the skeleton.
     parts: Ints = field(default_factory=lambda: np.empty(0, int))
 
@@ -66,8 +68,8 @@ class Retarget:
 
     @property
     def placed_count(self) -> int:
-        """How many of `bones` are not fingers, and so have a location and a scale to be kept."""
-        return len(self.bones) - len(self.fingers.joints)
+        """How many of `bones` have a location and a scale to be kept: not fingers, nor eyes."""
+        return len(self.bones) - len(self.fingers.joints) - len(self.eyes)
 
     @property
     def root_control(self) -> str:
@@ -115,9 +117,16 @@ def retarget_pose(
         local * np.copysign(1, local[..., :1]), 0, 1
     )
     rotations[:, retarget.control_count : retarget.placed_count] = quat.IDENTITY
+    first_eye = len(retarget.bones) - len(retarget.eyes)
+    if retarget.eyes:
+        (yaw, pitch), axes = pose.eyes + np.zeros((2, 1)), skeleton.axes[list(retarget.eyes)]
+        look = quat.from_angles(yaw, 0, pitch)[:, None]
+        rotations[:, first_eye:] = quat.chain(quat.inverse(axes), look, axes)
     if retarget.fingers.joints:
         axes, curled = retarget.finger_axes, retarget.fingers.turns(pose.finger_curl)
-        rotations[:, retarget.placed_count :] = quat.chain(quat.inverse(axes), curled, axes)
+        rotations[:, retarget.placed_count : first_eye] = quat.chain(
+            quat.inverse(axes), curled, axes
+        )
 
     locations = np.zeros((len(rotations), retarget.placed_count, 3), np.float32)
     for bone, rest_axes in retarget.location_axes.items():

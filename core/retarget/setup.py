@@ -29,7 +29,12 @@ _ARBITRARY_POSE = Pose(
 
 
 def build_retarget(
-    skeleton: Skeleton, rigging: Rigging, binding: Binding, body: Body, fingers: Fingers
+    skeleton: Skeleton,
+    rigging: Rigging,
+    binding: Binding,
+    body: Body,
+    fingers: Fingers,
+    eyes: tuple[int, ...] = (),
 ) -> Retarget:
     """The `Retarget` for one rig: its rigging in body space, the bones to write and their parts."""
     frame, controls = body.frame, rigging.controls
@@ -71,19 +76,25 @@ def build_retarget(
         },
         location_axes={bone: location_axes[bone] for bone in (rigging.mover, *anchors)},
     )
-    return _with_fingers_and_parts(_prune(retarget), skeleton, binding, fingers)
+    return _with_fingers_and_parts(_prune(retarget), skeleton, binding, fingers, eyes)
 
 
 def _with_fingers_and_parts(
-    retarget: Retarget, skeleton: Skeleton, binding: Binding, fingers: Fingers
+    retarget: Retarget,
+    skeleton: Skeleton,
+    binding: Binding,
+    fingers: Fingers,
+    eyes: tuple[int, ...],
 ) -> Retarget:
-    """The retarget with the fingers' controls added to its bones, and a part for every bone."""
+    """The retarget with the fingers and the eyes added to its bones, and a part for every bone."""
     parts = _find_parts(retarget, binding)
     controls_of_fingers = [joint.control for joint in fingers.joints]
     parts[controls_of_fingers] = Part.FINGERS
+    parts[list(eyes)] = Part.HEAD
     return replace(
         retarget,
-        bones=retarget.bones + controls_of_fingers,
+        bones=[*retarget.bones, *controls_of_fingers, *eyes],
+        eyes=eyes,
         fingers=fingers,
         finger_axes=skeleton.axes[[joint.bone for joint in fingers.joints]],
         parts=parts,

@@ -4,7 +4,7 @@ In: a character's values for the settings, each a number or sampled keys.
 Out: `Settings`, which gives any setting's value at any time.
 """
 
-from . import body, control, crouch_and_jump, movement, path, steps
+from . import body, control, crouch_and_jump, movement, path, steps, weight
 from .kinds import Setting
 from .values import Settings
 
@@ -12,7 +12,7 @@ __all__ = ("BY_PATH", "GROUPS", "IN_PRESETS", "SETTINGS", "Setting", "Settings")
 
 _DECLARED = (
     each
-    for module in (movement, steps, body, control, crouch_and_jump, path)
+    for module in (movement, steps, body, weight, control, crouch_and_jump, path)
     for value in vars(module).values()
     for each in (value if isinstance(value, tuple) else (value,))
 )

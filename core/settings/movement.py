@@ -40,12 +40,18 @@ STEP_THRESHOLD = Setting("idle.step_threshold", 0.13, 0.07, 0.3, Unit.LEGS,
     "How far a standing character may be moved before it takes a step", Stage.STEPS)
 SETTLE_TIME = Setting("idle.settle_time", 1, 0.5, 4, Unit.STEPS,
     "How long the body takes to come to rest after its last step")
+LIVELINESS = factor("idle.liveliness", 0, 2,
+    "Scales all that a standing body does. 0 is as still as a statue", stage=Stage.STEPS)
 BREATHING = factor("idle.breathing", 0, 8,
     "How far the chest and shoulders move with each breath")
 BREATH_RATE = factor("idle.breath_rate", 0.3, 4,
     "How fast it breathes, about 15 times a minute for an adult")
 WEIGHT_SHIFT = factor("idle.weight_shift", 0, 2.5,
-    "How far the hips move from one leg to the other")
+    "How fully it stands on one leg, with the hips and shoulders tilted")
 SHIFT_RATE = factor("idle.shift_rate", 0.2, 4,
-    "How often the weight changes legs")
+    "How often the weight changes legs", stage=Stage.STEPS)
+GLANCES = factor("idle.glances", 0, 2,
+    "How far it looks about, when it has nothing to look at")
+FOOT_MOVES = factor("idle.foot_moves", 0, 1.5,
+    "How often it moves a foot, in a long wait", stage=Stage.STEPS)
 # fmt: on

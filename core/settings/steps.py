@@ -48,6 +48,10 @@ HIP_TILT = angle("ground.hip_tilt", 6, 0, 20,
 
 SLOPE_LEAN = factor("slope.lean", 0, 3,
     "How far the hips and trunk lean into a climb")
+STAIR_PUSH = factor("slope.stair_push", 0, 1.3,
+    "How fully the body climbs one stair at a time. 0 glides up and down them")
+WATCH_STEPS = factor("slope.watch_steps", 0, 2,
+    "How far it looks down at the first and the last of a flight of steps")
 SLOPE_SHORTENING = factor("slope.shortening", 0.3, 2,
     "How much the steps shorten on slopes and stairs. With less, the hips sink instead",
     stage=Stage.STEPS)

@@ -68,6 +68,9 @@ def pin_footprint(obj: Object, plan_cache: PlanCache, footprint: Footprint, scen
         raise FootfallError(
             "is on the spot, so its footprints are not in the scene. Give it a journey."
         )
+    # A foot that is moved while waiting is pinned where it first stood, and then stays there.
+    own = (plan.steps.side == plan.steps.side[step]) & ~plan.steps.idle
+    step = int(np.flatnonzero(own[: step + 1])[-1])
     for uid, pin in plan_cache.pins.items():
         if plan.pinned.get(pin) == step:
             return next(each for each in scene.objects if each.session_uid == uid)

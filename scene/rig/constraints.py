@@ -53,8 +53,8 @@ def _switch(struct: Any, name: str, switched: set[str]) -> str:
 @cache
 def _plain_form(kind: Any) -> tuple[Callable[[Any], Any], Any]:
     """A getter of the `PLAIN` properties that a kind of constraint has, and their plain values."""
-    bone_index = {name: value for name, value in PLAIN.items() if name in kind.properties}
-    return attrgetter(*bone_index), itemgetter(*bone_index)(bone_index)
+    plain = {name: value for name, value in PLAIN.items() if name in kind.properties}
+    return attrgetter(*plain), itemgetter(*plain)(plain)
 
 
 def _translate(

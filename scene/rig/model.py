@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...core.body.eyes import find_eyes
 from ...core.body.fingers import find_fingers
 from ...core.body.measure import Body, measure_body
 from ...core.errors import FootfallError
@@ -15,7 +16,7 @@ from ...core.gait.calibration import Gait, calibrate_gait
 from ...core.gait.curves import GaitCurves
 from ...core.gait.human import HUMAN
 from ...core.maths import quaternions as quat
-from ...core.maths.arrays import FORWARD
+from ...core.maths.arrays import FORWARD, LEFT
 from ...core.retarget.apply import Retarget
 from ...core.retarget.rig_check import BROKEN_SLACK, make_trial_poses, missed_bones
 from ...core.retarget.setup import build_retarget
@@ -98,11 +99,15 @@ def measure_rig(
 
     def measured(rigging: Rigging) -> RigModel:
         rigging = share_twists(rigging, skeleton, roles, constraints)
-        ahead = quat.rotate(find_body_frame(skeleton, roles).rotation, FORWARD)
+        ahead, left = quat.rotate(
+            find_body_frame(skeleton, roles).rotation, np.array([FORWARD, LEFT])
+        )
         control_of = partial(rigging.control_of, skeleton, constraints)
         fingers = find_fingers(skeleton, roles, skin, ahead, control_of)
         body = measure_body(skeleton, roles, binding, fingers.relax(skeleton, skin), rigging.hinges)
-        retarget = build_retarget(skeleton, rigging, binding, body, fingers)
+        retarget = build_retarget(
+            skeleton, rigging, binding, body, fingers, find_eyes(skeleton, roles, left, control_of)
+        )
         return RigModel(body, retarget)
 
     def failed_bones(model: RigModel, slack: float) -> tuple[list[int], list[int]]:

@@ -1,4 +1,4 @@
-"""Which bones Footfall leaves to the user: those layered off, and fingers that are theirs."""
+"""Which bones Footfall leaves to the user: those layered off, and their own fingers and eyes."""
 
 from collections.abc import Collection
 from math import cos, radians
@@ -14,14 +14,14 @@ from ..blender.stored import read_json, stored, write_json
 from ..reading.sliders import channel_of
 from .pose_writer import PoseWriter, UserBones
 
-POSED_ANGLE = radians(3)  # a finger joint turned further than this has been posed
+POSED_ANGLE = radians(3)  # a finger joint or an eye turned further than this has been posed
 POSED_W = cos(POSED_ANGLE / 2)  # the W of a quaternion that turns by that angle
 
 
 def find_user_bones(
     obj: Object, retarget: Retarget, animated: Collection[Channel], writer: PoseWriter | None
 ) -> UserBones:
-    """The parts whose layer is off, their bones, driven spare bones, and the user's fingers."""
+    """The parts whose layer is off, their bones, driven spare bones, and those taken over."""
     own, names = stored(obj), retarget.definition.skeleton.names
     parts = frozenset(
         part
@@ -34,30 +34,30 @@ def find_user_bones(
     if retarget.rigging.spare:
         driven = _owners(driven_channels(obj))
         bones |= {names[b] for b in retarget.rigging.spare if bone_path(names[b]) in driven}
-    if retarget.fingers.joints:
-        bones |= _user_fingers(obj, retarget, _owners(animated), writer)
+    # Each bone that the user may take over, with a bone that stands for all that go with it.
+    groups = {names[joint.control]: joint.finger for joint in retarget.fingers.joints}
+    if groups := groups | {names[eye]: retarget.eyes[0] for eye in retarget.eyes}:
+        bones |= _taken_over(obj, groups, _owners(animated), writer)
     return UserBones(parts, frozenset(bones))
 
 
-def _user_fingers(
-    obj: Object, retarget: Retarget, keyed: set[str], writer: PoseWriter | None
+def _taken_over(
+    obj: Object, groups: dict[str, int], keyed: set[str], writer: PoseWriter | None
 ) -> set[str]:
-    """The bones of every finger that has any joint keyed or posed by the user."""
-    names, bones = retarget.definition.skeleton.names, obj.pose.bones
-    saved = read_json(obj, "found_pose", {})
-    fingers = {names[joint.control]: joint.finger for joint in retarget.fingers.joints}
+    """The bones of each finger, or pair of eyes, of which the user has keyed or posed any."""
+    bones, saved = obj.pose.bones, read_json(obj, "found_pose", {})
     touched = writer.turned_since(obj) if writer and obj.mode == "POSE" else set()
     posed = {
-        finger
-        for name, finger in fingers.items()
+        group
+        for name, group in groups.items()
         if (name in touched or name not in saved)
         and abs(bones[name].matrix_basis.to_quaternion().w) < POSED_W
     }
-    # A finger that the user has just posed stays as it is, and is not put back as it was found.
-    if taken := [name for name, finger in fingers.items() if finger in posed and name in saved]:
+    # What the user has just posed stays as it is, and is not put back as it was found.
+    if taken := [name for name, group in groups.items() if group in posed and name in saved]:
         write_json(obj, "found_pose", {name: saved[name] for name in saved if name not in taken})
-    theirs = posed | {finger for name, finger in fingers.items() if bone_path(name) in keyed}
-    return {name for name, finger in fingers.items() if finger in theirs}
+    theirs = posed | {group for name, group in groups.items() if bone_path(name) in keyed}
+    return {name for name, group in groups.items() if group in theirs}
 
 
 def _owners(channels: Collection[Channel]) -> set[str]:

@@ -187,7 +187,8 @@ def walk(
         offset = skeleton.heads[bone] - (skeleton.heads[parent] if parent >= 0 else 0)
         if bone in retarget.bones:
             place = retarget.bones.index(bone)
-            offset = offset + quat.rotate(axes, channels.locations[:, place]) / body.frame.leg
+            if place < retarget.placed_count:
+                offset = offset + quat.rotate(axes, channels.locations[:, place]) / body.frame.leg
             turn = quat.chain(turn, axes, channels.rotations[:, place], quat.inverse(axes))
         heads[bone], turns[bone] = heads[parent] + quat.rotate(turns[parent], offset), turn
     return Take(

@@ -24,6 +24,7 @@ from ...settings.steps import HEEL_STRIKE, TOE_OFF
 TOE_FIRST = np.radians(-32)  # the steepest landing of a foot that reaches backwards
 HEEL_LAST = np.radians(14)  # the steepest that a foot leaves at, going backwards
 MIN_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
+MAX_DRIVE = 0.35  # the share by which that can steepen a runner's toe-off
 HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
 STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
 MIN_STAIR = 0.02  # a step less than this off the slope of the ground is no stair at all
@@ -200,9 +201,12 @@ def _pitches_by_reach(
     sweep, bias = mix @ (gait.curves.by_pace.stride * gait.curves.by_pace.duty) / 2, mix @ gait.bias
     x, y = journey.at(journey.path[:2], ends)
     ahead = ((place - x - 1j * y) * np.exp(-1j * journey.at(journey.heading, ends))).real
+    behind = ahead[1] / (bias - sweep)[1]
+    # A runner who drives from further behind than usual does so from higher on the toes.
+    driving = 1 + clamp(behind - 1, 0, MAX_DRIVE) * (mix[1] @ gait.curves.is_run)
     return (
         _roll_by(ahead[0] / (sweep + bias)[0], mix[0] @ gait.land_pitch, TOE_FIRST / size, size),
-        _roll_by(ahead[1] / (bias - sweep)[1], mix[1] @ gait.lift_pitch, HEEL_LAST, size),
+        _roll_by(behind, mix[1] @ gait.lift_pitch * driving, HEEL_LAST, size),
     )
 
 

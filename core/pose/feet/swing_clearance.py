@@ -8,6 +8,7 @@ from ...ground.slopes import rise_along
 from ...maths import quaternions as quat
 from ...maths.arrays import Bools, Floats, Ints
 from ...maths.signals import clamp, lerp, smoothstep
+from ...plan.footholds import PROBED_WIDTH
 from ...plan.footsteps import Plan
 from .stances import GroundCache, Stances
 from .swings import Swings
@@ -17,7 +18,6 @@ SPACING = 0.05  # between the probes under a swing
 FINE_SPACING = 0.015  # between the probes under a swing where the ground has an edge
 MAX_PROBES = 400  # in one line
 EDGE = 0.02  # a kink this large between three probes is an edge
-PROBED_WIDTH = 0.8  # the share of the sole's width between the two lines of fine probes
 SHORT_SWING = 0.2  # legs: a shorter swing is probed along the foot more than along its travel
 GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stride is left alone
 MAX_RAISE, MAX_ASIDE = 0.7, 0.3  # the most legs by which a control point is moved up, and aside

@@ -5,9 +5,13 @@ In and out of each: `PoseTracks`. None of them poses a leg, so none can make a p
 
 from .arm_clearance import ARM_CLEARANCE
 from .arms import ARM_STRIDE
+from .balance import BALANCE
 from .floor import FLOOR
+from .follow_through import HAND_TRAIL, LOOSE_ARM_SWING
 from .foot_contact import FOOT_CONTACT
+from .gaze import EYES, GAZE
 from .hand_targets import HAND_TARGETS
+from .hop import HOP
 from .idle import IDLE
 from .jump import JUMP
 from .lean import TRUNK_LEAN
@@ -23,15 +27,21 @@ POSE_LAYERS = (
     ARM_STRIDE,
     # What the body does as well, or instead.
     JUMP,
+    HOP,
     PLATFORMS,
     FLOOR,
     IDLE,
     # What follows from that.
     SPINE,
+    BALANCE,
+    LOOSE_ARM_SWING,
+    GAZE,
     DELAYED_HEAD,
+    EYES,
     FOOT_CONTACT,
     # Aiming and avoiding, from the body as it then is.
     LOOK_AT,
     ARM_CLEARANCE,
     HAND_TARGETS,
+    HAND_TRAIL,
 )

@@ -12,6 +12,7 @@ from ...body.measure import Body
 from ...maths import quaternions as quat
 from ...maths.arrays import UP, Floats
 from ...maths.signals import GRID, clamp, derivative, envelope, lerp, sample_spline
+from ...plan.footsteps import LONGEST_SWINGS
 from ..feet.goals import Feet
 from ..feet.skin_contact import FADES, FOLLOWED, STRONG, SkinContact, followed_further
 from ..tracks import (
@@ -26,6 +27,7 @@ STRAIGHTEST_KNEE = np.radians(4)
 # The knee accelerations (radians a tick squared) that people stay under when walking and when
 # running, each with the most that the knee is bent to keep to it.
 KNEE_GUARDS = (16, np.radians(17)), (24, np.radians(38))
+GUARDED_RATE = 0.44  # strides a tick; a sprinter's quicker legs are allowed more
 DIP_EASE = 0.5  # ticks either way
 DEEPEST_DIP = 0.5  # legs
 SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lower ankle
@@ -33,7 +35,6 @@ SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lowe
 SLIGHT, MARKED = 1e-4, 0.012
 DAMPING = 0.6  # the share of a strong pull's answer that is taken, lest a straight knee overshoot
 FINER = 4  # under a strong pull the weight passes from heel to toe within a sample of the grid
-USUAL_SWING = 1.7  # ticks
 STRONG_PASSES, FINE_PASSES = (3, 3), 6  # before each lowering of the pelvis, and on the finer grid
 
 
@@ -82,10 +83,11 @@ def _dip_to_reach(tracks: PoseTracks, window: PoseWindow, span: Floats) -> Float
     body, feet = window.body, tracks.feet.on_grid
     # A knee bent by k turns a braking b of the leg's length into an acceleration of 4 b / k.
     braking = -derivative(derivative(quat.length(span)))
+    braking /= np.maximum(window.plan.cadence.rate[window.rows] / GUARDED_RATE, 1) ** 3
     gentle, hard = (np.minimum(4 * braking / limit, bend) for limit, bend in KNEE_GUARDS)
     knee = np.maximum(gentle * (1 - window.phase.running), hard) * tracks.grounded**2
     longest = leg_ik.leg_span(body, np.maximum(knee, STRAIGHTEST_KNEE))
-    x, y, z = (span).transpose(2, 0, 1)
+    x, y, z = span.transpose(2, 0, 1)
     highest = np.sqrt(np.maximum(longest**2 - x * x - y * y, 0))
     # Sinking further would gain a far foot next to no reach, and fold the near leg shut.
     deepest = clamp(z.max(0) - SQUAT, 0, DEEPEST_DIP)
@@ -125,7 +127,7 @@ def _reach(shot: PoseInput) -> float:
         return for_dip
     # Slips are counted from the middle of each stance, and fade out in the swing after it.
     half_stance = min((steps.lift - steps.land)[near].max(initial=0) / 2, followed)
-    return max(for_dip, half_stance + FADES * USUAL_SWING)
+    return max(for_dip, half_stance + FADES * LONGEST_SWINGS[0])
 
 
 FOOT_CONTACT = PoseLayer(solve_contact, _reach)

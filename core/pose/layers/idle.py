@@ -1,36 +1,75 @@
-"""Keeps a standing body alive: it shifts its weight, and breathes."""
+"""Keeps a standing body alive: it rests on one leg, breathes, and stirs its arms."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ...settings.movement import BREATH_RATE, BREATHING, SHIFT_RATE, WEIGHT_SHIFT
-from ..tracks import PoseLayer, PoseTracks, PoseWindow
+from ...maths.arrays import SIDES, Floats
+from ...maths.signals import lerp, smoothstep
+from ...plan.foot_moves import weight_side
+from ...settings.movement import BREATH_RATE, BREATHING, LIVELINESS, WEIGHT_SHIFT
+from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow
 
-SHIFT = 0.03  # legs to either side
-SHIFT_SNAP = 3.5  # the higher, the longer the weight stays on one leg before it crosses over
-SHIFT_PERIODS = np.array([31.0, 49.7])  # ticks; unrelated, so that the shifts never repeat
-ORDINARY_HIPS = 0.12  # half their width; wider ones tilt less, so the free knee bends no further
+SHIFT = 0.06  # legs to either side
+MAX_SHIFT = 2  # times that
+HIP_DROP = 0.011  # legs by which the slack hip is below the middle, however wide the hips are
+MAX_ROLL = np.radians(5.5)  # of narrow hips
+SHOULDERS_AGAINST = 0.3  # of the hips' tilt
+SLACK_HIP_FORWARD = np.radians(3)
+UNLOADS = 1.6, 3.6  # ticks from the middle of a foot's move, over which the weight comes off it
+MOVE_MIDDLE = 0.7  # ticks before it lands
 BREATH, BREATH_PERIOD = np.radians(0.5), np.array([13.5])  # the chest's pitch, and ticks
 COLLAR_BREATH = 0.8  # of the chest's angle, by which the shoulders rise as it fills
+STIR_PERIODS = np.array([17.0, 27.7])  # ticks
+ARM_STIRS, ELBOW_STIRS, FINGER_STIRS = np.radians(2), np.radians(4), 0.2
 
 
 def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
-    """Add to `pelvis`, `lean` and the collarbones. Both motions fade out as the body sets off."""
-    settings, times, phase, grounded = window.settings, window.times, window.phase, tracks.grounded
-    side = np.tanh(SHIFT_SNAP * settings.waves("shift", SHIFT_PERIODS, times, SHIFT_RATE))
-    shift = SHIFT * settings.at(WEIGHT_SHIFT, times) * side * (1 - phase.stepping) * grounded
-    roll = shift * min(ORDINARY_HIPS / window.body.hip_half_width, 1) * grounded
-    pelvis = tracks.pelvis.moved(window.heading, 1j * shift)
+    """Add to `pelvis`, `lean` and `arms`. It all fades out as the body sets off."""
+    settings, times, phase, arms = window.settings, window.times, window.phase, tracks.arms
+    lively = settings.at(LIVELINESS, times)
+    standing = (1 - phase.stepping) * tracks.grounded**2
+    side = (
+        _side(window, np.minimum(settings.at(WEIGHT_SHIFT, times) * lively, MAX_SHIFT)) * standing
+    )
+    half_width = window.body.hip_half_width
+    tilted = np.tanh(side) / np.tanh(1)
+    roll = min(HIP_DROP / half_width, MAX_ROLL) * tilted
+    pelvis = tracks.pelvis.moved(window.heading, 1j * SHIFT * side)
+    # The standing hip stays as high as it was, and so the other knee gives.
+    pelvis = pelvis.at_height(
+        pelvis.position[2] - half_width * roll * tilted - (SHIFT * side) ** 2 / 2
+    )
+    yaw, rolled, pitch = pelvis.angles
 
-    sunk = BREATH * settings.at(BREATHING, times) * (1 - phase.striding)
+    sunk = BREATH * settings.at(BREATHING, times) * lively * (1 - phase.striding)
     sunk *= settings.waves("breath", BREATH_PERIOD, times, BREATH_RATE)
+    stir = settings.waves("stir", STIR_PERIODS, times) * lively * standing * SIDES
+    lean = tracks.lean
     return replace(
         tracks,
-        pelvis=pelvis.rolled_to(pelvis.angles.roll + roll),
-        lean=tracks.lean._replace(pitch=tracks.lean.pitch + sunk),
-        arms=tracks.arms._replace(collar_up=tracks.arms.collar_up - COLLAR_BREATH * sunk),
+        pelvis=pelvis._replace(
+            angles=Angles(yaw + SLACK_HIP_FORWARD * tilted, rolled + roll, pitch)
+        ),
+        lean=lean._replace(roll=lean.roll - SHOULDERS_AGAINST * roll, pitch=lean.pitch + sunk),
+        arms=arms._replace(
+            swing=arms.swing + ARM_STIRS * stir,
+            elbow=arms.elbow * (1 + ELBOW_STIRS * stir / np.maximum(arms.elbow, 4 * ELBOW_STIRS)),
+            collar_up=arms.collar_up - COLLAR_BREATH * sunk,
+            finger_curl=arms.finger_curl + FINGER_STIRS * stir * np.minimum(arms.finger_curl, 1),
+        ),
     )
 
 
-IDLE = PoseLayer(idle)
+def _side(window: PoseWindow, amount: Floats) -> Floats:
+    """(G,) how far the weight is on the left leg. It is never on a foot that is being moved."""
+    steps, times = window.plan.steps, window.times
+    side = amount * weight_side(window.settings, times)
+    near = (steps.land > times[0] - UNLOADS[1]) & (steps.land < times[-1] + 2 * UNLOADS[1])
+    for row in np.flatnonzero(steps.idle & near).tolist():
+        unloaded = 1 - smoothstep(np.abs(times - steps.land[row] + MOVE_MIDDLE), *UNLOADS)
+        side = lerp(side, -SIDES[steps.side[row]] * np.maximum(amount, 1), unloaded)
+    return side
+
+
+IDLE = PoseLayer(idle, needed=lambda shot: any(shot.settings.span(LIVELINESS)))

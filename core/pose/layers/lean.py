@@ -1,4 +1,4 @@
-"""Leans the trunk with the pace, into curves and changes of speed, and up hills."""
+"""Leans the trunk with the pace, and up hills."""
 
 from dataclasses import replace
 
@@ -11,10 +11,7 @@ from ...settings.movement import RUN_LEAN
 from ...settings.steps import SLOPE_LEAN
 from ..tracks import PoseLayer, PoseTracks, PoseWindow
 
-BANKS = 0.7  # of the angle that would balance a curve
-LEANS_INTO_SPEED = 0.45  # and of the angle that would balance speeding up or slowing down
 LEANS_UPHILL = np.radians(14)  # at a grade of 1
-MAX_BALANCE = np.radians(18)  # the balancing angle that is approached, however hard the journey
 STRAIGHTENS = 0.4  # of the backward lean that many rest poses have, once walking
 MAX_STRAIGHTENING = np.radians(4)
 
@@ -23,15 +20,14 @@ def lean_trunk(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Set `lean`, which has none of the stride's own rocking."""
     body, plan, settings = window.body, window.plan, window.settings
     times, phase = window.times, window.phase
-    ahead, left = MAX_BALANCE * np.tanh(plan.journey.acceleration[:, window.rows] / MAX_BALANCE)
     x, _, z = body.joints[CHEST] - body.joints[PELVIS]
     straighten = clamp(np.arctan2(-x, z) * STRAIGHTENS, 0, MAX_STRAIGHTENING)
     pitch = phase.mean(window.gait.curves.by_pace.lean) + straighten
     pitch += phase.running * settings.at(RUN_LEAN, times)
-    pitch = pitch * np.maximum(phase.onward, 0) + LEANS_INTO_SPEED * ahead
+    pitch = pitch * np.maximum(phase.onward, 0)
     uphill = LEANS_UPHILL * settings.at(SLOPE_LEAN, times)
     pitch += uphill * clamp(plan.cadence.grade[window.rows], 0, 1) * phase.stepping
-    lean = tracks.lean._replace(roll=-BANKS * left, pitch=pitch + settings.at(LEAN, times))
+    lean = tracks.lean._replace(pitch=pitch + settings.at(LEAN, times))
     return replace(tracks, lean=lean)
 
 

@@ -1,4 +1,4 @@
-"""Turns the chest, neck and head to look at a target."""
+"""Turns the chest, neck, head and eyes to look at a target."""
 
 from dataclasses import dataclass, replace
 
@@ -11,6 +11,7 @@ from ...maths.arrays import UP, Floats
 from ...maths.signals import (
     GRID,
     clamp,
+    lerp,
     limit_rate,
     smooth,
     smoothstep,
@@ -34,8 +35,9 @@ from ..tracks import (
     Spine,
     rotations_of,
 )
+from .gaze import within_sockets
 
-EYES = 0.07  # legs above the head's joint
+EYE_HEIGHT = 0.07  # legs above the head's joint
 GIVES_UP = np.radians([20, 60])  # past the limit, where it starts to look away and has done so
 BEHIND = np.radians(175)  # by here it has always done so, and can change shoulders unseen
 NEAREST = 0.3  # legs: a target is taken to be at least this far from the eyes
@@ -54,10 +56,12 @@ class _Gaze:
     seen: Floats  # (G,) 0 once it has looked away
     nearness: Floats  # (G,) one over its distance
     eyes: Floats  # (3, G) the steady point that it is seen from
+    target: Floats  # (3, G) where it is
+    in_sight: Floats  # (G,) as `seen`, but at once
 
 
 def look_at(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
-    """Add to the yaws and pitches of `spine`."""
+    """Add to the yaws and pitches of `spine`, and turn `eyes`."""
     settings, times, facing, gaze = window.settings, window.times, window.facing, _follow(window)
     bearing, head = gaze.yaw + facing, tracks.spine.head
     direction = np.array([np.cos(bearing), np.sin(bearing), -np.tan(gaze.pitch)])
@@ -76,7 +80,12 @@ def look_at(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
         aim = clamp(_angles(direction * np.cos(gaze.pitch) + parallax, facing), -limits, limits)
         turns = zip(tracks.spine, shares[:, None] * aim - let_go, strict=True)
         spine = Spine(*(Angles(a.yaw + yaw, a.roll, a.pitch + pitch) for a, (yaw, pitch) in turns))
-    return replace(tracks, spine=spine)
+    # The eyes are held to no speed, and so are on the target before the head is.
+    offset = gaze.target - _eyes(window.body, tracks.pelvis, spine)
+    in_head = quat.rotate(quat.inverse(quat.from_angles(*spine.head)), offset.T).T
+    on_target = within_sockets(_angles(in_head, 0 * facing))
+    eyes = lerp(tracks.eyes, on_target, gaze.in_sight * settings.at(LOOK_WEIGHT, times))
+    return replace(tracks, spine=spine, eyes=eyes)
 
 
 def _follow(window: PoseWindow) -> _Gaze:
@@ -89,18 +98,21 @@ def _follow(window: PoseWindow) -> _Gaze:
     earlier = min(int(2 * sweep / slowest / GRID), window.rows.start)
     rows = slice(window.rows.start - earlier, window.rows.stop)
     times = journey.times[rows]
-    height = smooth(plan.ground.floor[rows], LOOK_EASE) + window.body.joints[HEAD, 2] + EYES
+    height = smooth(plan.ground.floor[rows], LOOK_EASE) + window.body.joints[HEAD, 2] + EYE_HEIGHT
     eyes = np.array([*journey.path[:2, rows], height])
     offset = target(times).T - eyes
     yaw, pitch = _angles(offset, journey.facing[rows])
     turn, tilt = settings.at(TURN_LIMIT, times), settings.at(TILT_LIMIT, times)
     seen = 1 - smoothstep(np.abs(yaw), turn + GIVES_UP[0], np.minimum(turn + GIVES_UP[1], BEHIND))
+    in_sight = seen[earlier:]
     wanted = np.array([clamp(yaw, -turn, turn), clamp(pitch, -tilt, tilt), 1 + 0 * yaw]) * seen
     yaw, pitch, seen = limit_rate(wanted, settings.at(LOOK_SPEED, times) * a_tick + 0 * times)
     nearness = seen / np.maximum(quat.length(offset.T), NEAREST)
     eased = smooth(np.array([yaw, pitch, seen, nearness]), LOOK_EASE)
     yaw, pitch, seen, nearness = eased[:, earlier:]
-    return _Gaze(yaw, pitch, seen, nearness, eyes[:, earlier:])
+    return _Gaze(
+        yaw, pitch, seen, nearness, eyes[:, earlier:], (eyes + offset)[:, earlier:], in_sight
+    )
 
 
 def _angles(offset: Floats, facing: Floats) -> Floats:
@@ -111,7 +123,9 @@ def _angles(offset: Floats, facing: Floats) -> Floats:
 
 def _eyes(body: Body, pelvis: Pelvis, spine: Spine) -> Floats:
     hips, waist, chest, neck, head = rotations_of(pelvis.angles, *spine)
-    above = quat.rotate(neck, body.joints[HEAD] - body.joints[CHEST]) + quat.rotate(head, EYES * UP)
+    above = quat.rotate(neck, body.joints[HEAD] - body.joints[CHEST]) + quat.rotate(
+        head, EYE_HEIGHT * UP
+    )
     return pelvis.position + (between_shoulders(body, hips, waist, chest) + above).T
 
 

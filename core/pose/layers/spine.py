@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...maths.arrays import Amount
-from ...maths.signals import GRID, clamp, derivative, lerp
+from ...maths.signals import delay, lerp
 from ...settings.body import (
     HEAD_BOB,
     HEAD_LAG,
@@ -19,18 +19,21 @@ from ...settings.body import (
     SIDE_SWAY,
     SPINE_TWIST,
     STEADINESS,
+    SWAY,
     TORSO_TWIST,
 )
 from ...settings.steps import LEG_LURCH
+from ...settings.weight import TURN_LEAD
 from ..gait_phase import MID_STANCE
 from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
-from .pelvis import LEANS_WITH_TRUNK
 
 FOLLOWS_HIPS = 0.3  # of their turn towards a diagonal
+USUAL_PELVIS, LEAST_WAIST = 0.27, 0.15  # shares of the trunk's height
+LOW_BEND = 0.7  # more of the stride's sideways bend at the waist, where a back does most of it
 COUNTER_ROLL = -0.25  # of the pelvis's roll
-LOOKS_AHEAD = 0.9  # ticks: the head turns this much before the body
-MAX_LOOK = np.radians(35)
-CHEST_LOOKS = 0.25  # of the head's turn into a curve
+HEAD_LEADS, CHEST_LEADS = 1.1, 0.35  # ticks by which each turns before the hips
+MAX_LEAD = np.radians(50)
+WANDERS = np.radians([1.9, 1.2])  # the trunk's pitch and roll from one stride to the next
 LURCH_FORWARD = 0.6  # of the sideways lurch
 WAIST_HUNCH, NECK_HUNCH = -0.2, 0.55  # so that the curve is high in the back and the head juts
 NODS_AT = 0.12  # the phase at which a landing has brought the head down
@@ -46,7 +49,11 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
         window.upper_phase,
     )
     paces, lean, pelvis = window.gait.curves.by_pace, tracks.lean, tracks.pelvis.angles
-    look = clamp(derivative(facing) * LOOKS_AHEAD, -MAX_LOOK, MAX_LOOK)
+    journey, lead = window.plan.journey, settings.at(TURN_LEAD, times)
+    look, chest_look = (
+        MAX_LEAD * np.tanh((journey.at(journey.facing, times + ticks * lead) - facing) / MAX_LEAD)
+        for ticks in (HEAD_LEADS, CHEST_LEADS)
+    )
     turning = phase.wave(1, 0) * phase.onward
     rocking = -phase.wave(1, MID_STANCE) * phase.stepping
     twist = phase.swing(paces.chest_twist) * phase.onward * phase.energy
@@ -54,12 +61,23 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     lurch = settings.both(LEG_LURCH, times) * phase.load
     hunch, wring = settings.at(HUNCH, times), turning * settings.at(SPINE_TWIST, times)
     bend = settings.at(SIDE_BEND, times) + rocking * settings.at(SIDE_SWAY, times)
-    bend += COUNTER_ROLL * (pelvis.roll - lean.roll * LEANS_WITH_TRUNK) + lurch[1] - lurch[0]
+    rock = phase.swing(paces.chest_roll) * phase.stepping * settings.at(SWAY, times)
+    bend += (
+        rock + COUNTER_ROLL * pelvis.roll + lurch[1] - lurch[0] + WANDERS[1] * window.unevenness[1]
+    )
     stoop = phase.swing(paces.lean) * phase.striding + hunch + LURCH_FORWARD * lurch.sum(0)
+    stoop += WANDERS[0] * window.unevenness[0]
     ahead = lerp(facing, window.heading, FOLLOWS_HIPS) + lean.yaw
-    chest = Angles(ahead - twist + CHEST_LOOKS * look + wring, lean.roll + bend, lean.pitch + stoop)
+    chest = Angles(ahead - twist + chest_look + wring, lean.roll + bend, lean.pitch + stoop)
     yaw, roll, pitch = _between(pelvis, chest)
-    waist = Angles(yaw + wring / 2, roll, pitch + WAIST_HUNCH * hunch)
+    # The waist bends so that the trunk leans alike on any rig, however much of it is pelvis.
+    shares = window.body.trunk_shares
+    extra = (shares[0] - USUAL_PELVIS) / max(shares[1], LEAST_WAIST)
+    waist = Angles(
+        yaw + wring / 2,
+        roll + (LOW_BEND + extra) * (rock - pelvis.roll),
+        pitch + WAIST_HUNCH * hunch,
+    )
 
     level = Angles(facing + look, 0 * facing, 0 * facing)
     yaw, roll, pitch = _between(chest, level, settings.at(STEADINESS, times))
@@ -79,7 +97,7 @@ def delay_head(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     times, spine = window.times, tracks.spine
     step = 0.5 / window.plan.cadence.rate[window.rows]
     lag = np.minimum(window.settings.at(HEAD_LAG, times) * step, MAX_LAG)
-    head = Angles(*(np.interp(times - lag, times, angle) for angle in spine.head))
+    head = Angles(*(delay(angle, lag) for angle in spine.head))
     neck = Angles(*np.add(spine.neck, np.subtract(head, spine.head) / 2))
     return replace(tracks, spine=spine._replace(neck=neck, head=head))
 
@@ -88,5 +106,5 @@ def _between(one: Angles, other: Angles, share: Amount = 0.5) -> Angles:
     return Angles(*lerp(np.array(one), np.array(other), share))
 
 
-SPINE = PoseLayer(bend_spine, reach=GRID)
+SPINE = PoseLayer(bend_spine)
 DELAYED_HEAD = PoseLayer(delay_head, MAX_LAG, lambda shot: shot.settings.uses(HEAD_LAG))

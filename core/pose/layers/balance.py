@@ -1,0 +1,73 @@
+"""Lines the body up with the floor's push, which slants whenever the journey speeds up or turns.
+
+The plan has already put the feet at the foot of that line. The trunk leans along it and the hips
+bounce along it. The legs bend to have a push in hand, and the trunk folds with them.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...maths.signals import Spring, clamp, delay, lerp
+from ...settings.body import STEADINESS
+from ...settings.weight import BALANCE_LEAN, BALANCE_SINK, OVERSHOOT, SPINE_LAG
+from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
+from .pelvis import LOWEST, bounce
+
+TRUNK = Spring(period=6, damping=0.45)
+RINGS = 0.6  # the share of the lean that comes through the spring
+# The next five are fitted to people who set off, brake, cut and dodge.
+PITCHES = 0.95, 1.15  # radians of forward lean for a tilt of 1, walking and running
+BANKS = 0.75  # radians of sideways lean, likewise
+TRAILS = 0.35  # the tilt by which the trunk hangs back from a sideways speed of 1
+FOLDS = 2.3  # radians more of forward lean, for an `exertion` of 1
+SINKS = 0.6  # legs, likewise
+UPRIGHT = 0.92  # of their standing height: hips that are lower already sink less
+PITCH_RANGE = np.radians([24, 58])  # the backward and the forward lean that are approached
+HIPS_BACK = 0.2  # legs for each radian of folding, which keeps the weight where it was
+# Each segment's share of the lean, from the pelvis to a steady head.
+PITCH_SHARES = np.array([0.8, 0.95, 1.1, 0.85, 0.4])
+ROLL_SHARES = np.array([1.0, 1.0, 0.9, 0.6, 0.3])
+LAGS = np.array([-0.1, 0, 0.1, 0.15, 0.15])  # ticks by which each trails the lean
+ARMS_FOLLOW = 0.6  # of the chest's lean, in a run. A walker's arms hang
+
+
+def balance(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
+    """Add the lean to `pelvis` and `spine`, and lower `pelvis`."""
+    settings, times, phase, pelvis = window.settings, window.times, window.phase, tracks.pelvis
+    sprung = window.sprung_tilt(TRUNK, early=TRUNK.lag)  # since a body knows what is coming
+    tilt = lerp(window.tilt, sprung, RINGS * settings.at(OVERSHOOT, times))
+    effort = window.exertion * settings.at(BALANCE_SINK, times) * tracks.grounded
+    sideways = window.plan.journey.velocity[1, window.rows]
+    lean = (tilt - 1j * TRAILS * np.tanh(sideways)) * settings.at(BALANCE_LEAN, times)
+    pitch = lerp(*PITCHES, phase.running) * lean.real + FOLDS * effort
+    furthest = np.where(pitch < 0, PITCH_RANGE[0], PITCH_RANGE[1])
+    # The lean is forward as the hips face, which may not be as the chest does.
+    lean = furthest * np.tanh(pitch / furthest) + 1j * BANKS * lean.imag
+
+    lag, unsteady = settings.at(SPINE_LAG, times), 1 - settings.at(STEADINESS, times)
+    segments = []
+    for k, (yaw, roll, pitch) in enumerate((pelvis.angles, *tracks.spine)):
+        own = delay(lean, LAGS[k] * lag) * np.exp(1j * (window.heading - window.facing) * (k > 0))
+        pitches, rolls = (
+            lerp(shares[k], shares[2], unsteady) if k > 2 else shares[k]
+            for shares in (PITCH_SHARES, ROLL_SHARES)
+        )
+        segments.append(Angles(yaw, roll - rolls * own.imag, pitch + pitches * own.real))
+
+    over_floor = pelvis.position[2] - window.plan.ground.floor[window.rows]
+    standing = window.body.hip_height
+    headroom = clamp((over_floor / standing - LOWEST) / (UPRIGHT - LOWEST), 0, 1)
+    along = window.tilt * bounce(window) * phase.striding**2 * tracks.grounded
+    pelvis = pelvis.moved(window.heading, along - HIPS_BACK * FOLDS * effort)
+    pelvis = pelvis.at_height(pelvis.position[2] - SINKS * effort * headroom)
+    swing = tracks.arms.swing - ARMS_FOLLOW * phase.running * np.maximum(lean.real, 0)
+    return replace(
+        tracks,
+        pelvis=pelvis._replace(angles=segments[0]),
+        spine=Spine(*segments[1:]),
+        arms=tracks.arms._replace(swing=swing),
+    )
+
+
+BALANCE = PoseLayer(balance, reach=np.abs(LAGS).max() * SPINE_LAG.maximum)

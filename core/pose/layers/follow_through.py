@@ -1,0 +1,72 @@
+"""Lets the arms, the hands and the fingers be carried along, and so lag and swing on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...maths.arrays import SIDES
+from ...maths.signals import GRID, Spring, clamp, derivative, lerp, smooth
+from ...settings.body import FINGER_CURL
+from ...settings.weight import LOOSE_ARMS, LOOSE_HANDS
+from ..tracks import PoseLayer, PoseTracks, PoseWindow
+
+ARM = Spring(period=4.2, damping=0.25)  # an arm hanging from the shoulder
+ARM_SWINGS = 0.9, 0.3  # of the angle at which a plumb line would hang, walking and running
+THROWN_OUT, HELD_IN = 0.45, 0.15  # the same sideways, outside a turn and inside it
+OUTSIDE = 0.1  # the sideways tilt by which an arm is clearly one or the other
+BALANCES = 0.9  # radians that both arms go out, for an `exertion` of 1
+DODGES = 2.0  # and by the square of the sideways speed
+READIES = 1.6  # of the way that the elbows go to the next bend, for an `exertion` of 1
+BALANCING_ELBOW = np.radians(55)
+FLUNG = 0.2  # radians that both go out, by the square of the radians turned in a tick
+MAX_OUT = np.radians(65)
+
+HAND_EASE = 0.3  # ticks either way
+WRIST_LAGS = 0.25, 0.058  # ticks by which a hand trails its forearm, walking and running
+FLEXES = 1.2  # times that, as the arm goes out or in, since a wrist is looser that way
+LEFT_BEHIND = 0.55  # radians more of trail, for each g by which the body speeds up
+PALM_TURNS = 0.5  # of the trail: a palm turns to face the way that it has come from
+MAX_TRAIL = np.radians(22)
+FINGERS_OPEN = 1.3  # units of Finger Curl for each radian of trail
+
+
+def swing_loosely(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
+    """Swing `arms` like pendulums, against the journey's changes of speed and direction."""
+    loose, arms = window.settings.at(LOOSE_ARMS, window.times), tracks.arms
+    hanging = window.sprung_tilt(ARM)
+    outward = -SIDES * hanging.imag
+    out = lerp(HELD_IN, THROWN_OUT, (1 + np.tanh(outward / OUTSIDE)) / 2) * outward
+    out += BALANCES * window.exertion + FLUNG * window.plan.journey.turning[window.rows] ** 2
+    dodging = window.plan.journey.velocity[1, window.rows] ** 2
+    out += DODGES * dodging
+    swing = arms.swing - loose * lerp(*ARM_SWINGS, window.phase.running) * hanging.real
+    spread = arms.spread + loose * MAX_OUT * np.tanh(out / MAX_OUT)
+    elbow = lerp(arms.elbow, BALANCING_ELBOW, READIES * loose * window.exertion)
+    return replace(tracks, arms=arms._replace(swing=swing, spread=spread, elbow=elbow))
+
+
+def trail_hands(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
+    """Bend the wrists and fingers against the forearms' motion, unless a hand is on a target."""
+    arms, running = tracks.arms, window.phase.running
+    loose = window.settings.at(LOOSE_HANDS, window.times) + np.zeros(arms.swing.shape)
+    for side, hand in tracks.hands.items():
+        loose[side] *= 1 - hand.engaged
+    forward, out = derivative(smooth(np.array([arms.swing + arms.elbow, arms.spread]), HAND_EASE))
+    pushed = window.plan.journey.acceleration[0, window.rows]
+    behind = -lerp(*WRIST_LAGS, running) * np.array([forward, FLEXES * -out])
+    behind[0] -= LEFT_BEHIND * pushed
+    trail, flex = MAX_TRAIL * np.tanh(loose * behind / MAX_TRAIL)
+    curl = arms.finger_curl + FINGERS_OPEN * (trail + flex) * np.minimum(arms.finger_curl, 1)
+    return replace(
+        tracks,
+        arms=arms._replace(
+            wrist_trail=arms.wrist_trail + trail,
+            wrist_bend=arms.wrist_bend + flex,
+            palm_turn=arms.palm_turn - PALM_TURNS * trail,
+            finger_curl=clamp(curl, 0, FINGER_CURL.maximum),
+        ),
+    )
+
+
+LOOSE_ARM_SWING = PoseLayer(swing_loosely)
+HAND_TRAIL = PoseLayer(trail_hands, reach=HAND_EASE + GRID)
