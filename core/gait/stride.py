@@ -50,6 +50,11 @@ def swing_controls(
     return np.concatenate([a, b, shapers, y, z], -1)
 
 
+def landing_rate(controls: Floats) -> Floats:
+    """The `land_rate` of a swing with these controls."""
+    return (controls[..., -1] - controls[..., -2]) / (1 - _CONTROL_TIMES[-2])
+
+
 def swing_basis(progress: Floats) -> Floats:
     """(..., controls) the weight of each control point, from 0 at lift-off to 1 at landing."""
     return _powers(clamp(progress, 0, 1)) @ _POWERS_TO_BASIS

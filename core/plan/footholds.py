@@ -2,7 +2,7 @@
 
 from cmath import rect
 from functools import lru_cache
-from math import isnan
+from math import inf, isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +25,18 @@ AROUND = 4  # probes beyond the heel and the toes, which look for a crowding ris
 REACH = 0.36  # how far along itself a foot may be moved; across, half as far
 BALL = 0.55, 0.92  # of the way from heel to tip: the part of the sole that a foot rolls on
 PROBED_WIDTH = 0.8  # the share of the sole's width that is probed
+EDGE_PROBES = 12  # in each of two passes, to find where a tread ends
+ASIDE_RAILS = 7  # lines of probes from heel to tip; with fewer, short stairs pass for a ramp
+LOOKS_BACK_UP = 0.5  # of the highest step, by which a search starts nearer the last foothold
 KINK = 0.007  # a bend this large between three probes of a first look is an edge
 # What counts against a foothold, beside a move of the whole reach, which costs 1.
 OVERHANG_COST, NO_BALL_COST, HEEL_CROWDED, TOES_CROWDED = 2.0, 9.0, 0.3, 2.0
 EASY_CLIMB = 0.22  # legs that a step may climb or drop at no cost
-CLIMB_COST = 20  # times the square of any climb beyond `EASY_CLIMB`
+CLIMB_COST, DROP_COST = 20, 90  # times the square of any climb or drop beyond `EASY_CLIMB`
 CLIMB_CHANGE_COST = 14  # times the square of the change in climb from the last stair
 NO_GROUND_COST = 100  # of a foothold with nothing under it
 SIDEWAYS_COST = 1  # of moving the foot across itself, and not along
+WELL_BORNE = 0.5  # a foothold that costs less has no edge under the ball
 GOOD_ENOUGH = 4  # a foothold that costs more is looked for sideways as well
 
 
@@ -43,8 +47,8 @@ class Foothold(NamedTuple):
     height: float
     slope: complex  # the ground's rise along X and Y
     bumps: float = 0  # how far from that plane the sole follows the ground
-    overhang: float = 0  # of the ball of the foot, past an edge
     missed: bool = False  # there was no ground
+    edge: float = inf  # how far ahead of `place` the ground ends, if that is under the ball
 
 
 class FootholdFinder:
@@ -72,6 +76,8 @@ class FootholdFinder:
         self._ground = self._ground.at(self._times[sample])
         near, reach = float(self._ground.floor[sample]), float(self._ground.max_step[sample])
         last = (not flown and self._last) or Foothold(place, near, 0)
+        # Going down steep stairs, the riser behind the heel may top out beyond reach of the floor.
+        near += min(max(last.height - near, 0), reach * LOOKS_BACK_UP)
         self._climb *= not flown
         ahead = rect(1, yaw)
         if not running:  # a runner's other foot has gone by then
@@ -82,9 +88,13 @@ class FootholdFinder:
             sole = _Sole(ahead, heel, tip, np.array([-half, 0, half]), REACH)
             cost, foothold = self._search_along(sole, place, near, reach, last.height)
             if cost > GOOD_ENOUGH:
-                sole = _Sole(sole.axis * 1j, -half, half, -np.linspace(heel, tip, 4), REACH / 2)
-                aside_cost, aside = self._search_along(sole, place, near, reach, last.height)
+                across = _Sole(
+                    ahead * 1j, -half, half, -np.linspace(heel - ROOM, tip, ASIDE_RAILS), REACH / 2
+                )
+                aside_cost, aside = self._search_along(across, place, near, reach, last.height)
                 foothold = aside if aside_cost + SIDEWAYS_COST < cost else foothold
+            if not foothold.slope and cost > WELL_BORNE:
+                foothold = foothold._replace(edge=self._find_edge(sole, foothold, reach))
         self._climb = 0 if foothold.slope or last.slope else foothold.height - last.height
         self._last, self._soles[side] = foothold, self._middle_line(side, foothold.place, ahead)
         return foothold
@@ -177,23 +187,34 @@ class FootholdFinder:
             start, end = lerp(sole.back, sole.front, np.array(BALL))
             ball = bears[:, :, (window > start - SPACING) & (window < end + SPACING)].mean((0, 2))
         else:
-            ball = bears[2][:, under].mean(1)
+            ball = bears[2 * ASIDE_RAILS // 3][:, under].mean(1)
         rises = (wide > views.max((0, 2))[:, None] + 2 * BUMPY).mean(0)
         climb = top - last_height
         hard_climb = np.maximum(np.abs(climb) - EASY_CLIMB, 0)
-        cost = (shifts / sole.reach) ** 2 + CLIMB_COST * hard_climb**2
+        cost = (shifts / sole.reach) ** 2 + np.where(
+            climb > 0, CLIMB_COST, DROP_COST
+        ) * hard_climb**2
         if abs(self._climb) > 2 * BUMPY:  # once on stairs, keep to the same number at a time
             cost += CLIMB_CHANGE_COST * (climb - self._climb) ** 2
         cost += rises[:, :extra].mean(1) * HEEL_CROWDED + rises[:, -extra:].mean(1) * TOES_CROWDED
         cost += OVERHANG_COST * (1 - bears[:, :, under].mean((0, 2))) + NO_BALL_COST * (1 - ball)
         best = int(np.argmin(cost + NO_GROUND_COST * (top < near - 1.5 * reach)))
-        overhang = (
-            (1 - ball[best]) * (BALL[1] - BALL[0]) * max(sole.front - sole.back, np.ptp(rails))
-        )
         slope = complex(rise[best], tilt[best]) * sole.axis
-        return cost[best], Foothold(
-            place + shifts[best] * sole.axis, top[best], slope, BUMPY / 2, overhang
-        )
+        return cost[best], Foothold(place + shifts[best] * sole.axis, top[best], slope, BUMPY / 2)
+
+    def _find_edge(self, sole: "_Sole", foothold: Foothold, reach: float) -> float:
+        """How far ahead of a level foothold its ground ends, if that is under the sole."""
+        edge, length = 0.0, sole.front
+        for _ in range(2):  # first along the whole sole, and then between two of those probes
+            line, length = np.linspace(edge, edge + length, EDGE_PROBES, retstep=True)
+            places = foothold.place + (line + 1j * sole.rails[:, None]) * sole.axis
+            bears = (
+                self._ground.heights(places, foothold.height, reach) > foothold.height - BUMPY / 2
+            )
+            edge = float(line[bears.any(0)].max(initial=edge))
+            if not 0 < edge < sole.front:
+                return inf
+        return edge
 
 
 class _Sole(NamedTuple):

@@ -49,7 +49,7 @@ class Footsteps:
     slope: Floats  # (steps,) the ground's rise along X, plus i times that along Y
     yaw: Floats  # (steps,) unwrapped
     bumps: Floats  # (steps,) how far from the slope's plane the sole follows the ground
-    overhang: Floats  # (steps,) of the ball of the foot, past an edge
+    edge: Floats  # (steps,) how far ahead of `place` the ground ends under the sole, or infinity
     missed: Bools  # (steps,) there was no ground
     seen: Floats  # (steps,) the time at which the ground was read
     flight: Ints  # (steps,) the number of the flight that the foot leaves for, or -1
@@ -194,7 +194,7 @@ def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: G
     flight, flight_lift, from_flight, idle = _gather(taken, "flight", "lift", "from_flight", "idle")
     footholds = [step.foothold for step in taken]
     place, height, slope = _gather(footholds, "place", "height", "slope")
-    bumps, overhang, missed = _gather(footholds, "bumps", "overhang", "missed")
+    bumps, edge, missed = _gather(footholds, "bumps", "edge", "missed")
 
     land = np.interp(phase, cadence.phase, journey.times)
     seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
@@ -211,7 +211,7 @@ def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: G
         slope=slope + 0j,
         yaw=yaw,
         bumps=bumps,
-        overhang=overhang,
+        edge=edge,
         missed=missed,
         seen=seen,
         flight=flight,

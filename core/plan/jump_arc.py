@@ -15,8 +15,9 @@ from ..maths.signals import clamp, lerp, smooth, smoothstep
 from ..settings import Settings
 from ..settings.crouch_and_jump import ABSORB, ARM_THROW, WIND_UP
 
-TAKE_OFF, TOUCH_DOWN = np.radians([-52, -20])  # the feet's pitches
-KNEE = np.radians(30)  # the knees' bend at take-off and at touch-down
+TAKE_OFF, TOUCH_DOWN = np.radians([-52, -36])  # the feet's pitches
+TAKE_OFF_KNEE = np.radians(20)
+LANDING_KNEE_BY_IMPACT = (0.6, 2.2), np.radians([30, 62])  # two speeds, and its bend at each
 MIN_UPRIGHT_SQUARED = 0.4  # the square of the least height of a hip over its ankle at those moments
 BEFORE, AFTER = 5, 7  # ticks before and after its flight that a jump can reach
 
@@ -116,8 +117,9 @@ def find_jump_arc(
         flights, ends, starts, strict=False
     ):
         rows = slice(*np.searchsorted(journey.times, (flight.start - BEFORE, flight.end + AFTER)))
-        top = _hip_height(body, journey, leaving, flight.start, TAKE_OFF)
-        touch = _hip_height(body, journey, landing, flight.end, TOUCH_DOWN)
+        top = _hip_height(body, journey, leaving, flight.start, TAKE_OFF, TAKE_OFF_KNEE)
+        knee = float(np.interp(flight.impact, *LANDING_KNEE_BY_IMPACT))
+        touch = _hip_height(body, journey, landing, flight.end, TOUCH_DOWN, knee)
         hips = _shape_hips(flight, top, touch, last_end, next_start, settings)
         _add_jump(arc, rows, journey.times[rows], hips, last_end)
         arc.throw[:, rows] += _throw_arms(journey, rows, hips, landing, settings)
@@ -212,7 +214,9 @@ def _braked(since: Floats, speed: float, lasts: float) -> Floats:
     return speed * since * (1 - since / (2 * lasts))
 
 
-def _hip_height(body: Body, journey: Journey, feet: JumpFeet, time: float, pitch: float) -> float:
+def _hip_height(
+    body: Body, journey: Journey, feet: JumpFeet, time: float, pitch: float, knee: float
+) -> float:
     """The hips' height as these feet, up on their toes, just touch the ground."""
     x, y, heading = journey.at(np.array([*journey.path[:2], journey.heading]), np.array(time))
     pitches = np.full(len(feet.side), pitch / body.soles.leverage)
@@ -222,6 +226,6 @@ def _hip_height(body: Body, journey: Journey, feet: JumpFeet, time: float, pitch
     hips = x + 1j * y + 1j * body.hips[feet.side, 1] * np.exp(1j * heading)
     off = np.abs(feet.place + ahead * np.exp(1j * feet.yaw) - hips)
     upright = np.sqrt(
-        np.maximum(leg_ik.leg_span(body, KNEE)[feet.side, 0] ** 2 - off**2, MIN_UPRIGHT_SQUARED)
+        np.maximum(leg_ik.leg_span(body, knee)[feet.side, 0] ** 2 - off**2, MIN_UPRIGHT_SQUARED)
     )
     return float(np.min(feet.height + up + upright))

@@ -38,8 +38,8 @@ from .tracks import (
 
 MAX_MARGIN = 15  # ticks; a render reads targets this far ahead, so the layers must fit within it
 STRAIN = 0.001  # legs by which a foot may be out of reach before that is reported
-HANGING_SOFTNESS = 0.02  # of a leg whose foot gives way to the hips
-HANGS_FROM = 0.1  # the `hanging` from which a foot wholly does so
+HANGING_SOFTNESS = 0.028  # of a leg whose foot gives way to the hips
+HANGS_FROM = 0.01  # the `hanging` from which a foot wholly does so
 SOFTENS_IN = 0.25  # of a swing, from each end
 
 

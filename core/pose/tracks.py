@@ -198,14 +198,17 @@ class PoseWindow(PoseInput):
         awkward = (SIDEWAYS_EXERTION * left) ** 2 + (BACKWARD_EXERTION * np.minimum(ahead, 0)) ** 2
         return MAX_EXERTION * np.tanh((np.abs(self.tilt) ** 2 + awkward) / MAX_EXERTION)
 
-    def sprung_tilt(self, spring: Spring, early: float = 0) -> Floats:
-        """(G,) the `tilt` as a spring follows it, played so many ticks early.
+    def sprung(self, signal: Floats, spring: Spring, early: float = 0) -> Floats:
+        """(G,) a signal of the whole plan as a spring follows it, played so many ticks early.
 
-        It is read from the plan, and so needs no reach.
+        Since it does not read a track, it needs no reach.
         """
         rows = np.arange(self.rows.start - spring.memory, self.rows.stop) + round(early / GRID)
-        sprung = spring.follow(self.plan.journey.tilt.take(rows, mode="clip"))
-        return sprung * np.exp(-1j * self.heading)
+        return spring.follow(signal.take(rows, mode="clip"))
+
+    def sprung_tilt(self, spring: Spring, early: float = 0) -> Floats:
+        """(G,) the `tilt`, `sprung`."""
+        return self.sprung(self.plan.journey.tilt, spring, early) * np.exp(-1j * self.heading)
 
     def knee_yaws(self, feet: Feet) -> Floats:
         """(2, G) the way that each knee points, given the feet on this grid."""

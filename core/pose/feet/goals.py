@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...body.measure import Body
-from ...body.sole import Soles, look_up
+from ...body.sole import Soles
 from ...gait import stride
 from ...gait.calibration import Gait
 from ...ground.slopes import lie_on
@@ -106,7 +106,7 @@ def _place_feet(soles: Soles, stances: Stances, swings: Floats, times: Floats) -
     yaw = lerp(stances.yaw[step], stances.yaw[following], turned)
     slope = lerp(stances.slope[step], stances.slope[following], turned)
     flat = lie_on(slope, yaw)
-    bend = look_up(soles.toe_bend, stances.side[step], pitch) * stride.toes_pressed(swing)
+    bend = stances.toe_bend(soles, step, pitch, swing)
     pitched = quat.multiply(flat, quat.about_axis(quat.Y, -np.array([pitch, pitch + bend])))
     foot, toes = quat.multiply(pitched, soles.flatten[:, None])
     floor = lerp(stances.position[step, 2], stances.position[following, 2], turned)

@@ -28,16 +28,16 @@ MAX_DRIVE = 0.35  # the share by which that can steepen a runner's toe-off
 HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
 STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
 MIN_STAIR = 0.02  # a step less than this off the slope of the ground is no stair at all
-UP_A_STAIR, DOWN_A_STAIR = np.radians([-5, -22])  # landing pitches
-OFF_A_STAIR = np.radians(-42)  # the heel rises at least this far to leave for a stair
-STAIR_RISE_POWER = 2.2  # the `rise_power` of a foot that leaves for a stair
+UP_A_STAIR, DOWN_A_STAIR = np.radians([-12, -29])  # landing pitches
+# How far the heel rises at least, and its `rise_power`, in leaving for a stair up and a stair down.
+OFF_A_STAIR, STAIR_RISE_POWER = np.radians([-50, -40]), np.array([3.2, 2.1])
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 SHORTEST_SWING = 1e-4  # ticks
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
 PLATFORM_PROBES = 5  # along the sole
-HOVER = 0.004  # how far a foot may be off a tread while it rolls on a ball that overhangs it
+TOE_TIPS = 0.8  # of the way from the ankle to the tip: toes still bend on a tread that ends here
 
 
 class Support(NamedTuple):
@@ -75,6 +75,7 @@ class Stances:
     slope: Floats  # (steps,) the ground's rise along X, plus i times that along Y
     rotation: Floats  # (steps, 4) of the flat foot
     relief: Floats  # (steps, outline) the ground's height over that plane, under the sole
+    edge: Floats  # how far ahead of the ankle a foot tips over the edge of a tread, or infinity
     land_pitch: Floats
     lift_pitch: Floats
     heel_time: Floats  # ticks that the foot takes to come flat
@@ -93,6 +94,13 @@ class Stances:
         """(steps,) the ticks from each lift to the same foot's next landing."""
         return np.maximum(self.land[self.following] - self.lift, SHORTEST_SWING)
 
+    def toe_bend(self, soles: Soles, step: Ints, pitch: Floats, swing: Floats) -> Floats:
+        """How far the toes are bent, in or after these steps. Over an edge, nothing bends them."""
+        pressed = np.isinf(self.edge)[np.where(swing < 0.5, step, self.following[step])]
+        return (
+            look_up(soles.toe_bend, self.side[step], pitch) * stride.toes_pressed(swing) * pressed
+        )
+
     def roll(self, soles: Soles, step: Ints, times: Floats) -> tuple[Floats, Floats]:
         """The ankle (..., 3) and the foot's pitch at times within these steps."""
         pitch = stride.stance_pitch(
@@ -105,6 +113,10 @@ class Stances:
         offset = np.zeros((*pitch.shape, 3))
         offset[..., 0] = look_up(soles.ahead, self.side[step], pitch)
         offset[..., 2] = look_up(soles.height, self.side[step], pitch)
+        if (tipped := np.isfinite(self.edge[step]) & (pitch < 0)).any():
+            edge, height = self.edge[step][tipped], soles.ankle_height[self.side[step][tipped]]
+            ankle = edge + (1j * height - edge) * np.exp(1j * pitch[tipped])
+            offset[tipped, 0], offset[tipped, 2] = ankle.real, ankle.imag
         return self.position[step] + quat.rotate(self.rotation[step], offset), pitch
 
 
@@ -144,6 +156,7 @@ def find_stances(
         slope=slope,
         rotation=rotation,
         relief=_relief(body.soles, plan, rows, position, rotation, cache),
+        edge=np.where(steps.edge[rows] < TOE_TIPS * body.soles.tip[0], steps.edge[rows], np.inf),
         **_find_rolls(body.soles, gait, plan, settings, rows)._asdict(),
         space=space,
         supports=_supports(body.soles, plan, rows, cache),
@@ -178,14 +191,14 @@ def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: 
     onto_stair, off_stair = smoothstep(np.abs(above), MIN_STAIR, STAIR)
     stair_pitch = np.where(above[0] > 0, UP_A_STAIR, DOWN_A_STAIR)
     land_pitch = lerp(land_pitch * settings.at(HEEL_STRIKE, land), stair_pitch, onto_stair)
-    land_pitch = np.maximum(land_pitch, -HOVER / np.maximum(steps.overhang[rows], 1e-6))
     lift_pitch = lift_pitch * settings.at(TOE_OFF, lift)
-    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR / size), off_stair)
+    down = (above[1] > 0).astype(int)
+    lift_pitch = lerp(lift_pitch, np.minimum(lift_pitch, OFF_A_STAIR[down] / size), off_stair)
 
     duty = mix @ gait.curves.by_pace.duty
     usual = np.minimum(duty / journey.at(cadence.rate, ends), np.minimum(lift - land, LONGEST_ROLL))
     sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
-    rise_power = lerp(mix[1] @ gait.rise_power, STAIR_RISE_POWER, off_stair)
+    rise_power = lerp(mix[1] @ gait.rise_power, STAIR_RISE_POWER[down], off_stair)
     return _Rolls(
         land_pitch, lift_pitch, usual[0] * sinks, usual[1] * rise_time(duty[1]), rise_power
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...body.sole import Soles, look_up
+from ...body.sole import Soles
 from ...gait import stride
 from ...ground.slopes import rise_along
 from ...maths import quaternions as quat
@@ -31,8 +31,8 @@ PASSES = 8  # of mending each swing's worst shortfall
 FLAT = 5e-4  # ground this near a plane is that plane
 HEMMED_IN = 0.008, 0.06  # how far the ground pushes up a swing's first or last free control point
 # For a swing hemmed in at one end: where along the way each free point goes, and how fully.
-LEAVING_LATE = np.array([[-0.05, -0.02, 0.3, 0.8, 1], [1, 1, 0.7, 0, 0]])
-ARRIVING_EARLY = np.array([[0, 0.45, 0.92, 1.04, 1.02], [0, 0.5, 0.8, 1, 1]])
+LEAVING_LATE = np.array([[-0.02, -0.04, 0.26, 0.8, 1], [1, 1, 0.7, 0, 0]])
+ARRIVING_EARLY = np.array([[0, 0.5, 1.02, 1.1, 1.01], [0, 0.5, 0.8, 1, 1]])
 
 _AT_CHECKS = stride.swing_basis(CHECKS)
 _FREE = _AT_CHECKS[:, 2:-2]
@@ -126,7 +126,7 @@ def _raise_over_ground(
     slope = _between(stances.slope, following)[..., None]
     forward = np.exp(1j * _between(stances.yaw, following))[..., None]
     # The sole from the side, as complex numbers: ahead of the ankle and above it.
-    bend = look_up(soles.toe_bend, side, pitch) * stride.toes_pressed(CHECKS)
+    bend = stances.toe_bend(soles, np.arange(len(side))[:, None], pitch, CHECKS)
     foot, toes = np.moveaxis(soles.profile[side], 2, 0)
     tilted = np.exp(1j * (pitch[..., None] + np.arctan(rise_along(slope, forward))))
     sole = (foot + toes * np.exp(1j * bend)[..., None]) * tilted

@@ -45,11 +45,11 @@ MIN_STAIRS = 0.03  # a swing that climbs or drops less takes none of the stairs'
 MAX_STAIRS_LIFT = 4  # the most Step Height that counts on stairs
 TWO_AT_A_TIME = 0.45, 0.8  # a climb so high goes more directly, or the knee would fold shut
 DIRECTNESS = 0.55  # the share of the stairs' shape that so high a climb gives up
-UP_LEVELLING = np.array([0, 0.1, 0.6, 0.6, 0.15])  # early on, hanging toes keep out of the riser
+UP_LEVELLING = np.array([0, 0.18, 0.6, 0.6, 0.15])  # early on, hanging toes keep out of the riser
 STAIRS_PITCH = np.radians(-15)  # in mid-swing, so that the toes do not catch
 # A foot goes up a stair before it goes forward, and forward before it goes down.
-UP_WAY, UP_HEIGHT = np.array([[-0.04, 0.03, 0.42, 0.88, 1.0], [0.12, 0.55, 1.13, 1.18, 1.06]])
-DOWN_WAY, DOWN_HEIGHT = np.array([[0.08, 0.34, 0.78, 1.0, 1.005], [0.0, 0.1, 0.42, 0.82, 0.97]])
+UP_WAY, UP_HEIGHT = np.array([[0.02, 0.08, 0.48, 0.84, 1.01], [0.05, 0.37, 0.98, 1.14, 1.05]])
+DOWN_WAY, DOWN_HEIGHT = np.array([[0.12, 0.39, 0.94, 0.99, 1.0], [0.01, 0.09, 0.4, 0.87, 1.0]])
 
 _S = stride.SHAPERS
 # Shapes over the free control points. The higher an arch's power, the narrower it is.
@@ -64,7 +64,6 @@ class Swings(NamedTuple):
     """The swing that follows each stance."""
 
     controls: Floats  # (steps, 4, controls) a spline of the ankle's x, y and z and the foot's pitch
-    plain_pitch: Floats  # (steps, shapers) the pitch that only leads from one stance to the next
     bow: Floats  # (steps,) how far the swing strays from a straight line, as x + iy
     running: Floats  # (steps,) 0 to 1
 
@@ -103,7 +102,7 @@ def shape_swings(
     slow_lift = SLOW_LIFT * clamp(duration - SLOW_SWING, 0, 1)[:, None] * _BROAD_ARCH
     shape = shape._replace(lift=shape.lift + slow_lift)
     bow = _bow(plan, stances, chord, middle, PASSING_ROOM + STIFF_ROOM * stiff)
-    return Swings(_controls(soles, stances, ends, shape, risen, bow), plain_pitch, bow, running)
+    return Swings(_controls(soles, stances, ends, shape, risen, bow), bow, running)
 
 
 def _find_ends(soles: Soles, stances: Stances) -> _Ends:
