@@ -19,6 +19,8 @@ STANDING_BIAS = -0.035  # people stand with the ankles a little behind the hips
 BACKWARD_BIAS = 0.4, 0.6
 BRACES = 0.9  # legs by which the feet land against the journey's `tilt`, for each unit of it
 WIDE_BASE_BY_STRIDE = (0.8, 2.2), (0.5, 0.15)  # more width for each unit of sideways `tilt`
+WITHIN_THE_SOLE = 0.08  # the forward `tilt` that a foot can give from where it would be anyway
+USUAL_WIDTH = 0.1  # legs from the midline to a standing foot
 UNDER_WAY = 2  # ticks either way over which travel counts towards `_while_under_way`
 MAX_BIAS = 0.24  # the most legs by which the settings move one foot ahead or behind
 MAX_UNEVEN = 1.7  # the length of stride beyond which the steps grow no more unequal
@@ -37,6 +39,7 @@ class FootTargets:
     place: Floats  # (2, G) x + iy
     yaw: Floats  # (2, G)
     width: Floats  # (G,) from the midline to each foot
+    straddle: Floats  # (G,) how much of that is the body's own, beyond a person's
 
 
 def find_foot_targets(
@@ -45,11 +48,13 @@ def find_foot_targets(
     """Where each foot belongs if it is in mid-stance at each sample, whatever the ground there."""
     mix = gait.curves.mix(cadence.stride, cadence.running)
     turn = np.exp(1j * journey.heading)
+    tilt = journey.tilt / turn
     forward, sideways = journey.velocity / cadence.rate
     striding = np.minimum(np.abs(forward) / gait.curves.slowest.stride, 1)
     standing = max(body.hip_half_width, gait.width[0])
     width = lerp(standing, mix @ gait.width, smoothstep(striding))
     width *= settings.at(STEP_WIDTH, journey.times)
+    straddle = np.maximum(width - USUAL_WIDTH, 0)
     # In a sidestep the feet close by half a stride, so their targets open by as much.
     oblique = np.abs(sideways) / np.maximum(cadence.stride, OBLIQUE_MIN_STRIDE) * striding
     turned = np.abs(journey.turning) / cadence.rate * (1 - smoothstep(striding))
@@ -59,19 +64,21 @@ def find_foot_targets(
     width += turning
     # Pushed sideways, a body keeps one foot under it and drives with the other.
     wide = np.interp(np.abs(forward), *WIDE_BASE_BY_STRIDE) * settings.at(BRACE, journey.times)
-    opening += wide * np.abs((journey.tilt / turn).imag)
+    opening += wide * np.abs(tilt.imag)
     backward = lerp(*BACKWARD_BIAS, cadence.running)
     ahead = lerp(STANDING_BIAS, mix @ gait.bias * np.where(forward < 0, backward, 1), striding)
     lengths = settings.both(LEG_STEP_LENGTH, journey.times)
     uneven = (lengths / lengths.sum(0) - 0.5) * clamp(forward, -MAX_UNEVEN, MAX_UNEVEN) / 2
     shift = clamp(uneven + settings.at(FORWARD_BIAS, journey.times), -MAX_BIAS, MAX_BIAS)
     ahead = ahead + shift * cadence.slack
-    brace = -BRACES * settings.at(BRACE, journey.times) * journey.tilt
+    # A gentle change of speed only moves the push along the sole.
+    brace = tilt - WITHIN_THE_SOLE * np.tanh(tilt.real / WITHIN_THE_SOLE)
+    brace *= -BRACES * settings.at(BRACE, journey.times) * turn
     place = journey.path[0] + 1j * journey.path[1] + (ahead + 1j * SIDES * width) * turn
     place += _while_under_way(journey, brace + 1j * SIDES * opening * turn)
     toe_out = settings.at(TOE_OUT, journey.times) + settings.both(LEG_TOE_OUT, journey.times)
     toe_out = clamp(toe_out, *TOE_OUT_RANGE) * (1 - cadence.running / 2)
-    return FootTargets(place, journey.heading + SIDES * toe_out, width + opening)
+    return FootTargets(place, journey.heading + SIDES * toe_out, width + opening, straddle)
 
 
 def _while_under_way(journey: Journey, shifts: Floats) -> Floats:

@@ -187,7 +187,8 @@ class FootholdFinder:
             start, end = lerp(sole.back, sole.front, np.array(BALL))
             ball = bears[:, :, (window > start - SPACING) & (window < end + SPACING)].mean((0, 2))
         else:
-            ball = bears[2 * ASIDE_RAILS // 3][:, under].mean(1)
+            way = np.linspace(0, 1, len(rails))
+            ball = bears[(way > BALL[0]) & (way < BALL[1])][..., under].mean((0, 2))
         rises = (wide > views.max((0, 2))[:, None] + 2 * BUMPY).mean(0)
         climb = top - last_height
         hard_climb = np.maximum(np.abs(climb) - EASY_CLIMB, 0)

@@ -13,7 +13,7 @@ from ..ground.floor import Ground
 from ..ground.jump_finding import retime_for_flights
 from ..journey.cues import Pin
 from ..journey.trace import Journey
-from ..maths.arrays import Bools, Floats, Ints
+from ..maths.arrays import SIDES, Bools, Floats, Ints
 from ..maths.signals import GRID, lerp, smoothstep
 from ..settings import Settings
 from .cadence import Cadence, find_cadence
@@ -124,7 +124,7 @@ def plan_footsteps(
         pinned = pinning.pinned
     moves = find_foot_moves(taken, set(pinned.values()), journey, cadence, finder, settings)
     taken = sorted(taken + moves, key=attrgetter("phase")) if moves else taken
-    steps = _time_steps(taken, journey, cadence, ground)
+    steps = _time_steps(taken, journey, cadence, ground, foot_targets.straddle)
     rows = np.flatnonzero(~steps.idle)
     pinned = {pin: int(rows[row]) for pin, row in pinned.items()}
     jumps = [
@@ -188,7 +188,9 @@ def _gather(records: Sequence[object], *names: str) -> list[Floats]:
     return [np.array(list(map(attrgetter(name), records))) for name in names]
 
 
-def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground) -> Footsteps:
+def _time_steps(
+    taken: list[Step], journey: Journey, cadence: Cadence, ground: Ground, straddle: Floats
+) -> Footsteps:
     """The steps as arrays, with the times at which each foot lands and lifts."""
     side, phase, yaw, sample = _gather(taken, "side", "phase", "yaw", "sample")
     flight, flight_lift, from_flight, idle = _gather(taken, "flight", "lift", "from_flight", "idle")
@@ -198,7 +200,8 @@ def _time_steps(taken: list[Step], journey: Journey, cadence: Cadence, ground: G
 
     land = np.interp(phase, cadence.phase, journey.times)
     seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
-    left_behind = _left_behind_times(journey, cadence, phase, land, seen, place)
+    outward = 1j * np.exp(1j * yaw) * SIDES[side, 0] * journey.at(straddle, land)
+    left_behind = _left_behind_times(journey, cadence, phase, land, seen, place - outward)
     lift = _lift_times(journey, cadence, side, phase, land, left_behind)
     lift = np.maximum(np.where(np.isnan(flight_lift), lift, flight_lift), land + SHORTEST_STANCE)
     take_offs = np.array([*(each.start for each in ground.flights), np.nan])

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..ground.jump_finding import Flight
 from ..journey.trace import Journey
-from ..maths.arrays import Floats
+from ..maths.arrays import SIDES, Floats
 from ..maths.signals import GRID, lerp
 from ..settings import Settings
 from ..settings.movement import STEP_THRESHOLD
@@ -68,9 +68,11 @@ class Step:
     idle: bool = False  # it only moves the foot of a body that is waiting
 
 
-def _within_reach(journey: Journey, cadence: Cadence, places: Floats) -> Floats:
+def _within_reach(journey: Journey, cadence: Cadence, straddle: Floats, places: Floats) -> Floats:
     """(2, G) the places of feet that land at each sample, drawn in to where they can reach."""
-    hips = journey.path[0] + 1j * journey.path[1]
+    hips = journey.path[0] + 1j * (
+        journey.path[1] + SIDES * straddle * np.exp(1j * journey.heading)
+    )
     offset = (places - hips) * np.exp(-1j * journey.heading)
     distance = np.abs(offset) + 1e-9
     limited = np.maximum(cadence.running, (offset.imag / distance) ** 2)
@@ -101,7 +103,9 @@ class StepPlanner:
             latest = flight.start - TAKE_OFF_LEAD - TAKE_OFF_LEAD_SHARE * push
             centres[before] = np.minimum(centres[before], latest)
         self._centres = np.searchsorted(journey.times, centres)
-        place = _within_reach(journey, cadence, journey.at(foot_targets.place, centres))
+        place = _within_reach(
+            journey, cadence, foot_targets.straddle, journey.at(foot_targets.place, centres)
+        )
         turn = journey.at(foot_targets.yaw, centres) * TURN_RADIUS
         self._targets = np.stack([place.real, place.imag, turn], -1)  # (2, G, 3)
         self.dodges: list[Dodge] = []

@@ -31,13 +31,14 @@ MIN_STAIR = 0.02  # a step less than this off the slope of the ground is no stai
 UP_A_STAIR, DOWN_A_STAIR = np.radians([-12, -29])  # landing pitches
 # How far the heel rises at least, and its `rise_power`, in leaving for a stair up and a stair down.
 OFF_A_STAIR, STAIR_RISE_POWER = np.radians([-50, -40]), np.array([3.2, 2.1])
+EDGE_RISE_POWER = 2.8
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 SHORTEST_SWING = 1e-4  # ticks
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
 PLATFORM_PROBES = 5  # along the sole
-TOE_TIPS = 0.8  # of the way from the ankle to the tip: toes still bend on a tread that ends here
+TOE_TIPS = 0.7  # of the way from the ankle to the tip: toes still bend on a tread that ends here
 
 
 class Support(NamedTuple):
@@ -199,6 +200,8 @@ def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: 
     usual = np.minimum(duty / journey.at(cadence.rate, ends), np.minimum(lift - land, LONGEST_ROLL))
     sinks = lerp(mix[0] @ gait.heel_time, HEEL_SINKS, smoothstep(land_pitch, 0, MIN_ROLL / size))
     rise_power = lerp(mix[1] @ gait.rise_power, STAIR_RISE_POWER[down], off_stair)
+    # A heel over an edge stays down until the other foot has nearly landed.
+    rise_power = np.where(np.isfinite(steps.edge[rows]) & down, EDGE_RISE_POWER, rise_power)
     return _Rolls(
         land_pitch, lift_pitch, usual[0] * sinks, usual[1] * rise_time(duty[1]), rise_power
     )

@@ -18,6 +18,7 @@ CHECK_EVERY = 4  # samples of the grid
 MAKES_ROOM = 1.3  # ticks either way over which an arm moves out of the body's way
 WIDEST_SPREAD = np.radians(48)
 MIN_GAP = 0.027  # legs between the skins, whatever the body is doing
+FIST = 0.028  # legs more for each unit of Finger Curl beyond a relaxed hand
 SEAT = 0.08  # how far below the hip joints the pelvis's own skin goes
 
 
@@ -35,7 +36,8 @@ def clear_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     arms = Arms(*(each[:, checked] for each in tracks.arms))
     limbs = limb_rotations(arms, window.arm_heading[checked], Angles(*angles[-1]))
     shoulders = shoulder_joints(body, pelvis, waist, chest)
-    short_by = _spread_short_by(body, limbs, shoulders, pelvis, thighs)
+    gaps = MIN_GAP + FIST * np.maximum(arms.finger_curl - 1, 0)
+    short_by = _spread_short_by(body, limbs, shoulders, pelvis, thighs, gaps)
     last_check = np.maximum(np.arange(len(window.times)) - skipped, 0) // CHECK_EVERY
     spare = np.maximum(WIDEST_SPREAD - tracks.arms.spread, 0)
     clearance = envelope(clamp(short_by[:, last_check], 0, spare), MAKES_ROOM)
@@ -43,7 +45,7 @@ def clear_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
 
 
 def _spread_short_by(
-    body: Body, limbs: Floats, shoulders: Floats, pelvis: Floats, thighs: Floats
+    body: Body, limbs: Floats, shoulders: Floats, pelvis: Floats, thighs: Floats, gaps: Floats
 ) -> Floats:
     """(2, T) how much further out each arm must be, as the body really stands at each time.
 
@@ -61,10 +63,10 @@ def _spread_short_by(
         seen = (np.array([trunk, thighs[k]]) * mirror).swapaxes(2, 3) @ forearm
         seen[..., 3] += side.hip
         skin = np.column_stack([side.forearm, np.ones(len(side.forearm))])
-        on_thigh, time, point = side.may_touch(seen, skin, MIN_GAP)
+        on_thigh, time, point = side.may_touch(seen, skin, gaps[k].max())
         points = np.einsum("pij,pj->pi", seen[on_thigh, time], skin[point])
         height = points[:, 2] - side.hip[2]
-        lacking = MIN_GAP - side.gap(points)
+        lacking = gaps[k, time] - side.gap(points)
         touch = np.flatnonzero(np.where(on_thigh, height < 0, height > -SEAT) & (lacking > 0))
         time, point = time[touch], point[touch]
         offsets = np.einsum("pij,pj->pi", forearm[time], skin[point]) - shoulders[k, time]

@@ -44,6 +44,7 @@ MAX_LIFT, MAX_TURN = np.radians([140, 80])
 COLLAR_HUNCH = 0.4  # of the hunch, by which the shoulders come forward
 COLLAR_RIDES = 0.09, 0.05  # of the arm's swing, by which its collarbone goes forward and up
 RUNNING_CURL = 2.3  # the Finger Curl of a runner's loosely closed hands
+WIDEST_SWING = np.radians(46)  # an arm that is held out so far swings no further out
 DRIVES = 1.5  # the share by which the arms swing further, for an `exertion` of 1
 STRONGER_ARM = 0.05  # the share by which the left arm swings further, and the right less far
 WANDERS, ELBOW_WANDERS = 0.14, np.radians(3)  # the swing and the bend, from stride to stride
@@ -70,7 +71,8 @@ def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     spread = lerp(gait.arm_spread[:, -1:], gait.arm_spread[:, :-1] @ phase.mix.T, phase.striding)
     spread += settings.at(ARM_SPREAD, times) + settings.both(SIDE_SPREAD, times)
     # However far it swings, an arm comes no nearer than the spread that clears the body.
-    spread += out_swing + phase.mean(paces.arm_out) * np.abs(amount)
+    spare = clamp(1 - spread / WIDEST_SWING, 0, 1) ** 0.5
+    spread += (out_swing + phase.mean(paces.arm_out) * np.abs(amount)) * spare
     elbow += ELBOW_WANDERS * uneven[::-1]
     riding = swing * settings.at(COLLARBONES, times)
     curl = settings.at(FINGER_CURL, times)

@@ -27,7 +27,7 @@ STRAIGHTEST_KNEE = np.radians(4)
 # The knee accelerations (radians a tick squared) that people stay under when walking and when
 # running, each with the most that the knee is bent to keep to it.
 KNEE_GUARDS = (16, np.radians(17)), (24, np.radians(38))
-GUARDED_RATE = 0.44  # strides a tick; a sprinter's quicker legs are allowed more
+GUARDED_RATE = 0.48  # strides a tick; a sprinter's quicker legs are allowed more
 DIP_EASE = 0.5  # ticks either way
 DEEPEST_DIP = 0.5  # legs
 SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lower ankle

@@ -14,6 +14,8 @@ SHIFT = 0.06  # legs to either side
 MAX_SHIFT = 2  # times that
 HIP_DROP = 0.011  # legs by which the slack hip is below the middle, however wide the hips are
 MAX_ROLL = np.radians(5.5)  # of narrow hips
+# Two of a sole's `pull`, and the shift at each: skin that goes with the shin would rock and slide.
+STIFF_BOOTS = (0.03, 0.08), (1, 0.35)
 SHOULDERS_AGAINST = 0.3  # of the hips' tilt
 SLACK_HIP_FORWARD = np.radians(3)
 UNLOADS = 1.6, 3.6  # ticks from the middle of a foot's move, over which the weight comes off it
@@ -32,6 +34,7 @@ def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     side = (
         _side(window, np.minimum(settings.at(WEIGHT_SHIFT, times) * lively, MAX_SHIFT)) * standing
     )
+    side *= np.interp(window.body.soles.pull, *STIFF_BOOTS)
     half_width = window.body.hip_half_width
     tilted = np.tanh(side) / np.tanh(1)
     roll = min(HIP_DROP / half_width, MAX_ROLL) * tilted
