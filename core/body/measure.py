@@ -125,15 +125,15 @@ def measure_body(
         np.arccos(-quat.unit(upper_arm)[:, 2:]),
         measure_silhouettes(joints, hang, points, weights),
         float(max(points[:, 2].max(initial=0), joints[HEAD, 2] + MIN_HEAD_HEIGHT)),
-        _trunk_shares(skeleton, roles, binding, heads[:, 2] - under_hips[2], joints),
+        _trunk_shares(roles, binding, heads[:, 2] - under_hips[2], joints),
     )
 
 
-def _trunk_shares(
-    skeleton: Skeleton, roles: Roles, binding: Binding, heights: Floats, joints: Floats
-) -> Floats:
+def _trunk_shares(roles: Roles, binding: Binding, heights: Floats, joints: Floats) -> Floats:
     """(3,) how much of the trunk's height the bones of each of its segments span."""
-    line = list(skeleton.lineage(roles["upper_arm.L"]))[::-1]
+    line = [roles["upper_arm.L"]]
+    while (holder := binding.holders[line[0]]) >= 0:
+        line.insert(0, holder)
     line = [bone for bone in line if PELVIS <= binding.follows[bone].lower <= CHEST]
     bottom, top = joints[[PELVIS, CHEST], 2]
     ends = np.maximum.accumulate(np.clip([bottom, *heights[line[1:]], top], bottom, top))

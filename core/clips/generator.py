@@ -43,7 +43,7 @@ class GeneratedClip:
     root_path: RootPath  # in legs, from 0
     contacts: list[Contact]
     strained: bool  # a leg could not reach
-    lowest: float  # legs: the least height of the hips
+    dip: float  # legs: the most that the hips are lowered for the legs to reach
 
     @property
     def frames(self) -> int:
@@ -129,8 +129,8 @@ class ClipGenerator:
         every = map(Contact, steps.side.tolist(), land.round(2).tolist(), lift.round(2).tolist())
         channels = retarget_pose(self.retarget, pose, root, root)
         contacts = within(list(every), len(times))
-        strained, lowest = bool(pose.strained.any()), float(pose.centre[:, 2].min())
-        return GeneratedClip(name, kind, channels, root_path, contacts, strained, lowest)
+        strained, dip = bool(pose.strained.any()), float(np.max(pose.dip))
+        return GeneratedClip(name, kind, channels, root_path, contacts, strained, dip)
 
 
 def channel_rows(channels: Channels, rows: Floats) -> Channels:

@@ -25,7 +25,7 @@ ACCELERATION = 0.32  # legs a tick squared: the mean of a start or a stop
 STROLL_SPEED = 0.25  # legs a tick, at which a gentle start steps off
 # Ever gentler starts: ticks before the rest of the speed, and times the usual ramp.
 GENTLER_STARTS = (0, 1), (1, 1), (1.6, 1), (0, 1.3), (1, 1.3), (0, 1.6), (1.6, 1.6)
-MAX_DIP = 0.04  # legs that the hips may sink in a start, below where they do in the loops
+MAX_DIP = 0.04  # legs that the hips may be pulled down in a start, beyond that of the loops
 MIN_RAMP = 2.0  # ticks that a change of speed takes
 TURN_RATE = 0.7  # radians a tick, in a turn on the spot
 TURN_RAMP = 1.0  # ticks more that a turn takes, to ease in and out
@@ -44,14 +44,14 @@ START_PASSES, STOP_PASSES, TURN_PASSES = 3, 2, 2
 def make_start(generator: ClipGenerator, idle: Loop, loop: Loop, name: str) -> GeneratedClip:
     """The clip from the idle into a loop.
 
-    It sets off as promptly as it can without leaving a foot so far behind that the hips sink.
+    It sets off as promptly as it can without leaving a foot so far behind that it pulls the hips down.
     """
     tried = []
     for wait, slower in GENTLER_STARTS:
         tried.append(_try_start(generator, idle, loop, name, wait, _ramp_time(loop) * slower))
-        if tried[-1].lowest > min(idle.clip.lowest, loop.clip.lowest) - MAX_DIP:
+        if tried[-1].dip < max(idle.clip.dip, loop.clip.dip) + MAX_DIP:
             break
-    return max(tried, key=lambda each: each.lowest)
+    return min(tried, key=lambda each: each.dip)
 
 
 def _try_start(

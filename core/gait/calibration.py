@@ -17,7 +17,7 @@ from ..maths.signals import lerp
 from . import stride
 from .arm_spread import clearing_spreads
 from .curves import GaitCurves, harmonics
-from .spring_mass import running_hips
+from .spring_mass import LEG, pair_off_hips, running_centre
 
 SAMPLES = 60  # of one stride
 PASSES = 12  # of the least-squares fit
@@ -142,9 +142,9 @@ class _Cycle:
         self.wanted = {name: self._curve(name) for name in ("thigh", "knee", "foot", "bob")}
         self.wanted["foot"] *= min(1, LONGEST_FOOT / max(self.soles.tip.mean(), 1e-3))
         self.is_run = curves.is_run[:, None, None] > 0
-        *hips, self.drive = running_hips(curves)
-        bob, self.surge = (each[:, None, TWICE_AND_FOUR_TIMES] for each in hips)
-        self.wanted["bob"] = np.where(self.is_run, bob @ self.step_terms, self.wanted["bob"])
+        centre, upper_body = running_centre(curves)
+        self.drive = centre.real
+        self.hips_and_legs = (centre - upper_body)[:, None, TWICE_AND_FOUR_TIMES]
         self.lowest = LOWEST_RUN * body.hip_height * self.is_run
         twist, roll, half = self._curve("pelvis_twist"), self._curve("pelvis_roll"), body.hips[0, 1]
         self.hip_ahead = self.stride * (self.since - self.duty / 2) + half * np.sin(twist)
@@ -202,13 +202,19 @@ class _Cycle:
         reach = ahead - self.centre_ahead - surge
         wobble = knee - self.wanted["knee"]
         wobble = np.roll(wobble, 1, -1) - 2 * wobble + np.roll(wobble, -1, -1)
+        # A walker's hips follow the curves, and a runner's whatever makes the whole body ballistic.
+        legs = (
+            pair_off_hips(LEG, thigh, thigh - knee) @ self.step_terms.swapaxes(1, 2) * 2 / SAMPLES
+        )
+        hips = (self.hips_and_legs - legs) * self.is_run
+        wanted_bob = np.where(self.is_run, hips.imag @ self.step_terms, self.wanted["bob"])
         return np.concatenate(
             [
                 (thigh - self.wanted["thigh"]) / (THIGH_SPREAD * self.tolerance),
                 (knee - self.wanted["knee"]) / (KNEE_SPREAD * self.tolerance),
                 (pitch - self.wanted["foot"]) / (FOOT_SPREAD * self.tolerance),
-                (bob - self.wanted["bob"]) / np.where(self.is_run, UNPHYSICAL, BOB_SPREAD),
-                ((x[..., SURGE] - self.surge) * SURGE_WEIGHTS)
+                (bob - wanted_bob) / np.where(self.is_run, UNPHYSICAL, BOB_SPREAD),
+                ((x[..., SURGE] - hips.real) * SURGE_WEIGHTS)
                 @ self.step_terms
                 / np.where(self.is_run, UNPHYSICAL, SURGE_SPREAD),
                 np.minimum(x[..., HEIGHT, None] - self.lowest, 0) / TOO_LOW,

@@ -29,7 +29,7 @@ class Pace(Generic[Number]):
     thigh: Floats  # from vertical, + knee ahead
     knee: Floats
     foot: Floats  # + toes up
-    bob: Floats  # of a walk; a run's follows from its time in the air
+    bob: Floats  # a run's is only a first guess, since it follows from the time in the air
     sway: Floats  # + left
     pelvis_twist: Floats  # + left hip ahead
     pelvis_roll: Floats  # + left hip up

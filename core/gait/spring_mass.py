@@ -1,4 +1,4 @@
-"""How a runner's hips must bob and surge for the floor to push only through the planted foot.
+"""How a runner's body must bob and surge for the floor to push only through the planted foot.
 
 The leg is taken to be a spring, whose push is half a sine from landing to lift-off and slants
 towards the body. In the air nothing pushes, so the centre of mass is ballistic.
@@ -15,24 +15,28 @@ SAMPLES = 120  # of one stride
 PIVOT_HEIGHT = 0.45
 PUSH_TRAVELS = 0.05  # legs by which the point of the push moves along the sole in a stance
 # The shares of the body's mass that hang from each joint, times the legs from it to their centre.
-THIGH, SHIN, UPPER_ARM, FOREARM, TRUNK = 0.06, 0.016, 0.012, 0.004, 0.2
+LEG, ARM, TRUNK = (0.06, 0.015), (0.012, 0.004), 0.22
 
 
-def running_hips(curves: GaitCurves) -> tuple[Floats, Floats, Floats]:
-    """The (paces, terms) curves of the hips' bob and surge, and of the centre of mass's surge.
+def pair_off_hips(limb: tuple[float, float], upper: Floats, lower: Floats) -> Floats:
+    """Twice what one limb adds to the centre of mass, with its two parts swung so far forward.
 
-    They are 0 at a walk.
+    It is ahead plus i times up. Its even harmonics are those of both limbs together.
+    """
+    return -2j * (limb[0] * np.exp(1j * upper) + limb[1] * np.exp(1j * lower))
+
+
+def running_centre(curves: GaitCurves) -> tuple[Floats, Floats]:
+    """The path of the centre of mass, and what the trunk and arms add to the hips' to make it.
+
+    Each is (paces, terms) of ahead plus i times up, and 0 at a walk.
     """
     paces, since = curves.by_pace, np.arange(SAMPLES) / SAMPLES
     terms = harmonics(paces.landing[:, None] + since)
-    thigh, knee, arm, elbow, lean = (
-        np.einsum("pt,pst->ps", each, terms)
-        for each in (paces.thigh, paces.knee, paces.arm, paces.elbow, paces.lean)
+    arm, elbow, lean = (
+        np.einsum("pt,pst->ps", each, terms) for each in (paces.arm, paces.elbow, paces.lean)
     )
-    # From here on a vector is ahead plus i times up.
-    hanging = ((THIGH, thigh), (SHIN, thigh - knee), (UPPER_ARM, arm), (FOREARM, arm + elbow))
-    off_hips = sum(-2j * mass * np.exp(1j * angle) for mass, angle in hanging)
-    off_hips += 1j * TRUNK * np.exp(-1j * lean)
+    off_hips = pair_off_hips(ARM, arm, arm + elbow) + 1j * TRUNK * np.exp(-1j * lean)
 
     through = np.minimum(since / paces.duty[:, None], 1)
     upward = np.sin(np.pi * through)
@@ -47,5 +51,4 @@ def running_hips(curves: GaitCurves) -> tuple[Floats, Floats, Floats]:
     )
     centre = -push / (2 * np.pi * np.maximum(peaks, 1) * rate[:, None]) ** 2
     kept = np.outer(curves.is_run, (peaks > 0) & (peaks % 2 == 0))
-    hips = (centre - off_hips) * kept
-    return hips.imag, hips.real, centre.real * kept
+    return centre * kept, off_hips * kept

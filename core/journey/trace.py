@@ -23,7 +23,9 @@ RUN_UP = 14  # ticks planned before the start, so that a moving character is in 
 LOOK_AHEAD = 20  # ticks: nothing later than this in the journey can change a pose
 EASE = 1.1  # ticks either way over which the body takes up a jolt in the journey
 TURN_EASE = 2.0  # ticks either way over which the body turns to a new direction of travel
-MAX_TILT = 0.6  # the `tilt` that is approached, however hard the journey
+SURGE = 2.5  # ticks that a hard start or stop takes
+# Two top speeds, and the `tilt` that is approached at each: nobody lunges into a stroll.
+MAX_TILT_BY_SPEED = (0.45, 0.85), (0.15, 0.55)
 CREEP = 0.02  # slower than this, travel has no direction worth facing
 DIAGONAL_TURN = np.radians(32)  # how far the hips and feet turn towards a diagonal
 DIAGONAL_SPEED = 0.3  # the speed by which the turn towards a diagonal is complete
@@ -53,14 +55,20 @@ class Journey:
     start = round(RUN_UP / GRID)  # the sample at which the placement began
 
     @cached_property
+    def top_speed(self) -> Floats:
+        """(G,) the greatest speed within `SURGE` ticks either way."""
+        return running_max(self.speed, SURGE)
+
+    @cached_property
     def tilt(self) -> Floats:
         """(G,) x + iy: the slant from upright at which the floor must push, as a tangent.
 
-        Gravity is 1, so it is the acceleration, up to what legs and friction can give.
+        Gravity is 1, so it is the acceleration, up to what a person would give at that speed.
         """
         ahead, left = self.acceleration
-        size = np.hypot(ahead, left) + 1e-9
-        limited = MAX_TILT * np.tanh(size / MAX_TILT) / size
+        sideways = running_max(np.abs(self.velocity[1]), SURGE)  # which is that much harder
+        limit = np.interp(smooth(self.top_speed + sideways, EASE), *MAX_TILT_BY_SPEED)
+        limited = (1 + (np.hypot(ahead, left) / limit) ** 3) ** (-1 / 3)
         return (ahead + 1j * left) * limited * np.exp(1j * self.heading)
 
     def at(self, signal: Floats, times: Floats) -> Floats:

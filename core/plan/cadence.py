@@ -14,7 +14,6 @@ from ..maths.signals import (
     envelope,
     hysteresis,
     lerp,
-    running_max,
     smooth,
     smoothstep,
 )
@@ -34,8 +33,8 @@ from ..settings.steps import LEG_STEP_LENGTH, SLOPE_SHORTENING, STEP_LENGTH
 RUN_ABOVE, WALK_BELOW = 0.73, 0.68  # speeds either side of Froude 0.5, so the gait cannot flicker
 CHANGE_OVER = 1.0  # ticks either way over which a walk becomes a run
 # A body that changes its velocity works as hard as one that has gone on doing so for `HURRY`
-# ticks, but no harder than at the greatest speed within `HURRY_REACH` ticks.
-HURRY, HURRY_REACH = 2.0, 2.5
+# ticks, but no harder than at its top speed.
+HURRY = 2.0
 LONGER_PUSH = 0.6  # the share by which a runner's foot stays down longer, for each unit of tilt
 DUTY_BY_SHORT_STRIDE = (0.5, 1.9), (0.22, 0)  # what a short stride adds to a runner's duty
 SWEEP = 1.05  # legs of travel over a runner's foot, less twice the tilt, that the leg can reach
@@ -97,7 +96,7 @@ def find_cadence(
     speed = np.maximum(journey.speed, 1e-9)
     times = journey.times
     tilt = np.abs(journey.tilt)
-    effort = np.minimum(speed + HURRY * tilt, running_max(speed, HURRY_REACH))
+    effort = np.minimum(speed + HURRY * tilt, journey.top_speed)
     relative_speed = effort / settings.at(RUN_THRESHOLD, times)
     running = smooth(hysteresis(relative_speed, WALK_BELOW, RUN_ABOVE) * 1.0, CHANGE_OVER)
 

@@ -17,8 +17,8 @@ MAX_TURN = np.radians(40)
 MAX_GRADE = 0.15
 LUNGE = 0.52  # legs that the hips may be from over either stance while a foot bears them
 LONGEST_HOP = 1.5  # ticks for which neither does
-LEAVES_AT, CLOSES_AT = 0.1, 0.12  # legs from the move's start and from its end
-SWING = 0.9, 1.7  # the fewest ticks that each foot is in the air, and the most
+LEAVES_AT, CLOSES_AT = 0.08, 0.07  # legs from the move's start and from its end
+SWING = 0.9, 1.8  # the fewest ticks that each foot is in the air, and the most
 BOTH_DOWN = 0.3  # the most ticks for which the feet stand wide
 
 

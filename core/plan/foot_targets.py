@@ -19,7 +19,7 @@ STANDING_BIAS = -0.035  # people stand with the ankles a little behind the hips
 BACKWARD_BIAS = 0.4, 0.6
 BRACES = 0.9  # legs by which the feet land against the journey's `tilt`, for each unit of it
 WIDE_BASE_BY_STRIDE = (0.8, 2.2), (0.5, 0.15)  # more width for each unit of sideways `tilt`
-WITHIN_THE_SOLE = 0.08  # the forward `tilt` that a foot can give from where it would be anyway
+GENTLE = 0.02, 0.25  # the forward `tilt` over which a foot must move in order to give it
 USUAL_WIDTH = 0.1  # legs from the midline to a standing foot
 UNDER_WAY = 2  # ticks either way over which travel counts towards `_while_under_way`
 MAX_BIAS = 0.24  # the most legs by which the settings move one foot ahead or behind
@@ -72,7 +72,7 @@ def find_foot_targets(
     shift = clamp(uneven + settings.at(FORWARD_BIAS, journey.times), -MAX_BIAS, MAX_BIAS)
     ahead = ahead + shift * cadence.slack
     # A gentle change of speed only moves the push along the sole.
-    brace = tilt - WITHIN_THE_SOLE * np.tanh(tilt.real / WITHIN_THE_SOLE)
+    brace = lerp(1j * tilt.imag, tilt, smoothstep(np.abs(tilt.real), *GENTLE))
     brace *= -BRACES * settings.at(BRACE, journey.times) * turn
     place = journey.path[0] + 1j * journey.path[1] + (ahead + 1j * SIDES * width) * turn
     place += _while_under_way(journey, brace + 1j * SIDES * opening * turn)

@@ -14,7 +14,7 @@ from ..ground.jump_finding import retime_for_flights
 from ..journey.cues import Pin
 from ..journey.trace import Journey
 from ..maths.arrays import SIDES, Bools, Floats, Ints
-from ..maths.signals import GRID, lerp, smoothstep
+from ..maths.signals import GRID, clamp, lerp, smoothstep
 from ..settings import Settings
 from .cadence import Cadence, find_cadence
 from .dodges import Dodge
@@ -29,8 +29,10 @@ LONGEST_SWINGS = 1.7, 6  # ticks in the air, in a short stride and in a long one
 LONG_STRIDES = 1.1, 1.6  # legs: strides over which a short one becomes a long one
 LONGEST_CONTACTS = 1.42, 1.04  # the most travel, in legs, over a planted foot: walking, running
 SETS_OFF = 0.6  # the most travel, in legs, before a foot that has been standing must lift
-FURTHEST_BEHIND = 0.88, 0.7  # the most that the hips may go past a planted foot: walking, running
-SHORTEST_PUSH = 0.3  # legs of travel over a runner's foot, however far behind it lands
+FURTHEST_BEHIND = 0.88  # the most that the hips may go past a planted foot
+FURTHEST_PUSH = 0.7  # the same for a runner, or to the side
+EARLIER = np.linspace(1.5, 0, 13)  # ticks before a foot is due to lift, at which that is checked
+SHORTEST_PUSH = 0.3  # ticks, however far off a foot lands
 SHORTEST_STANCE = 0.1  # ticks
 FOREVER = 1e7  # ticks: the lift time of a foot that never lifts
 LANDS_WITHIN = 0.1  # ticks from the end of a flight in which a touch-down belongs to it
@@ -200,9 +202,10 @@ def _time_steps(
 
     land = np.interp(phase, cadence.phase, journey.times)
     seen = journey.times[np.minimum(sample, len(journey.times) - 1)]
-    outward = 1j * np.exp(1j * yaw) * SIDES[side, 0] * journey.at(straddle, land)
-    left_behind = _left_behind_times(journey, cadence, phase, land, seen, place - outward)
+    left_behind = _left_behind_times(journey, cadence, phase, land, seen, place)
     lift = _lift_times(journey, cadence, side, phase, land, left_behind)
+    outward = 1j * np.exp(1j * yaw) * SIDES[side, 0] * journey.at(straddle, land)
+    lift = _lift_within_reach(journey, cadence, land, lift, place - outward)
     lift = np.maximum(np.where(np.isnan(flight_lift), lift, flight_lift), land + SHORTEST_STANCE)
     take_offs = np.array([*(each.start for each in ground.flights), np.nan])
     return Footsteps(
@@ -239,14 +242,29 @@ def _left_behind_times(
     x, y, heading, forward, leftward = journey.at(
         np.array([*journey.path[:2], journey.heading, *journey.velocity]), land
     )
-    bearing = np.arctan2(leftward, forward)
-    direction = np.exp(1j * (heading + bearing))
-    offset, running = (place - x - 1j * y) / direction, journey.at(cadence.running, land)
-    walker = np.maximum(offset.real, 0) + FURTHEST_BEHIND[0]
-    runner = offset.real + np.sqrt(np.maximum(FURTHEST_BEHIND[1] ** 2 - offset.imag**2, 0))
-    stiff = np.maximum(running, np.sin(bearing) ** 2)  # a foot cannot roll off sideways
-    limit = np.minimum(limit, at_landing + lerp(walker, np.maximum(runner, SHORTEST_PUSH), stiff))
+    direction = np.exp(1j * (heading + np.arctan2(leftward, forward)))
+    ahead = ((place - x - 1j * y) / direction).real
+    limit = np.minimum(limit, at_landing + np.maximum(ahead, 0) + FURTHEST_BEHIND)
     return np.interp(limit, travelled, journey.times, right=FOREVER)
+
+
+def _lift_within_reach(
+    journey: Journey, cadence: Cadence, land: Floats, lift: Floats, place: Floats
+) -> Floats:
+    """(steps,) the times of `lift`, made earlier where a push would go beyond the leg's reach."""
+    times = lift[:, None] - EARLIER
+    x, y, heading, running = (
+        np.interp(times, journey.times, each)
+        for each in (*journey.path[:2], journey.heading, cadence.running)
+    )
+    offset = (place[:, None] - x - 1j * y) * np.exp(-1j * heading)
+    # A walker rolls off a foot that is behind, and so reaches further that way.
+    beyond = np.hypot(offset.imag, offset.real * running) - FURTHEST_PUSH
+    # The ticks spent out of reach, with the moment of crossing found between the checks.
+    rise = np.maximum(np.diff(beyond), 1e-9)
+    out = np.minimum.accumulate(clamp(beyond[:, :0:-1] / rise[:, ::-1], 0, 1), 1).sum(1)
+    earliest = np.minimum(land + SHORTEST_PUSH, lift)
+    return np.where(lift < FOREVER, np.maximum(lift - out * EARLIER[-2], earliest), lift)
 
 
 def _lift_times(

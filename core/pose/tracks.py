@@ -28,10 +28,8 @@ from .feet.stances import GroundCache
 from .gait_phase import GaitPhase, find_gait_phase
 
 BASE_REACH = 2 * GRID  # ticks either way that are read in sampling the finished tracks
-SIDEWAYS_EXERTION, BACKWARD_EXERTION = (
-    0.7,
-    0.36,
-)  # the tilt that is as hard as a speed of 1 that way
+# The tilt that is as hard as a speed of 1 each way.
+SIDEWAYS_EXERTION, BACKWARD_EXERTION = 0.8, 0.4
 MAX_EXERTION = 0.3
 UNEVEN_WAVES = ("uneven", np.array([6.1, 10.3])), ("askew", np.array([7.3, 13.1]))  # ticks
 

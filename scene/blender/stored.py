@@ -10,7 +10,7 @@ from bpy.types import ID, Object
 from ...core.rig.roles import ROLES
 from ...core.settings import GROUPS
 
-FORMAT = 2  # the version of what is stored, which `reading.migration` brings up to date
+FORMAT = 3  # the version of what is stored, which `reading.migration` brings up to date
 # Whether Blender keeps an add-on's properties apart from custom ones.
 SEPARATE_ADDON_PROPS = bpy.app.version >= (5, 0, 0)
 

@@ -23,7 +23,7 @@ from footfall.core.rig.controls.constraints import Constraints
 from footfall.core.rig.controls.rigging import drive_bones
 from footfall.core.rig.mapping.search import find_roles
 from footfall.core.rig.skeleton import Skeleton, Skin
-from footfall.core.settings import Settings
+from footfall.core.settings import BY_PATH, Settings
 from terrains import level
 
 FPS = 60
@@ -103,6 +103,11 @@ def course(seconds, speed, turn=0.0, bearing=0.0, fps=FPS):
     times = np.arange(int(fine[-1] * fps)) / fps
     x, y, yaw = (np.interp(times, fine, each) for each in (place.real, place.imag, yaw))
     return Placement(times / TICK, np.column_stack([x, y, 0 * x]), quat.about_axis(quat.Z, yaw))
+
+
+def named(**values):
+    """Settings by their paths, with two underscores for a dot."""
+    return {BY_PATH[path.replace("__", ".")]: value for path, value in values.items()}
 
 
 def probe_of(height):

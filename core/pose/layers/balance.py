@@ -18,10 +18,11 @@ TRUNK = Spring(period=6, damping=0.45)
 RINGS = 0.6  # the share of the lean that comes through the spring
 # The next five are fitted to people who set off, brake, cut and dodge.
 PITCHES = 0.95, 1.15  # radians of forward lean for a tilt of 1, walking and running
-BANKS = 0.75  # radians of sideways lean, likewise
-TRAILS = 0.35  # the tilt by which the trunk hangs back from a sideways speed of 1
-FOLDS = 2.3  # radians more of forward lean, for an `exertion` of 1
+BANKS = 0.72  # radians of sideways lean, likewise
+TRAILS = 0.2  # the tilt by which the trunk hangs back from a sideways speed of 1
+FOLDS = 2.4  # radians more of forward lean, for an `exertion` of 1
 SINKS = 0.6  # legs, likewise
+SITS_UP = 0.6  # the share of that folding which a body that brakes goes without
 UPRIGHT = 0.92  # of their standing height: hips that are lower already sink less
 PITCH_RANGE = np.radians([24, 58])  # the backward and the forward lean that are approached
 HIPS_BACK = 0.2  # legs for each radian of folding, which keeps the weight where it was
@@ -40,7 +41,12 @@ def balance(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     effort = window.exertion * settings.at(BALANCE_SINK, times) * tracks.grounded
     sideways = window.plan.journey.velocity[1, window.rows]
     lean = (tilt - 1j * TRAILS * np.tanh(sideways)) * settings.at(BALANCE_LEAN, times)
-    pitch = lerp(*PITCHES, phase.running) * lean.real + FOLDS * effort
+    braking = np.minimum(window.tilt.real, 0) ** 2 / (window.exertion + 1e-9)
+    fold = FOLDS * effort * (1 - SITS_UP * np.minimum(braking, 1))
+    pitch = lerp(*PITCHES, phase.running) * lean.real + fold
+    pitch /= (
+        window.body.trunk_shares @ PITCH_SHARES[:3] or 1
+    )  # so that any rig's trunk leans so far
     furthest = np.where(pitch < 0, PITCH_RANGE[0], PITCH_RANGE[1])
     # The lean is forward as the hips face, which may not be as the chest does.
     lean = furthest * np.tanh(pitch / furthest) + 1j * BANKS * lean.imag
@@ -59,7 +65,7 @@ def balance(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     standing = window.body.hip_height
     headroom = clamp((over_floor / standing - LOWEST) / (UPRIGHT - LOWEST), 0, 1)
     along = window.tilt * bounce(window) * phase.striding**2 * tracks.grounded
-    pelvis = pelvis.moved(window.heading, along - HIPS_BACK * FOLDS * effort)
+    pelvis = pelvis.moved(window.heading, along - HIPS_BACK * fold)
     pelvis = pelvis.at_height(pelvis.position[2] - SINKS * effort * headroom)
     swing = tracks.arms.swing - ARMS_FOLLOW * phase.running * np.maximum(lean.real, 0)
     return replace(

@@ -15,18 +15,18 @@ ARM_SWINGS = 0.9, 0.3  # of the angle at which a plumb line would hang, walking 
 THROWN_OUT, HELD_IN = 0.45, 0.15  # the same sideways, outside a turn and inside it
 OUTSIDE = 0.1  # the sideways tilt by which an arm is clearly one or the other
 BALANCES = 0.9  # radians that both arms go out, for an `exertion` of 1
-DODGES = 2.0  # and by the square of the sideways speed
+DODGES = 2.4  # and by the square of the sideways speed
 READIES = 1.6  # of the way that the elbows go to the next bend, for an `exertion` of 1
 BALANCING_ELBOW = np.radians(55)
 FLUNG = 0.2  # radians that both go out, by the square of the radians turned in a tick
 MAX_OUT = np.radians(65)
 
 HAND_EASE = 0.3  # ticks either way
-WRIST_LAGS = 0.25, 0.058  # ticks by which a hand trails its forearm, walking and running
+WRIST_LAGS = 0.3, 0.075  # ticks by which a hand trails its forearm, walking and running
 FLEXES = 1.2  # times that, as the arm goes out or in, since a wrist is looser that way
-LEFT_BEHIND = 0.55  # radians more of trail, for each g by which the body speeds up
+LEFT_BEHIND = 0.6  # radians more of trail, for each unit of forward tilt
 PALM_TURNS = 0.5  # of the trail: a palm turns to face the way that it has come from
-MAX_TRAIL = np.radians(22)
+MAX_TRAIL = np.radians(7.8)
 FINGERS_OPEN = 1.3  # units of Finger Curl for each radian of trail
 
 
@@ -52,10 +52,9 @@ def trail_hands(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     for side, hand in tracks.hands.items():
         loose[side] *= 1 - hand.engaged
     forward, out = derivative(smooth(np.array([arms.swing + arms.elbow, arms.spread]), HAND_EASE))
-    pushed = window.plan.journey.acceleration[0, window.rows]
     behind = -lerp(*WRIST_LAGS, running) * np.array([forward, FLEXES * -out])
-    behind[0] -= LEFT_BEHIND * pushed
-    trail, flex = MAX_TRAIL * np.tanh(loose * behind / MAX_TRAIL)
+    trail, flex = loose * MAX_TRAIL * np.tanh(behind / MAX_TRAIL)
+    trail -= loose * LEFT_BEHIND * window.tilt.real
     curl = arms.finger_curl + FINGERS_OPEN * (trail + flex) * np.minimum(arms.finger_curl, 1)
     return replace(
         tracks,

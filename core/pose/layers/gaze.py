@@ -16,8 +16,8 @@ GLANCE_PERIODS, AIM_PERIODS = np.array([19.0, 31.3, 47.9]), np.array([41.0, 67.3
 GLANCES_AT = 0.27, 0.42  # the wandering signal's sizes over which the head turns aside
 GLANCE, GLANCE_VARIES = np.radians([19, 9])
 GLANCE_PITCH = np.radians(6)
-WATCHES = 0.3, 3.2  # ticks ahead, between which a change in the floor's grade is watched
-WORTH_WATCHING = 0.12, 0.45  # changes of grade over which it comes to be
+WATCHES = 0.3, 3.5  # ticks ahead, between which a change in the floor's grade is watched
+WORTH_WATCHING = 0.1, 0.36  # changes of grade over which it comes to be
 AT_STEPS, GOING_DOWN = np.radians([20, 12])
 
 EYES_LEAD = 0.5  # ticks before the head

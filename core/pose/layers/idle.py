@@ -17,13 +17,14 @@ MAX_ROLL = np.radians(5.5)  # of narrow hips
 # Two of a sole's `pull`, and the shift at each: skin that goes with the shin would rock and slide.
 STIFF_BOOTS = (0.03, 0.08), (1, 0.35)
 SHOULDERS_AGAINST = 0.3  # of the hips' tilt
+ARMS_HANG = 0.35  # of that tilt, by which the arms go back from the chest's towards plumb
 SLACK_HIP_FORWARD = np.radians(3)
 UNLOADS = 1.6, 3.6  # ticks from the middle of a foot's move, over which the weight comes off it
 MOVE_MIDDLE = 0.7  # ticks before it lands
 BREATH, BREATH_PERIOD = np.radians(0.5), np.array([13.5])  # the chest's pitch, and ticks
 COLLAR_BREATH = 0.8  # of the chest's angle, by which the shoulders rise as it fills
 STIR_PERIODS = np.array([17.0, 27.7])  # ticks
-ARM_STIRS, ELBOW_STIRS, FINGER_STIRS = np.radians(2), np.radians(4), 0.2
+ARM_STIRS, ELBOW_STIRS, FINGER_STIRS = np.radians(3.5), np.radians(4), 0.2
 
 
 def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
@@ -57,6 +58,7 @@ def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
         lean=lean._replace(roll=lean.roll - SHOULDERS_AGAINST * roll, pitch=lean.pitch + sunk),
         arms=arms._replace(
             swing=arms.swing + ARM_STIRS * stir,
+            spread=arms.spread + ARMS_HANG * roll * SIDES,
             elbow=arms.elbow * (1 + ELBOW_STIRS * stir / np.maximum(arms.elbow, 4 * ELBOW_STIRS)),
             collar_up=arms.collar_up - COLLAR_BREATH * sunk,
             finger_curl=arms.finger_curl + FINGER_STIRS * stir * np.minimum(arms.finger_curl, 1),

@@ -21,6 +21,7 @@ from ..tracks import (
 STANDING_KNEE = np.radians(8)
 STEPPING_DIP = 0.006  # legs: the knees unlock to take a step
 LEANS_WITH_TRUNK = 0.5  # the pelvis's share of the trunk's lean
+NODS = 0.7  # its share of a runner's nod with each step
 ROLL_ON_THE_SPOT = 0.5  # of the roll of a stride, in steps that go nowhere
 RUNNING_CROUCH = 0.6  # of the Stance Bend, since a runner's knee is well bent already
 LOWEST = 0.6  # of their standing height: the settings put the hips no lower
@@ -45,10 +46,11 @@ def carry_pelvis(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     twist = phase.swing(paces.pelvis_twist) * phase.onward * settings.at(PELVIS_TWIST, times)
     roll = phase.swing(paces.pelvis_roll) * settings.at(PELVIS_ROLL, times)
     roll *= lerp(ROLL_ON_THE_SPOT * phase.stepping, 1, phase.striding)
+    nod = phase.swing(paces.lean) * phase.striding * phase.running * NODS
     angles = Angles(
         window.heading - twist * phase.energy,
         roll,
-        lean.pitch * LEANS_WITH_TRUNK + settings.at(PELVIS_TILT, times),
+        lean.pitch * LEANS_WITH_TRUNK + nod + settings.at(PELVIS_TILT, times),
     )
     height = window.plan.ground.floor[window.rows] + _hip_height(window, crouch, lurch)
     pelvis = tracks.pelvis.moved(window.heading, surge + 1j * sway).at_height(height)

@@ -30,6 +30,7 @@ from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
 FOLLOWS_HIPS = 0.3  # of their turn towards a diagonal
 USUAL_PELVIS, LEAST_WAIST = 0.27, 0.15  # shares of the trunk's height
 LOW_BEND = 0.7  # more of the stride's sideways bend at the waist, where a back does most of it
+ROCKS_HARDER = 5  # the share by which the shoulders rock further, for an `exertion` of 1
 COUNTER_ROLL = -0.25  # of the pelvis's roll
 HEAD_LEADS, CHEST_LEADS = 1.1, 0.35  # ticks by which each turns before the hips
 MAX_LEAD = np.radians(50)
@@ -62,6 +63,7 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     hunch, wring = settings.at(HUNCH, times), turning * settings.at(SPINE_TWIST, times)
     bend = settings.at(SIDE_BEND, times) + rocking * settings.at(SIDE_SWAY, times)
     rock = phase.swing(paces.chest_roll) * phase.stepping * settings.at(SWAY, times)
+    rock *= 1 + ROCKS_HARDER * window.exertion
     bend += (
         rock + COUNTER_ROLL * pelvis.roll + lurch[1] - lurch[0] + WANDERS[1] * window.unevenness[1]
     )

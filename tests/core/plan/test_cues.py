@@ -10,6 +10,7 @@ from footfall.core.settings import Settings
 from footfall.core.settings.crouch_and_jump import AUTO_JUMP, CROUCH
 from hypothesis import given
 from hypothesis import strategies as st
+from physique import lean
 from terrains import gaps, level
 
 SECONDS = 6
@@ -65,6 +66,25 @@ def test_a_jump_leaves_on_its_frame_flies_ballistically_and_lands_planted(
     falling = np.diff(take.centre[flight, 2][2:-2], 2) * FPS**2
     assert np.median(falling) == pytest.approx(-9.81, abs=0.3)
     assert peak_acceleration(take.centre) < 80
+    assert max(peak_acceleration(take.knee(side)) for side in "LR") < 1000
+
+
+@pytest.mark.parametrize("height", [0.2, 0.7])
+def test_a_standing_jump_leaves_at_full_stretch_and_is_not_symmetric(height):
+    take = directed(0, jumps=(jump(2, height),))
+    flight = airborne(take)
+    assert np.degrees(take.knee("L")[flight][:4]).min() < 22
+    x, _, z = (take.joint("toes.L") - take.joint("foot.L"))[flight].T
+    assert np.degrees(np.arctan2(z, x)).min() > -100  # the toes point down, and never back
+    for limb in ("foot", "hand"):
+        apart = (take.joint(f"{limb}.L") - take.joint(f"{limb}.R"))[flight, ::2]
+        assert np.abs(apart).max() > 0.05
+
+
+def test_after_a_landing_the_chest_goes_on_down_when_the_hips_have_stopped():
+    take = directed(0, jumps=(jump(2, 0.5),))
+    after = slice(airborne(take).stop, None)
+    assert lean(take)[0, after].argmax() > take.centre[after, 2].argmin() + 1
 
 
 def test_a_standing_jump_winds_up_and_lands_deeper_from_higher():

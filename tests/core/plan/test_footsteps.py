@@ -87,7 +87,19 @@ def test_bumps(shape, speed, turn, size, seed):
 def test_stairs(shape, speed, rise, tread, start, skew):
     height = terrains.stairs(rise, tread, start=start, skew=skew)
     # Quick steps on stairs bend the knee harder than any walk on the level.
-    assert_sound(go(shape, speed, height=height), height, knee=550 if speed < 0.7 else 800)
+    assert_sound(go(shape, speed, height=height), height, knee=350 if speed < 0.7 else 550)
+
+
+@given(shapes, st.floats(0.4, 0.8), st.floats(0.13, 0.19), st.floats(0.22, 0.3), st.floats(1, 1.6))
+def test_down_short_treads_a_foot_rolls_on_the_edge(shape, speed, drop, tread, start):
+    height = terrains.stairs(-drop, tread, start=start)
+    take = go(shape, speed, height=height)
+    soles = [take.sole(side) for side in "LR"]
+    lowest = np.minimum(*(terrains.gaps(sole, height).min(1) for sole in soles))
+    # The edge passes between the sole's vertices, and so the nearest is not quite still or down.
+    assert_no_slip(soles, height, max_slide=0.002)
+    assert -0.002 < lowest.min() <= lowest.max() < 0.007
+    assert max(peak_acceleration(take.knee(side)) for side in "LR") < 550
 
 
 @given(

@@ -14,7 +14,7 @@ from footfall.core.maths.signals import GRID
 from footfall.core.plan.shot import ShotInput, plan_shot
 from footfall.core.pose.feet.goals import FootGoals
 from footfall.core.pose.feet.stances import GroundCache
-from footfall.core.pose.layers import PLATFORMS, POSE_LAYERS
+from footfall.core.pose.layers import HOP, PLATFORMS, POSE_LAYERS
 from footfall.core.pose.solve import MAX_MARGIN, margin_of, pose_shot
 from footfall.core.pose.tracks import PoseInput, PoseWindow, rest_tracks
 from footfall.core.rig.skeleton import Skin
@@ -90,8 +90,8 @@ each_layer = pytest.mark.parametrize(
 )
 
 
-def test_the_shot_that_these_tests_use_needs_every_layer_but_that_of_moving_ground():
-    assert [layer for layer in POSE_LAYERS if layer not in NEEDED] == [PLATFORMS]
+def test_the_shot_that_these_tests_use_needs_every_layer_but_those_that_only_edit_the_feet():
+    assert [layer for layer in POSE_LAYERS if layer not in NEEDED] == [HOP, PLATFORMS]
 
 
 @each_layer

@@ -57,7 +57,7 @@ def test_a_standing_character_takes_no_step_but_is_not_frozen():
     take = walk(mannequin(), course(6, 0), slice(6 * FPS))
     assert steps(take.sole("L")) == steps(take.sole("R")) == 0
     assert np.ptp(take.joint("head"), axis=0).max() > 0.003
-    assert np.degrees(take.knee("L")).max() < 20
+    assert np.degrees(np.minimum(take.knee("L"), take.knee("R"))).max() < 20
 
 
 def test_a_character_moving_at_the_start_is_already_in_mid_stride():

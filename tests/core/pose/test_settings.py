@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from contact import assert_no_slip, peak_acceleration, steps
-from figures import FPS, LEG, SHAPES, TICK, course, mannequin, walk
+from figures import FPS, LEG, SHAPES, TICK, course, mannequin, named, walk
 from footfall.core.analysis.stats import count_strides
 from footfall.core.files.presets import read_preset
 from footfall.core.maths import quaternions as quat
@@ -24,10 +24,6 @@ OF_THE_BODY = [each for each in IN_PRESETS if each.stage is not Stage.JOURNEY] +
     BY_PATH["movement.crouch"]
 ]
 START_AND_STOP = [(0.5, 0), (1.2, 1.3), (4, 1.3), (4.8, 0)]
-
-
-def named(**values):
-    return {BY_PATH[path.replace("__", ".")]: value for path, value in values.items()}
 
 
 def keyed(placement, values):

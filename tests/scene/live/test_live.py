@@ -467,6 +467,8 @@ def test_a_teleport_is_a_cut_and_each_side_is_planned_alone():
     set_up(later).footfall.start_frame = 62
     set_up(obj)
     assert apart(record(obj, range(40, 62)), record(unbroken, range(40, 62))) < 1e-4
+    for each in (obj, later):  # it is counted from the Start Frame
+        each.footfall.overlap.unevenness = 0
     assert apart(record(obj, range(62, 90)), record(later, range(62, 90))) < 1e-4
     assert obj.footfall.trouble() == []
 

@@ -124,6 +124,7 @@ def test_twist_bones_take_a_share_of_the_twist_and_move_no_joint(in_line):
     plain, obj = walker(), set_up(send_ahead(add_twist_bones(add_mannequin(), in_line)))
     for each in (plain, obj):
         each.footfall.hands.palm_turn, each.footfall.arms.elbows_out = 1.0, 0.5
+        each.footfall.overlap.hands = 0
     assert apart(record(obj, FRAMES), record(plain, FRAMES)) < 1e-4
     forearm, upper = turn(obj, "forearm_twist.L"), turn(obj, "upper_arm_twist.L")
     assert forearm.angle == pytest.approx(0.72, abs=0.04)

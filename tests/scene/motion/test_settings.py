@@ -9,7 +9,7 @@ from limbs import add_twist_bones
 from stage import add_floor, add_mannequin, apart, key, record, reopen, seek, set_up, walker
 
 pytestmark = pytest.mark.usefixtures("blender")
-FRAMES = [20, 70, 76, 83, 130, 137, 215, 222, 262, 270, 278, 330]
+FRAMES = [20, 70, 76, 83, 130, 137, 215, 222, 262, 270, 278, 330, 900]
 SPEEDS = [(25, 0), (45, 1.2), (150, 1.2), (190, 3), (225, 3), (255, 0)]  # frame, m/s
 
 
@@ -76,8 +76,15 @@ def situate(obj, setting):
         use(bpy.data.objects["Lower"], "hide_render", False)
     if setting.group == "path":
         use(own.path, "curve", bpy.data.objects["BézierCircle"])
-    if setting.name == "max_step":
+    if setting.name in ("max_step", "stair_push", "watch_steps"):
         use(bpy.data.objects["Cube"], "hide_render", False)
+    if setting.name in ("stair_push", "watch_steps"):
+        use(own.ground, "max_step", 1)
+    if setting.name == "turn_lead":
+        use(own.path, "curve", bpy.data.objects["BézierCircle"])
+    if setting.name == "step_threshold":
+        use(own.movement, "simulated_speed", 0.02)
+        use(obj.animation_data, "action_slot", None)
     return [*undo, (own.targets, "look_at", None)]
 
 
