@@ -132,7 +132,7 @@ def measure_body(
 def _trunk_shares(roles: Roles, binding: Binding, heights: Floats, joints: Floats) -> Floats:
     """(3,) how much of the trunk's height the bones of each of its segments span."""
     line = [roles["upper_arm.L"]]
-    while (holder := binding.holders[line[0]]) >= 0:
+    while (holder := binding.holders.get(line[0], -1)) >= 0:
         line.insert(0, holder)
     line = [bone for bone in line if PELVIS <= binding.follows[bone].lower <= CHEST]
     bottom, top = joints[[PELVIS, CHEST], 2]

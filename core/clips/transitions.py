@@ -44,7 +44,7 @@ START_PASSES, STOP_PASSES, TURN_PASSES = 3, 2, 2
 def make_start(generator: ClipGenerator, idle: Loop, loop: Loop, name: str) -> GeneratedClip:
     """The clip from the idle into a loop.
 
-    It sets off as promptly as it can without leaving a foot so far behind that it pulls the hips down.
+    It sets off as promptly as it can without leaving a foot so far behind that the hips dip.
     """
     tried = []
     for wait, slower in GENTLER_STARTS:

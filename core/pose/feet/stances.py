@@ -35,6 +35,8 @@ EDGE_RISE_POWER = 2.8
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 SHORTEST_SWING = 1e-4  # ticks
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
+# In a curve, the side of such a heel would touch. The sideways tilt over which it is then kept up:
+BANKED, HEEL_KEPT_UP = (0.08, 0.2), np.radians(-11)
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
 PLATFORM_PROBES = 5  # along the sole
@@ -78,6 +80,7 @@ class Stances:
     relief: Floats  # (steps, outline) the ground's height over that plane, under the sole
     edge: Floats  # how far ahead of the ankle a foot tips over the edge of a tread, or infinity
     land_pitch: Floats
+    mid_pitch: Floats  # 0, unless the heel is kept off the ground
     lift_pitch: Floats
     heel_time: Floats  # ticks that the foot takes to come flat
     rise_time: Floats  # ticks in which the heel rises
@@ -104,11 +107,12 @@ class Stances:
 
     def roll(self, soles: Soles, step: Ints, times: Floats) -> tuple[Floats, Floats]:
         """The ankle (..., 3) and the foot's pitch at times within these steps."""
-        pitch = stride.stance_pitch(
+        lowest = self.mid_pitch[step]
+        pitch = lowest + stride.stance_pitch(
             (times - self.land[step]) / self.heel_time[step],
             np.minimum(1 - (self.lift[step] - times) / self.rise_time[step], 1),
-            self.land_pitch[step],
-            self.lift_pitch[step],
+            self.land_pitch[step] - lowest,
+            self.lift_pitch[step] - lowest,
             self.rise_power[step],
         )
         offset = np.zeros((*pitch.shape, 3))
@@ -125,6 +129,7 @@ class _Rolls(NamedTuple):
     """How the foot rolls in each stance. The fields are those of `Stances`."""
 
     land_pitch: Floats
+    mid_pitch: Floats
     lift_pitch: Floats
     heel_time: Floats
     rise_time: Floats
@@ -187,6 +192,8 @@ def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: 
     # Skin that goes wholly with the shin would skid as a runner's weight left it for the toes.
     on_toes = smoothstep(soles.heel_pull, *STIFF_HEEL) * journey.at(cadence.running, land)
     land_pitch = lerp(land_pitch, np.minimum(land_pitch, MIN_ROLL / size), on_toes)
+    banked = smoothstep(np.abs(journey.at(journey.acceleration[1], land)), *BANKED)
+    mid_pitch = HEEL_KEPT_UP * on_toes * banked * journey.at(cadence.running, lift)
 
     above = _height_over_other_foot(steps, rows)
     onto_stair, off_stair = smoothstep(np.abs(above), MIN_STAIR, STAIR)
@@ -203,7 +210,12 @@ def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: 
     # A heel over an edge stays down until the other foot has nearly landed.
     rise_power = np.where(np.isfinite(steps.edge[rows]) & down, EDGE_RISE_POWER, rise_power)
     return _Rolls(
-        land_pitch, lift_pitch, usual[0] * sinks, usual[1] * rise_time(duty[1]), rise_power
+        land_pitch,
+        mid_pitch,
+        lift_pitch,
+        usual[0] * sinks,
+        usual[1] * rise_time(duty[1]),
+        rise_power,
     )
 
 

@@ -12,7 +12,9 @@ any_feet = st.one_of(footwear(), footwear(longest=4.5))
 def assert_planted(wear, speed, turn, knee_limit):
     take = walk(shod(wear), course(3, speed, turn), slice(3 * FPS))
     both = soles(take)
-    assert_no_slip(both, max_scuff=0.01)
+    # On a sparse sole the weight can pass between two far vertices within a frame, and no one of
+    # them is then both down and still.
+    assert_no_slip(both, max_slide=0.001 if wear.kept == 1 else 0.002, max_scuff=0.01)
     assert min(sole[..., 2].min() for sole in both) > -0.002
     assert max(peak_acceleration(take.knee(side)) for side in "LR") < knee_limit
 
