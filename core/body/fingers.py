@@ -37,6 +37,7 @@ class Joint(NamedTuple):
     control: int  # that is turned
     finger: int  # the finger's first bone, which is the same for all its joints
     side: int  # of its hand: 0 for the left
+    knuckle: bool  # it is the first joint of a finger that is no thumb
     hinge: Floats  # (3,) in armature space
     gather: Floats  # (4,) brings a splayed finger in
     relaxed: float  # radians from the rest pose
@@ -53,14 +54,25 @@ class Fingers:
         """(T or 1, joints, 4) each joint's rotation from its parent, about the armature's axes.
 
         A `curl` of 0 is the rest pose, 1 is a relaxed hand, and 3 is a fist. It is one number, or
-        (2, T) for the left hand and the right.
+        one for each time.
         """
-        *_, side, hinge, gather, relaxed, fist = map(np.array, zip(*self.joints, strict=True))
-        curl = (curl + np.zeros((2, 1)))[side].T
+        *_, hinge, gather, relaxed, fist = map(np.array, zip(*self.joints, strict=True))
+        curl = np.reshape(curl, (-1, 1))
         loose = np.minimum(curl, 1)
         half = (relaxed * loose + (fist - relaxed) * (curl - loose) / 2)[..., None] / 2
         bend = np.concatenate([np.cos(half), hinge * np.sin(half)], -1)
         return quat.multiply(quat.nlerp(quat.IDENTITY, gather, loose), bend)
+
+    def trails(self, angles: Floats) -> tuple[list[int], Floats]:
+        """The knuckles' places in `joints`, and their (T, knuckles, 4) further turns.
+
+        `angles` is (2, T), for the left hand and the right. No other joint trails, since each one
+        that moves costs four more curves in a bake.
+        """
+        places = [place for place, joint in enumerate(self.joints) if joint.knuckle]
+        half = angles[[self.joints[place].side for place in places]].T[..., None] / 2
+        hinges = np.reshape([self.joints[place].hinge for place in places], (-1, 3))
+        return places, np.concatenate([np.cos(half), hinges * np.sin(half)], -1)
 
     def relax(self, skeleton: Skeleton, skin: Skin) -> Skin:
         """The skin, with a second copy of the fingers' vertices in their relaxed pose."""
@@ -207,6 +219,7 @@ class _Hand:
                 bone,
                 chain[0],
                 self._side,
+                not place and chain not in self._thumbs,
                 hinge,
                 quat.IDENTITY if place else gather,
                 to_relaxed,

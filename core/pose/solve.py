@@ -53,7 +53,8 @@ class Pose:
     dip: Amount = 0  # (T,) how far the hips are lowered so that the legs can
     leg_sizes: Floats | None = None  # (2, T) the factor by which each has grown
     hands: tuple[HandGoal, ...] = ()
-    finger_curl: Amount = 0  # (2, T)
+    finger_curl: Amount = 0
+    finger_trail: Amount = 0  # (2, T) more bend at the knuckles
     twist_share: Amount = 0
     eyes: Amount = 0  # (2, T) their yaw and pitch, from the head's
 
@@ -128,7 +129,8 @@ def _solve(tracks: PoseTracks, window: PoseWindow, times: Floats) -> Pose:
         dip,
         sizes,
         hands,
-        arms.finger_curl,
+        sampled(tracks.finger_curl) if np.ptp(tracks.finger_curl) else tracks.finger_curl[0],
+        arms.finger_trail,
         settings.at(TWIST_BONES, times),
         sampled(tracks.eyes),
     )

@@ -22,7 +22,7 @@ from ..plan.footsteps import Plan
 from ..settings import Settings
 from ..settings.movement import SNAP
 from ..settings.steps import KNEES_OUT
-from ..settings.weight import UNEVENNESS
+from ..settings.weight import EFFORT, UNEVENNESS
 from .feet.goals import Feet, FootGoals, find_foot_goals
 from .feet.stances import GroundCache
 from .gait_phase import GaitPhase, find_gait_phase
@@ -90,7 +90,7 @@ class Arms(NamedTuple):
     palm_turn: Floats  # + from the thigh to the back
     collar_forward: Floats
     collar_up: Floats
-    finger_curl: Floats  # as the Finger Curl slider counts it
+    finger_trail: Floats  # + closed, at the knuckles
 
 
 class HandTrack(NamedTuple):
@@ -124,6 +124,7 @@ class PoseTracks:
     spine: Spine
     eyes: Floats  # (2, G) their yaw and pitch, from the head's
     arms: Arms
+    finger_curl: Floats  # (G,) as its slider counts it
     arm_clearance: Floats  # (2, G) more spread, which keeps each arm off the body
     hands: dict[int, HandTrack]  # by side, for those that have a target
     ankle_shifts: AnkleShifts | None
@@ -194,7 +195,8 @@ class PoseWindow(PoseInput):
         """
         ahead, left = self.plan.journey.velocity[:, self.rows]
         awkward = (SIDEWAYS_EXERTION * left) ** 2 + (BACKWARD_EXERTION * np.minimum(ahead, 0)) ** 2
-        return MAX_EXERTION * np.tanh((np.abs(self.tilt) ** 2 + awkward) / MAX_EXERTION)
+        exertion = (np.abs(self.tilt) ** 2 + awkward) * self.settings.at(EFFORT, self.times)
+        return MAX_EXERTION * np.tanh(exertion / MAX_EXERTION)
 
     def sprung(self, signal: Floats, spring: Spring, early: float = 0) -> Floats:
         """(G,) a signal of the whole plan as a spring follows it, played so many ticks early.
@@ -242,6 +244,7 @@ def rest_tracks(window: PoseWindow, cache: GroundCache) -> PoseTracks:
         spine=Spine(upright, upright, upright, upright),
         eyes=neither,
         arms=Arms(*[neither] * len(Arms._fields)),
+        finger_curl=zero,
         arm_clearance=neither,
         hands={},
         ankle_shifts=None,

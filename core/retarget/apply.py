@@ -123,10 +123,11 @@ def retarget_pose(
         look = quat.from_angles(yaw, 0, pitch)[:, None]
         rotations[:, first_eye:] = quat.chain(quat.inverse(axes), look, axes)
     if retarget.fingers.joints:
-        axes, curled = retarget.finger_axes, retarget.fingers.turns(pose.finger_curl)
-        rotations[:, retarget.placed_count : first_eye] = quat.chain(
-            quat.inverse(axes), curled, axes
-        )
+        axes, fingers = retarget.finger_axes, rotations[:, retarget.placed_count : first_eye]
+        curled = quat.multiply(quat.inverse(axes), retarget.fingers.turns(pose.finger_curl))
+        fingers[:] = quat.multiply(curled, axes)
+        knuckles, trails = retarget.fingers.trails(pose.finger_trail + np.zeros((2, 1)))
+        fingers[:, knuckles] = quat.chain(curled[:, knuckles], trails, axes[knuckles])
 
     locations = np.zeros((len(rotations), retarget.placed_count, 3), np.float32)
     for bone, rest_axes in retarget.location_axes.items():

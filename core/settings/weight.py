@@ -5,8 +5,8 @@ from .kinds import Stage, factor
 # fmt: off
 BALANCE_LEAN = factor("balance.lean", 0, 1.5,
     "How far the body leans into starts, stops and turns")
-BALANCE_SINK = factor("balance.sink", 0, 1.5,
-    "How far the knees give and the trunk folds in a hard start, stop or turn")
+EFFORT = factor("balance.effort", 0, 1.5,
+    "How far the knees give, the trunk folds and the arms drive in a hard start, stop or turn")
 BRACE = factor("balance.brace", 0, 1.3,
     "How far the feet land behind to drive, ahead to brake and wide to turn", stage=Stage.STEPS)
 OVERSHOOT = factor("balance.overshoot", 0, 3,

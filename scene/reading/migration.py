@@ -7,7 +7,7 @@ from bpy.types import Object, Scene
 from ...core.settings import GROUPS
 from ...core.settings.movement import BREATHING, LIVELINESS, WEIGHT_SHIFT
 from ...core.settings.steps import WATCH_STEPS
-from ...core.settings.weight import BALANCE_LEAN, BALANCE_SINK, OVERSHOOT
+from ...core.settings.weight import BALANCE_LEAN, EFFORT, OVERSHOOT
 from ..blender.fcurves import animated_channels
 from ..blender.stored import FORMAT, set_quietly, stored
 from ..blender.timeline import first_frame
@@ -16,7 +16,7 @@ from .sliders import channel_of
 
 FACE_AS_OBJECT = 2  # the stored number of the Facing item that faces as the object does
 IDLING = BREATHING, WEIGHT_SHIFT
-LIFELIKE = LIVELINESS, WATCH_STEPS, BALANCE_LEAN, BALANCE_SINK, OVERSHOOT, *GROUPS["overlap"]
+LIFELIKE = LIVELINESS, WATCH_STEPS, BALANCE_LEAN, EFFORT, OVERSHOOT, *GROUPS["overlap"]
 
 
 def migrate(obj: Object, scene: Scene, root_control: str, lead_in: Callable[[], int]) -> None:

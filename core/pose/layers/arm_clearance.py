@@ -36,7 +36,7 @@ def clear_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     arms = Arms(*(each[:, checked] for each in tracks.arms))
     limbs = limb_rotations(arms, window.arm_heading[checked], Angles(*angles[-1]))
     shoulders = shoulder_joints(body, pelvis, waist, chest)
-    gaps = MIN_GAP + FIST * np.maximum(arms.finger_curl - 1, 0)
+    gaps = MIN_GAP + FIST * np.maximum(tracks.finger_curl[checked] - 1, 0)
     short_by = _spread_short_by(body, limbs, shoulders, pelvis, thighs, gaps)
     last_check = np.maximum(np.arange(len(window.times)) - skipped, 0) // CHECK_EVERY
     spare = np.maximum(WIDEST_SPREAD - tracks.arms.spread, 0)
@@ -50,6 +50,7 @@ def _spread_short_by(
     """(2, T) how much further out each arm must be, as the body really stands at each time.
 
     `limbs` is as `limb_rotations` gives it, and `shoulders` are from the point between the hips.
+    `gaps` is (T,), the room to leave.
     """
     upper, lower = quat.to_matrix(limbs)
     thighs = quat.to_matrix(quat.multiply(thighs, quat.inverse(body.hang[both("upper_leg"), None])))
@@ -63,10 +64,10 @@ def _spread_short_by(
         seen = (np.array([trunk, thighs[k]]) * mirror).swapaxes(2, 3) @ forearm
         seen[..., 3] += side.hip
         skin = np.column_stack([side.forearm, np.ones(len(side.forearm))])
-        on_thigh, time, point = side.may_touch(seen, skin, gaps[k].max())
+        on_thigh, time, point = side.may_touch(seen, skin, gaps.max())
         points = np.einsum("pij,pj->pi", seen[on_thigh, time], skin[point])
         height = points[:, 2] - side.hip[2]
-        lacking = gaps[k, time] - side.gap(points)
+        lacking = gaps[time] - side.gap(points)
         touch = np.flatnonzero(np.where(on_thigh, height < 0, height > -SEAT) & (lacking > 0))
         time, point = time[touch], point[touch]
         offsets = np.einsum("pij,pj->pi", forearm[time], skin[point]) - shoulders[k, time]

@@ -52,7 +52,7 @@ TRAILS_AT = 0.8  # the phase at which the left hand lags the arm's backswing the
 
 
 def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
-    """Set `arms` from the gait's curves and the settings."""
+    """Set `arms` and `finger_curl` from the gait's curves and the settings."""
     gait, settings, times, phase = window.gait, window.settings, window.times, window.upper_phase
     curves, paces = gait.curves, gait.curves.by_pace
     amount = settings.at(ARM_SWING, times) * settings.both(SIDE_SWING, times) * phase.energy
@@ -76,10 +76,7 @@ def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     elbow += ELBOW_WANDERS * uneven[::-1]
     riding = swing * settings.at(COLLARBONES, times)
     curl = settings.at(FINGER_CURL, times)
-    curl = (
-        curl
-        + np.maximum(RUNNING_CURL - curl, 0) * np.minimum(curl, 1) * phase.running * phase.striding
-    )
+    closing = np.minimum(curl, 1) * phase.running * phase.striding
     sided = 1 - RUNNING_EVENS * phase.running
     out = settings.at(ELBOWS_OUT, times) + settings.both(SIDE_ELBOW_OUT, times) * sided
     swinging, zero = SIDES * phase.onward, np.zeros(forward.shape)
@@ -95,9 +92,11 @@ def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
         + COLLAR_RIDES[0] * riding
         - swinging * phase.wave(1, 0) * settings.at(SHOULDER_TWIST, times),
         collar_up=COLLAR_RIDES[1] * riding + settings.at(SHRUG, times),
-        finger_curl=zero + curl,
+        finger_trail=zero,
     )
-    return replace(tracks, arms=arms)
+    return replace(
+        tracks, arms=arms, finger_curl=lerp(curl, np.maximum(curl, RUNNING_CURL), closing)
+    )
 
 
 def _soft_clamp(angle: Floats, low: float, high: float) -> Floats:

@@ -31,7 +31,7 @@ def follow_floor(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     limit = window.settings.at(HIP_TILT, window.times)
     tilt = clamp(TILTS * left_higher / (2 * window.body.hip_half_width), -limit, limit)
     floor, tilt = smooth(np.array([feet.floor.mean(0), tilt]), FLOOR_EASE)
-    floor += _stair_push(window, feet)
+    floor += _stair_push(window, feet) if np.ptp(feet.floor) else 0
     height = pelvis.position[2] + (floor - plan.ground.floor[window.rows]) * tracks.grounded
     pelvis = pelvis.at_height(height).rolled_to(pelvis.angles.roll + tilt * tracks.grounded)
     return replace(tracks, pelvis=pelvis)

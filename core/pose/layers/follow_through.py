@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...maths.arrays import SIDES
-from ...maths.signals import GRID, Spring, clamp, derivative, lerp, smooth
-from ...settings.body import FINGER_CURL
+from ...maths.signals import GRID, Spring, derivative, lerp, smooth
 from ...settings.weight import LOOSE_ARMS, LOOSE_HANDS
 from ..tracks import PoseLayer, PoseTracks, PoseWindow
 
@@ -27,7 +26,7 @@ FLEXES = 1.2  # times that, as the arm goes out or in, since a wrist is looser t
 LEFT_BEHIND = 0.6  # radians more of trail, for each unit of forward tilt
 PALM_TURNS = 0.5  # of the trail: a palm turns to face the way that it has come from
 MAX_TRAIL = np.radians(7.8)
-FINGERS_OPEN = 1.3  # units of Finger Curl for each radian of trail
+SLACK_BY_CURL = (0, 1, 3), (0, 0.8, 0)  # Finger Curls, and the share of the wrist's trail at each
 
 
 def swing_loosely(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
@@ -41,7 +40,7 @@ def swing_loosely(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     out += DODGES * dodging
     swing = arms.swing - loose * lerp(*ARM_SWINGS, window.phase.running) * hanging.real
     spread = arms.spread + loose * MAX_OUT * np.tanh(out / MAX_OUT)
-    elbow = lerp(arms.elbow, BALANCING_ELBOW, READIES * loose * window.exertion)
+    elbow = lerp(arms.elbow, BALANCING_ELBOW, np.minimum(READIES * loose * window.exertion, 1))
     return replace(tracks, arms=arms._replace(swing=swing, spread=spread, elbow=elbow))
 
 
@@ -55,14 +54,14 @@ def trail_hands(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     behind = -lerp(*WRIST_LAGS, running) * np.array([forward, FLEXES * -out])
     trail, flex = loose * MAX_TRAIL * np.tanh(behind / MAX_TRAIL)
     trail -= loose * LEFT_BEHIND * window.tilt.real
-    curl = arms.finger_curl + FINGERS_OPEN * (trail + flex) * np.minimum(arms.finger_curl, 1)
+    slack = np.interp(tracks.finger_curl, *SLACK_BY_CURL)
     return replace(
         tracks,
         arms=arms._replace(
             wrist_trail=arms.wrist_trail + trail,
             wrist_bend=arms.wrist_bend + flex,
             palm_turn=arms.palm_turn - PALM_TURNS * trail,
-            finger_curl=clamp(curl, 0, FINGER_CURL.maximum),
+            finger_trail=arms.finger_trail + slack * (trail + flex),
         ),
     )
 

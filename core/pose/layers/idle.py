@@ -23,13 +23,16 @@ UNLOADS = 1.6, 3.6  # ticks from the middle of a foot's move, over which the wei
 MOVE_MIDDLE = 0.7  # ticks before it lands
 BREATH, BREATH_PERIOD = np.radians(0.5), np.array([13.5])  # the chest's pitch, and ticks
 COLLAR_BREATH = 0.8  # of the chest's angle, by which the shoulders rise as it fills
+WALKING = 1 - 1e-9  # the `striding` at which none of this is left
 STIR_PERIODS = np.array([17.0, 27.7])  # ticks
-ARM_STIRS, ELBOW_STIRS, FINGER_STIRS = np.radians(3.5), np.radians(4), 0.2
+ARM_STIRS, ELBOW_STIRS, FINGER_STIRS = np.radians([3.5, 4, 6])
 
 
 def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     """Add to `pelvis`, `lean` and `arms`. It all fades out as the body sets off."""
     settings, times, phase, arms = window.settings, window.times, window.phase, tracks.arms
+    if phase.striding.min() > WALKING:
+        return tracks
     lively = settings.at(LIVELINESS, times)
     standing = (1 - phase.stepping) * tracks.grounded**2
     side = (
@@ -61,7 +64,7 @@ def idle(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
             spread=arms.spread + ARMS_HANG * roll * SIDES,
             elbow=arms.elbow * (1 + ELBOW_STIRS * stir / np.maximum(arms.elbow, 4 * ELBOW_STIRS)),
             collar_up=arms.collar_up - COLLAR_BREATH * sunk,
-            finger_curl=arms.finger_curl + FINGER_STIRS * stir * np.minimum(arms.finger_curl, 1),
+            finger_trail=FINGER_STIRS * stir * np.minimum(tracks.finger_curl, 1),
         ),
     )
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...maths.arrays import Amount
+from ...body.measure import Body
+from ...maths.arrays import Amount, Floats
 from ...maths.signals import delay, lerp
 from ...settings.body import (
     HEAD_BOB,
@@ -30,6 +31,7 @@ from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
 FOLLOWS_HIPS = 0.3  # of their turn towards a diagonal
 USUAL_PELVIS, LEAST_WAIST = 0.27, 0.15  # shares of the trunk's height
 LOW_BEND = 0.7  # more of the stride's sideways bend at the waist, where a back does most of it
+MAX_LOW_BEND = np.radians(22)
 ROCKS_HARDER = 5  # the share by which the shoulders rock further, for an `exertion` of 1
 COUNTER_ROLL = -0.25  # of the pelvis's roll
 HEAD_LEADS, CHEST_LEADS = 1.1, 0.35  # ticks by which each turns before the hips
@@ -64,22 +66,15 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     bend = settings.at(SIDE_BEND, times) + rocking * settings.at(SIDE_SWAY, times)
     rock = phase.swing(paces.chest_roll) * phase.stepping * settings.at(SWAY, times)
     rock *= 1 + ROCKS_HARDER * window.exertion
-    bend += (
-        rock + COUNTER_ROLL * pelvis.roll + lurch[1] - lurch[0] + WANDERS[1] * window.unevenness[1]
-    )
+    bend += rock + COUNTER_ROLL * pelvis.roll + lurch[1] - lurch[0]
+    bend += WANDERS[1] * window.unevenness[1]
     stoop = phase.swing(paces.lean) * phase.striding + hunch + LURCH_FORWARD * lurch.sum(0)
     stoop += WANDERS[0] * window.unevenness[0]
     ahead = lerp(facing, window.heading, FOLLOWS_HIPS) + lean.yaw
     chest = Angles(ahead - twist + chest_look + wring, lean.roll + bend, lean.pitch + stoop)
     yaw, roll, pitch = _between(pelvis, chest)
-    # The waist bends so that the trunk leans alike on any rig, however much of it is pelvis.
-    shares = window.body.trunk_shares
-    extra = (shares[0] - USUAL_PELVIS) / max(shares[1], LEAST_WAIST)
-    waist = Angles(
-        yaw + wring / 2,
-        roll + (LOW_BEND + extra) * (rock - pelvis.roll),
-        pitch + WAIST_HUNCH * hunch,
-    )
+    roll += _low_bend(window.body, rock - pelvis.roll)
+    waist = Angles(yaw + wring / 2, roll, pitch + WAIST_HUNCH * hunch)
 
     level = Angles(facing + look, 0 * facing, 0 * facing)
     yaw, roll, pitch = _between(chest, level, settings.at(STEADINESS, times))
@@ -102,6 +97,13 @@ def delay_head(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     head = Angles(*(delay(angle, lag) for angle in spine.head))
     neck = Angles(*np.add(spine.neck, np.subtract(head, spine.head) / 2))
     return replace(tracks, spine=spine._replace(neck=neck, head=head))
+
+
+def _low_bend(body: Body, bend: Floats) -> Floats:
+    """The waist's further roll, which leans any rig's trunk alike, however much of it is pelvis."""
+    pelvis, waist, _ = body.trunk_shares
+    share = LOW_BEND + (pelvis - USUAL_PELVIS) / max(waist, LEAST_WAIST)
+    return MAX_LOW_BEND * np.tanh(share * bend / MAX_LOW_BEND)
 
 
 def _between(one: Angles, other: Angles, share: Amount = 0.5) -> Angles:

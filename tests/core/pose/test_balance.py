@@ -53,7 +53,7 @@ def test_linear_keys_at_a_walk_do_not_make_it_bow():
     ("slider", "measure"),
     [
         ("balance__lean", lambda take: np.ptp(lean(take)[0])),
-        ("balance__sink", lambda take: np.ptp(lean(take)[0])),
+        ("balance__effort", lambda take: np.ptp(lean(take)[0])),
         ("balance__brace", lambda take: -planted_ahead(take, slice(80, 125))),
     ],
 )

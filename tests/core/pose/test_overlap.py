@@ -73,10 +73,11 @@ def test_the_wrists_move_as_peoples_do_and_not_at_all_without_loose_hands(speed)
 
 
 def test_fingers_stir_in_a_walk_and_close_in_a_run_unless_they_are_held_at_rest():
-    walking, running = (pose(speed).finger_curl for speed in (1.3, 3.5))
-    assert 0.1 < np.ptp(walking) < 0.7
-    assert running.min() > 2
-    assert not pose(3.5, hands__finger_curl=0).finger_curl.any()
+    assert 5 < np.degrees(np.ptp(pose(1.3).finger_trail)) < 25
+    assert np.min(pose(3.5).finger_curl) > 2
+    held = pose(3.5, hands__finger_curl=0)
+    assert not np.any(held.finger_curl)
+    assert not held.finger_trail.any()
 
 
 def test_a_collarbone_goes_forward_with_its_arm():
