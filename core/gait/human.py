@@ -114,13 +114,13 @@ RUN = Pace(
 )
 # fmt: on
 
-# Nobody was measured at the other five paces, which carry on the trends of their neighbours.
+# Nobody was measured at the other six paces, which carry on the trends of their neighbours.
 STRIDING = _beyond(NORMAL, FAST, 1)
 JOG = replace(
     RUN,
     stride=1.9,
-    duty=0.365,
-    landing=0.03,
+    duty=0.355,
+    landing=0.06,
     thigh=_scaled(RUN.thigh, 0.68),
     knee=_scaled(RUN.knee, 0.62, -11),
     foot=_scaled(RUN.foot, 0.7, 14),
@@ -145,12 +145,14 @@ SPRINT = replace(
     elbow=_scaled(RUN.elbow, 1.3, -6),
 )
 
-FAST_RUN = _beyond(RUN, SPRINT, -0.55)
+# A landing that is half way between heel and ball has no reach, so the change comes all at once.
+LAST_ON_HEEL = _beyond(RUN, SPRINT, -0.67)
+FIRST_ON_BALL = replace(_beyond(RUN, SPRINT, -0.63), foot=_beyond(RUN, SPRINT, -0.1).foot)
 FLAT_OUT = replace(_beyond(RUN, SPRINT, 0.4), stride=5.6, duty=0.175)
 
 HUMAN = GaitCurves(
     walks=(SLOW, NORMAL, FAST, STRIDING),
-    runs=(JOG, RUN, FAST_RUN, SPRINT, FLAT_OUT),
+    runs=(JOG, RUN, LAST_ON_HEEL, FIRST_ON_BALL, SPRINT, FLAT_OUT),
     walking_stride=WALKING_STRIDE,
     running_stride=RUNNING_STRIDE,
     resting_arm=-3 * DEGREES,

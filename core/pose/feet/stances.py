@@ -35,8 +35,8 @@ EDGE_RISE_POWER = 2.8
 LONGEST_ROLL = 2.6  # ticks; a longer stance is flat in the middle
 SHORTEST_SWING = 1e-4  # ticks
 STIFF_HEEL = 0.04, 0.07  # a sole's pull, over which a runner comes to land on the ball
-# In a curve, the side of such a heel would touch. The sideways tilt over which it is then kept up:
-BANKED, HEEL_KEPT_UP = (0.08, 0.2), np.radians(-11)
+# As the leg slants, a corner of such a heel would touch. So over these accelerations it is kept up.
+SLANTED, HEEL_KEPT_UP = (0.03, 0.12), np.radians(-20)
 ON_A_PLATFORM = 0.03  # a sole this near a surface stands on it
 SOLE_INSET = 0.8  # the share of the sole, about the ankle, under which a platform is looked for
 PLATFORM_PROBES = 5  # along the sole
@@ -192,8 +192,8 @@ def _find_rolls(soles: Soles, gait: Gait, plan: Plan, settings: Settings, rows: 
     # Skin that goes wholly with the shin would skid as a runner's weight left it for the toes.
     on_toes = smoothstep(soles.heel_pull, *STIFF_HEEL) * journey.at(cadence.running, land)
     land_pitch = lerp(land_pitch, np.minimum(land_pitch, MIN_ROLL / size), on_toes)
-    banked = smoothstep(np.abs(journey.at(journey.acceleration[1], land)), *BANKED)
-    mid_pitch = HEEL_KEPT_UP * on_toes * banked * journey.at(cadence.running, lift)
+    slanted = smoothstep(np.hypot(*journey.at(journey.acceleration, land)), *SLANTED)
+    mid_pitch = HEEL_KEPT_UP / size * on_toes * slanted * journey.at(cadence.running, lift)
 
     above = _height_over_other_foot(steps, rows)
     onto_stair, off_stair = smoothstep(np.abs(above), MIN_STAIR, STAIR)

@@ -21,9 +21,10 @@ FLUNG = 0.2  # radians that both go out, by the square of the radians turned in 
 MAX_OUT = np.radians(65)
 
 HAND_EASE = 0.3  # ticks either way
-WRIST_LAGS = 0.3, 0.075  # ticks by which a hand trails its forearm, walking and running
-FLEXES = 1.2  # times that, as the arm goes out or in, since a wrist is looser that way
-LEFT_BEHIND = 0.6  # radians more of trail, for each unit of forward tilt
+WRIST_LAGS = 0.3, 0.07  # ticks by which a hand trails its forearm, walking and running
+FLEXES = 0.7  # times that, as the arm goes out or in
+# More trail as the body speeds up, and less as it brakes and the hands fly on.
+TRAIL_BY_TILT = (-0.5, 0, 0.5), np.radians([-15, 0, 9])
 PALM_TURNS = 0.5  # of the trail: a palm turns to face the way that it has come from
 MAX_TRAIL = np.radians(7.8)
 SLACK_BY_CURL = (0, 1, 3), (0, 0.8, 0)  # Finger Curls, and the share of the wrist's trail at each
@@ -53,7 +54,7 @@ def trail_hands(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     forward, out = derivative(smooth(np.array([arms.swing + arms.elbow, arms.spread]), HAND_EASE))
     behind = -lerp(*WRIST_LAGS, running) * np.array([forward, FLEXES * -out])
     trail, flex = loose * MAX_TRAIL * np.tanh(behind / MAX_TRAIL)
-    trail -= loose * LEFT_BEHIND * window.tilt.real
+    trail -= loose * np.interp(window.tilt.real, *TRAIL_BY_TILT)
     slack = np.interp(tracks.finger_curl, *SLACK_BY_CURL)
     return replace(
         tracks,

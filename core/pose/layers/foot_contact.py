@@ -83,7 +83,7 @@ def _dip_to_reach(tracks: PoseTracks, window: PoseWindow, span: Floats) -> Float
     body, feet = window.body, tracks.feet.on_grid
     # A knee bent by k turns a braking b of the leg's length into an acceleration of 4 b / k.
     braking = -derivative(derivative(quat.length(span)))
-    braking /= np.maximum(window.plan.cadence.rate[window.rows] / GUARDED_RATE, 1) ** 3
+    braking /= np.maximum(window.plan.cadence.rate[window.rows] / GUARDED_RATE, 1) ** 5
     gentle, hard = (np.minimum(4 * braking / limit, bend) for limit, bend in KNEE_GUARDS)
     knee = np.maximum(gentle * (1 - window.phase.running), hard) * tracks.grounded**2
     longest = leg_ik.leg_span(body, np.maximum(knee, STRAIGHTEST_KNEE))

@@ -34,7 +34,7 @@ DOUBLES_OVER, LEANS_ALOFT = np.radians([46, 5])  # the lean at the bottom of a d
 SPREAD_ALOFT, ELBOW_ALOFT = np.radians([18, 45])
 # The ankle takes up the hips' speed, so that the knee can come to rest as the foot leaves, and can
 # start from rest as it lands. The heel rises and sinks in the time that the hips go these legs.
-SPRINGS_OVER, FLATTENS_OVER = 0.215, 0.19
+SPRINGS_OVER, FLATTENS_OVER = 0.225, 0.19
 SPRING_POWER = 1.9  # the `rise_power` of a foot that pushes off
 SLOWEST = 0.45  # a slower launch or impact is timed as if it were this fast
 FOLLOWS_THROUGH = np.radians(-14)  # the most that a foot points further once it has left
@@ -43,7 +43,7 @@ RINGS = 0.6  # the share of the trunk's and the arms' motion that comes through 
 # How far the left side of a jump from both feet goes beyond the right, as shares and in legs.
 UNEVEN_THROW, UNEVEN_TUCK, UNEVEN_SPLIT = 0.12, 0.2, 0.07
 UNEVEN_TWIST = np.radians(6)
-LEAVES_IN, ARRIVES_IN = 0.23, 0.045  # ticks in which a foot takes up the flight, and ends it
+LEAVES_IN, ARRIVES_IN = 0.32, 0.045  # ticks in which a foot takes up the flight, and ends it
 GIVES = 0.5  # of the rate at which the landing bends a leg, that it has as it lands
 SKIMS = 0.08  # legs: the nearest that a flying foot comes to the floor in mid-swing
 SKIM_SHARPNESS = 4  # how abruptly it is then kept from going lower

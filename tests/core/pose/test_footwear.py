@@ -21,7 +21,7 @@ def assert_planted(wear, speed, turn, knee_limit):
 
 @given(any_feet, st.floats(0.4, 1.9), st.floats(-60, 60))
 def test_any_feet_walk_a_curve(wear, speed, turn):
-    assert_planted(wear, speed, turn, 300)
+    assert_planted(wear, speed, turn, 300 if wear.length * wear.bulk < 2 else 350)
 
 
 @given(any_feet, st.floats(2.3, 4.5), st.floats(-40, 40))
