@@ -15,16 +15,17 @@ THROWN_OUT, HELD_IN = 0.45, 0.15  # the same sideways, outside a turn and inside
 OUTSIDE = 0.1  # the sideways tilt by which an arm is clearly one or the other
 BALANCES = 0.9  # radians that both arms go out, for an `exertion` of 1
 DODGES = 2.4  # and by the square of the sideways speed
+GUARDS = 1.2  # radians that both come forward, by the square of the sideways speed
 READIES = 1.6  # of the way that the elbows go to the next bend, for an `exertion` of 1
 BALANCING_ELBOW = np.radians(55)
 FLUNG = 0.2  # radians that both go out, by the square of the radians turned in a tick
 MAX_OUT = np.radians(65)
 
 HAND_EASE = 0.3  # ticks either way
-WRIST_LAGS = 0.3, 0.07  # ticks by which a hand trails its forearm, walking and running
+WRIST_LAGS = 0.3, 0.047  # ticks by which a hand trails its forearm, walking and running
 FLEXES = 0.7  # times that, as the arm goes out or in
 # More trail as the body speeds up, and less as it brakes and the hands fly on.
-TRAIL_BY_TILT = (-0.5, 0, 0.5), np.radians([-15, 0, 9])
+TRAIL_BY_TILT = (-0.5, 0, 0.5), np.radians([-17, 0, 12])
 PALM_TURNS = 0.5  # of the trail: a palm turns to face the way that it has come from
 MAX_TRAIL = np.radians(7.8)
 SLACK_BY_CURL = (0, 1, 3), (0, 0.8, 0)  # Finger Curls, and the share of the wrist's trail at each
@@ -40,6 +41,7 @@ def swing_loosely(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     dodging = window.plan.journey.velocity[1, window.rows] ** 2
     out += DODGES * dodging
     swing = arms.swing - loose * lerp(*ARM_SWINGS, window.phase.running) * hanging.real
+    swing = swing + loose * GUARDS * np.tanh(dodging)
     spread = arms.spread + loose * MAX_OUT * np.tanh(out / MAX_OUT)
     elbow = lerp(arms.elbow, BALANCING_ELBOW, np.minimum(READIES * loose * window.exertion, 1))
     return replace(tracks, arms=arms._replace(swing=swing, spread=spread, elbow=elbow))
