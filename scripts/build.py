@@ -6,6 +6,7 @@ PICTURES = {
     "presets": "pictures.preset_scenes",
     "footsteps": "pictures.footstep_scenes",
     "paths": "pictures.path_scenes",
+    "weight": "pictures.weight_scenes",
 }
 
 if __name__ == "__main__":

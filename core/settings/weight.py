@@ -15,11 +15,11 @@ OVERSHOOT = factor("balance.overshoot", 0, 3,
 TURN_LEAD = factor("overlap.turn_lead", 0, 2,
     "How far the eyes, the head and the chest go into a turn before the hips")
 SPINE_LAG = factor("overlap.spine", 0, 3,
-    "How far the chest trails the hips as the body leans and straightens")
+    "How far the chest trails the hips into a lean. At 0 it does not rock with the steps")
 COLLARBONES = factor("overlap.collarbones", 0, 3,
     "How far the shoulders ride forward and up with the arms")
 LOOSE_ARMS = factor("overlap.arms", 0, 2,
-    "How far the arms swing out in a turn, and swing on after a stop")
+    "How far the arms swing out in a stride or a turn, and swing on after a stop")
 LOOSE_HANDS = factor("overlap.hands", 0, 3,
     "How far the wrists and the fingers trail the arms")
 UNEVENNESS = factor("overlap.unevenness", 0, 3,

@@ -28,7 +28,7 @@ from ...settings.body import (
     WRIST_BEND,
     WRIST_SWING,
 )
-from ...settings.weight import COLLARBONES, UNEVENNESS
+from ...settings.weight import COLLARBONES, LOOSE_ARMS, UNEVENNESS
 from ..tracks import (
     Arms,
     PoseLayer,
@@ -71,7 +71,7 @@ def swing_arms(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     spread = lerp(gait.arm_spread[:, -1:], gait.arm_spread[:, :-1] @ phase.mix.T, phase.striding)
     spread += settings.at(ARM_SPREAD, times) + settings.both(SIDE_SPREAD, times)
     # However far it swings, an arm comes no nearer than the spread that clears the body.
-    spare = clamp(1 - spread / WIDEST_SWING, 0, 1) ** 0.5
+    spare = clamp(1 - spread / WIDEST_SWING, 0, 1) ** 0.5 * settings.at(LOOSE_ARMS, times)
     spread += (out_swing + phase.mean(paces.arm_out) * np.abs(amount)) * spare
     elbow += ELBOW_WANDERS * uneven[::-1]
     riding = swing * settings.at(COLLARBONES, times)

@@ -24,7 +24,7 @@ from ...settings.body import (
     TORSO_TWIST,
 )
 from ...settings.steps import LEG_LURCH
-from ...settings.weight import TURN_LEAD
+from ...settings.weight import SPINE_LAG, TURN_LEAD
 from ..gait_phase import MID_STANCE
 from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
 
@@ -65,7 +65,8 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     hunch, wring = settings.at(HUNCH, times), turning * settings.at(SPINE_TWIST, times)
     bend = settings.at(SIDE_BEND, times) + rocking * settings.at(SIDE_SWAY, times)
     rock = phase.swing(paces.chest_roll) * phase.stepping * settings.at(SWAY, times)
-    rock *= 1 + ROCKS_HARDER * window.exertion
+    supple = np.minimum(settings.at(SPINE_LAG, times), 1)
+    rock *= supple * (1 + ROCKS_HARDER * window.exertion)
     bend += rock + COUNTER_ROLL * pelvis.roll + lurch[1] - lurch[0]
     bend += WANDERS[1] * window.unevenness[1]
     stoop = phase.swing(paces.lean) * phase.striding + hunch + LURCH_FORWARD * lurch.sum(0)
@@ -73,7 +74,7 @@ def bend_spine(tracks: PoseTracks, window: PoseWindow) -> PoseTracks:
     ahead = lerp(facing, window.heading, FOLLOWS_HIPS) + lean.yaw
     chest = Angles(ahead - twist + chest_look + wring, lean.roll + bend, lean.pitch + stoop)
     yaw, roll, pitch = _between(pelvis, chest)
-    roll += _low_bend(window.body, rock - pelvis.roll)
+    roll += _low_bend(window.body, rock - supple * pelvis.roll)
     waist = Angles(yaw + wring / 2, roll, pitch + WAIST_HUNCH * hunch)
 
     level = Angles(facing + look, 0 * facing, 0 * facing)
