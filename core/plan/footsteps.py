@@ -18,7 +18,7 @@ from ..maths.signals import GRID, clamp, lerp, smoothstep
 from ..settings import Settings
 from .cadence import Cadence, find_cadence
 from .dodges import Dodge
-from .foot_moves import find_foot_moves
+from .foot_moves import add_foot_moves
 from .foot_targets import FootTargets, find_foot_targets
 from .footholds import FootholdFinder
 from .jump_arc import JumpArc, JumpFeet, find_jump_arc
@@ -124,8 +124,7 @@ def plan_footsteps(
         )
         foot_targets = replace(foot_targets, place=foot_targets.place + x + 1j * y)
         pinned = pinning.pinned
-    moves = find_foot_moves(taken, set(pinned.values()), journey, cadence, finder, settings)
-    taken = sorted(taken + moves, key=attrgetter("phase")) if moves else taken
+    taken = add_foot_moves(taken, set(pinned.values()), journey, cadence, finder, settings)
     steps = _time_steps(taken, journey, cadence, ground, foot_targets.straddle)
     rows = np.flatnonzero(~steps.idle)
     pinned = {pin: int(rows[row]) for pin, row in pinned.items()}

@@ -114,5 +114,8 @@ def find_gait_phase(curves: GaitCurves, plan: Plan, rows: slice, settings: Setti
     phase += mix @ curves.by_pace.landing
     energy = lerp(1, settings.at(RUN_ENERGY, times), running)
     tracks = mix, stepping, striding, onward, running, energy
-    upper = effort_mix[own], at_effort[0][own], at_effort[1][own]
-    return GaitPhase(phase[own], harmonics(phase[own]), *(each[own] for each in tracks), upper)
+    mix, stepping, striding, onward, running, energy = (each[own] for each in tracks)
+    upper, phase = (effort_mix[own], at_effort[0][own], at_effort[1][own]), phase[own]
+    return GaitPhase(
+        phase, harmonics(phase), mix, stepping, striding, onward, running, energy, upper
+    )

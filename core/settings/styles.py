@@ -26,7 +26,8 @@ MAX_ONSET = 0.9  # the highest weight at which a response may begin
 STEEPEST = 6  # the slope that full Snap gives the middle of a straight response
 MAX_STRAY = 0.6  # of a weight, either way, at full Variation
 MIN_CHANGE = 1e-5  # of a setting's range: a smaller difference is no change
-_PART_OF = {"pelvis": "pelvis", "torso": "torso", "idle": "torso", "head": "head"}
+_PART_OF = {"pelvis": "pelvis", "head": "head"}
+_PART_OF |= dict.fromkeys(("torso", "idle", "balance", "overlap"), "torso")
 _PART_OF |= dict.fromkeys(("arms", "left_arm", "right_arm", "hands"), "arms")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from contact import assert_no_slip, peak_acceleration, steps
 from figures import FPS, SHAPES, TICK, course, mannequin, named, walk
-from footfall.core.journey.cues import Cues, Pin
+from footfall.core.journey.cues import Cues, Jump, Pin
 from footfall.core.journey.trace import LOOK_AHEAD
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,6 +64,17 @@ def test_moving_a_foot_changes_no_other_step(seed):
     assert moving.idle.any()
     assert np.array_equal(moving.place[~moving.idle], still.place)
     assert np.array_equal(moving.land[~moving.idle], still.land)
+
+
+@given(seeds, st.floats(9, 26), st.booleans())
+def test_a_jump_or_a_dodge_leaves_from_wherever_the_wait_has_put_the_feet(seed, second, jumps):
+    speeds = 0 if jumps else [(second, 0), (second + 0.4, 2), (second + 0.8, 0)]
+    cues = Cues(jumps=(Jump(second / TICK, 0.4),) if jumps else ())
+    values = named(variation__seed=seed, idle__foot_moves=1.5)
+    take = walk(mannequin(), course(30, speeds, 0, 90), slice(8 * FPS, 30 * FPS), values, cues=cues)
+    assert_no_slip([take.sole(side) for side in "LR"], max_scuff=0.007)
+    assert max(peak_acceleration(take.knee(side)) for side in "LR") < 1000
+    assert max(peak_acceleration(take.joint(f"foot.{side}")) for side in "LR") < 200
 
 
 def test_a_pinned_foot_and_feet_on_stairs_stay_put():
