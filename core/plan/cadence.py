@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..gait.curves import GaitCurves
-from ..journey.trace import Journey
+from ..journey.trace import SURGE, Journey
 from ..maths.arrays import Floats
 from ..maths.signals import (
     GRID,
     clamp,
+    delay,
     derivative,
     envelope,
     hysteresis,
@@ -35,6 +36,8 @@ CHANGE_OVER = 1.0  # ticks either way over which a walk becomes a run
 # A body that changes its velocity works as hard as one that has gone on doing so for `HURRY`
 # ticks, but no harder than at its top speed.
 HURRY = 2.0
+PIVOT_HOLDS = 0.25  # the share of the cadence that is lost in a pivot
+PIVOTS_AT = 0.2, 0.6  # how much slower than before and after it, over which a turn becomes one
 LONGER_PUSH = 0.6  # the share by which a runner's foot stays down longer, for each unit of tilt
 DUTY_BY_SHORT_STRIDE = (0.5, 1.9), (0.22, 0)  # what a short stride adds to a runner's duty
 SWEEP = 1.05  # legs of travel over a runner's foot, less twice the tilt, that the leg can reach
@@ -124,6 +127,9 @@ def find_cadence(
     demands = closing / SIDESTEP, journey.turning / TURN_A_STRIDE
     demand = np.minimum(envelope(np.hypot(*demands), KEEP_CADENCE), QUICKEST_WALK)
     rate = np.minimum(np.maximum(rate, demand), QUICKEST)
+    # A runner who turns back stays on the feet that stopped the run, and drives off from them.
+    slowed = np.minimum(delay(speed, SURGE), delay(speed, -SURGE)) - speed
+    rate *= 1 - PIVOT_HOLDS * smoothstep(slowed, *PIVOTS_AT) * running
 
     # An offset that is keyed hurries the cadence or holds it back, and can never reverse it.
     offset = settings.at(PHASE_OFFSET, times) / 2 + np.zeros(len(times))

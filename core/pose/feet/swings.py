@@ -9,7 +9,7 @@ from ...body.sole import Soles, look_up
 from ...gait import stride
 from ...gait.calibration import Gait
 from ...ground.slopes import rise_along
-from ...maths.arrays import Floats
+from ...maths.arrays import SIDES, Floats
 from ...maths.signals import clamp, lerp, smoothstep
 from ...plan.footsteps import Plan
 from ...settings import Settings
@@ -40,6 +40,8 @@ SNAP_WAY, SNAP_ARCH = np.array([[0.0, 0.04, 0.62, 1.0, 1.0], [0.7, 1.0, 1.0, 1.0
 SNAP_WAY_SHARE = 0.7  # how fully a swing takes `SNAP_WAY` at the most Snap
 PASSING_ROOM = 0.018  # how far a foot bows outwards as it passes the other
 MAX_BOW = 1 / 4  # the furthest that a swing bows sideways, as a share of its length
+PIVOTING = np.radians([45, 90])  # turns in one swing, over which it comes to go round the body
+PIVOT_WIDTH = 0.3  # legs from the midline that it then keeps
 STAIRS = 0.25  # a swing that climbs or drops this far takes wholly the stairs' shape
 MIN_STAIRS = 0.03  # a swing that climbs or drops less takes none of the stairs' shape
 MAX_STAIRS_LIFT = 4  # the most Step Height that counts on stairs
@@ -102,7 +104,8 @@ def shape_swings(
     slow_lift = SLOW_LIFT * clamp(duration - SLOW_SWING, 0, 1)[:, None] * _BROAD_ARCH
     shape = shape._replace(lift=shape.lift + slow_lift)
     bow = _bow(plan, stances, chord, middle, PASSING_ROOM + STIFF_ROOM * stiff)
-    return Swings(_controls(soles, stances, ends, shape, risen, bow), bow, running)
+    controls = _controls(soles, stances, ends, shape, risen, bow)
+    return Swings(_round_the_body(plan, stances, controls, running), bow, running)
 
 
 def _find_ends(soles: Soles, stances: Stances) -> _Ends:
@@ -198,6 +201,26 @@ def _bow(plan: Plan, stances: Stances, chord: Floats, middle: Floats, room: Floa
     target += room * 1j * np.exp(1j * yaw) * (1 - 2 * stances.side)
     across, widest = 1j * np.exp(1j * np.angle(chord)), np.abs(chord) * MAX_BOW
     return across * clamp(((target - stances.place) / across).real, -widest, widest)
+
+
+def _round_the_body(plan: Plan, stances: Stances, controls: Floats, running: Floats) -> Floats:
+    """The controls, with each swing of a runner's pivot kept on its own side of the turning hips."""
+    journey = plan.journey
+    times = stances.lift[:, None] + stances.swing_time[:, None] * np.array([0, *_S, 1])
+    heading = np.interp(times, journey.times, journey.heading)
+    share = (smoothstep(np.ptp(heading, axis=1), *PIVOTING) * running)[:, None]
+    if not share.any():
+        return controls
+    x, y = (np.interp(times, journey.times, each) for each in journey.path[:2])
+    hips, turn, own = x + 1j * y, np.exp(1j * heading), SIDES[stances.side]
+    places = controls[:, 0] + 1j * controls[:, 1]
+    lifted, landed = ((places[:, [end]] - hips[:, [end]]) / turn[:, [end]] for end in (0, -1))
+    seen = lerp(lifted, landed, _PLAIN_WAY)
+    seen += 1j * own * np.maximum(PIVOT_WIDTH - own * seen.imag, 0) * _BROAD_ARCH
+    free = lerp(places[:, 2:-2], hips[:, 1:-1] + seen * turn[:, 1:-1], share)
+    turned = controls.copy()
+    turned[:, 0, 2:-2], turned[:, 1, 2:-2] = free.real, free.imag
+    return turned
 
 
 def _controls(

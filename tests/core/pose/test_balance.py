@@ -105,6 +105,17 @@ def test_a_running_about_turn_stays_upright_and_planted(shape, speed, start, tak
     assert_no_slip([take.sole(side) for side in "LR"], max_scuff=0.007)
 
 
+@pytest.mark.parametrize("start", np.arange(2.2, 2.9, 0.1))
+def test_in_an_about_turn_each_leg_swings_round_its_own_side(start):
+    take = go([(0.2, 0), (1.2, 4), (start, 4), (start + 0.7, -4)], seconds=5, face_travel=True)
+    down = np.linspace(0, 1, 9)[:, None, None]
+    left, right = (
+        take.joint(f"lower_leg.{side}") * (1 - down) + take.joint(f"foot.{side}") * down
+        for side in "LR"
+    )
+    assert np.linalg.norm(left[:, None] - right, axis=-1).min() > 0.04
+
+
 def test_in_a_cut_the_feet_land_outside_the_turn():
     take = go(3, [(1.3, 0), (1.6, 150), (1.9, 150), (2.2, 0)])
     plan, middle = take.plan, np.array([1.75 / TICK])
