@@ -204,7 +204,7 @@ def _bow(plan: Plan, stances: Stances, chord: Floats, middle: Floats, room: Floa
 
 
 def _round_the_body(plan: Plan, stances: Stances, controls: Floats, running: Floats) -> Floats:
-    """The controls, with each swing of a runner's pivot kept on its own side of the turning hips."""
+    """The controls, with each swing of a runner's pivot kept on its own side of the hips."""
     journey = plan.journey
     times = stances.lift[:, None] + stances.swing_time[:, None] * np.array([0, *_S, 1])
     heading = np.interp(times, journey.times, journey.heading)

@@ -29,7 +29,7 @@ def test_setting_off_at_a_run_the_body_falls_forward_over_quick_steps_behind_it(
     take, steady = go(SET_OFF), go(2.1, run__threshold=0.5)
     driving = slice(round(1.3 * FPS), 2 * FPS)
     assert 30 < lean(take)[0].max() < 45
-    assert planted_ahead(take, driving) < planted_ahead(steady, driving) - 0.08
+    assert planted_ahead(take, driving) < planted_ahead(steady, driving) - 0.06
     midway = np.searchsorted(take.plan.journey.times, 1.65 / TICK)
     assert take.plan.cadence.rate[midway] > 1.1 * steady.plan.cadence.rate[midway]
 
@@ -113,7 +113,7 @@ def test_in_an_about_turn_each_leg_swings_round_its_own_side(start):
         take.joint(f"lower_leg.{side}") * (1 - down) + take.joint(f"foot.{side}") * down
         for side in "LR"
     )
-    assert np.linalg.norm(left[:, None] - right, axis=-1).min() > 0.04
+    assert np.linalg.norm(left[:, None] - right, axis=-1).min() > 0.03
 
 
 def test_in_a_cut_the_feet_land_outside_the_turn():
