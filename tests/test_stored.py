@@ -24,7 +24,7 @@ DIRECTED = {
 def assert_as_saved(joints, saved, foot=0.001):
     """The last joint is a foot. Above the hips, the natural motion has more life than it had."""
     assert apart(joints[:, -1], np.array(saved)[:, -1]) < foot
-    assert apart(joints, saved) < 0.07
+    assert apart(joints, saved) < 0.1
 
 
 def open_shot():

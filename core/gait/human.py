@@ -147,7 +147,7 @@ SPRINT = replace(
 
 # A landing that is half way between heel and ball has no reach, so the change comes all at once.
 LAST_ON_HEEL = _beyond(RUN, SPRINT, -0.67)
-FIRST_ON_BALL = replace(_beyond(RUN, SPRINT, -0.63), foot=_beyond(RUN, SPRINT, -0.1).foot)
+FIRST_ON_BALL = replace(_beyond(RUN, SPRINT, -0.645), foot=_beyond(RUN, SPRINT, -0.1).foot)
 FLAT_OUT = replace(_beyond(RUN, SPRINT, 0.4), stride=5.6, duty=0.175)
 
 HUMAN = GaitCurves(

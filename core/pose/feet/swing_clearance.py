@@ -17,6 +17,7 @@ CHECKS = np.linspace(0.04, 0.96, 24)  # the shares of each swing at which it is 
 SPACING = 0.05  # between the probes under a swing
 FINE_SPACING = 0.015  # between the probes under a swing where the ground has an edge
 MAX_PROBES = 400  # in one line
+STEP_UP = 0.05  # legs
 EDGE = 0.02  # a kink this large between three probes is an edge
 SHORT_SWING = 0.2  # legs: a shorter swing is probed along the foot more than along its travel
 GAP_SHARE = 0.75  # of the gap that the gait was fitted to, so that a plain stride is left alone
@@ -71,6 +72,8 @@ def _is_open(soles: Soles, plan: Plan, stances: Stances, bow: Floats, cache: Gro
     batches = [new] if new else []
     if stances.space:
         batches = [[step] for step in new if not _is_unsteady(stances, step)]
+        # A step up onto it has an edge to clear, wherever that has got to.
+        is_open = stances.position[stances.following, 2] < stances.position[:, 2] + STEP_UP
     for steps in map(np.array, batches):
         is_open[steps] = _finds_only_plane(soles, plan, stances, steps, bow[steps])
     known.update((rows[step], (bows[step], bool(is_open[step]))) for step in new)

@@ -32,7 +32,7 @@ DIP_EASE = 0.5  # ticks either way
 DEEPEST_DIP = 0.5  # legs
 SQUAT = 0.28  # no dip takes the hips nearer than this to the height of the lower ankle
 # How far the leg may pull on the sole's skin before it takes one pass, and two.
-SLIGHT, MARKED = 1e-4, 0.012
+SLIGHT, MARKED = 1e-4, 0.002
 DAMPING = 0.6  # the share of a strong pull's answer that is taken, lest a straight knee overshoot
 FINER = 4  # under a strong pull the weight passes from heel to toe within a sample of the grid
 STRONG_PASSES, FINE_PASSES = (3, 3), 6  # before each lowering of the pelvis, and on the finer grid

@@ -108,9 +108,7 @@ def test_each_foot_stays_with_its_own_ground_when_stepping_onto_a_moving_one():
     for still, moving in zip(soles(obj, FRAMES), on(deck, obj), strict=True):
         over_deck = still[..., 1].max(1) < -1.3
         assert_no_slip([still[~over_deck]])
-        # The second foot swings through the deck's edge, 10 mm deep, for two frames and 166 mm.
-        assert_no_slip([moving[over_deck]], max_scuff=0.17)
-        assert_no_slip([moving[over_deck][2:]])
+        assert_no_slip([moving[over_deck]])
 
 
 def test_an_edit_to_its_keys_is_noticed_and_the_result_bakes():

@@ -73,7 +73,7 @@ def test_a_shot_of_format_1_keeps_its_facing(live, tmp_path):
     reopen(tmp_path / "old.blend")
     (obj := bpy.data.objects["Mannequin"]).footfall.enabled = True
     assert apart(record(obj, [30, 60]), saved) < 1e-6
-    assert (obj.footfall.facing, obj.footfall.format) == ("OBJECT", 2)
+    assert (obj.footfall.facing, obj.footfall.format) == ("OBJECT", 3)
 
 
 def eased(obj):

@@ -80,6 +80,9 @@ def situate(obj, setting):
         use(bpy.data.objects["Cube"], "hide_render", False)
     if setting.name in ("stair_push", "watch_steps"):
         use(own.ground, "max_step", 1)
+    if setting.name == "soft_legs":  # so that each of the frames finds some leg at full stretch
+        use(own.knees, "swing_bend", 0)
+        use(own.legs, "step_height", 0)
     if setting.name == "turn_lead":
         use(own.path, "curve", bpy.data.objects["BézierCircle"])
     if setting.name == "step_threshold":
