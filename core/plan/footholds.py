@@ -209,13 +209,12 @@ class FootholdFinder:
         for _ in range(2):  # first along the whole sole, and then between two of those probes
             line, length = np.linspace(edge, edge + length, EDGE_PROBES, retstep=True)
             places = foothold.place + (line + 1j * sole.rails[:, None]) * sole.axis
-            bears = (
-                self._ground.heights(places, foothold.height, reach) > foothold.height - BUMPY / 2
-            )
-            edge = float(line[bears.any(0)].max(initial=edge))
+            depths = foothold.height - self._ground.heights(places, foothold.height, reach)
+            edge = float(line[(depths < BUMPY / 2).any(0)].max(initial=edge))
             if not 0 < edge < sole.front:
                 return inf
-        return edge
+        # Ground that only falls away gently is a bump, which the sole follows.
+        return inf if (depths[:, -1] < 2 * BUMPY).all() else edge
 
 
 class _Sole(NamedTuple):
