@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...maths.arrays import Floats
-from ...maths.signals import Spring, clamp, delay, lerp
+from ...maths.signals import GRID, Spring, clamp, delay, lerp
 from ...settings.body import STEADINESS
 from ...settings.weight import BALANCE_LEAN, OVERSHOOT, SPINE_LAG
 from ..tracks import Angles, PoseLayer, PoseTracks, PoseWindow, Spine
@@ -85,4 +85,6 @@ def _bend(window: PoseWindow, lean: Floats, segments: tuple[Angles, ...]) -> Ite
         yield Angles(yaw, roll - rolls * own.imag, pitch + pitches * own.real)
 
 
-BALANCE = PoseLayer(balance, reach=np.abs(LAGS).max() * SPINE_LAG.maximum)
+BALANCE = PoseLayer(
+    balance, lambda shot: float(np.abs(LAGS).max()) * shot.settings.span(SPINE_LAG)[1] + GRID
+)
