@@ -9,7 +9,7 @@ from ..rig.skeleton import Skeleton
 
 # A name that ends in the word for an eye, but for a side or a number, as no lid or target does.
 _EYE = re.compile(
-    r"(eye_?(ball)?|[左右]?目)([\W_]*(l|r|left|right|lf|rt|jnt|joint|bone|bind|\d+))*$",
+    r"(eye_?(ball)?|[左右]?目)([\W_]*(l|r|left|right|lf|rt|jnt|joint|bone|bind|\d))*$",
     re.IGNORECASE,
 )
 

@@ -253,8 +253,7 @@ def _lift_within_reach(
     """(steps,) the times of `lift`, made earlier where a push would go beyond the leg's reach."""
     times = lift[:, None] - EARLIER
     x, y, heading, running = (
-        np.interp(times, journey.times, each)
-        for each in (*journey.path[:2], journey.heading, cadence.running)
+        journey.at(each, times) for each in (*journey.path[:2], journey.heading, cadence.running)
     )
     offset = (place[:, None] - x - 1j * y) * np.exp(-1j * heading)
     # A walker rolls off a foot that is behind, and so reaches further that way.

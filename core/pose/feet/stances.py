@@ -24,7 +24,7 @@ from ...settings.steps import HEEL_STRIKE, TOE_OFF
 TOE_FIRST = np.radians(-32)  # the steepest landing of a foot that reaches backwards
 HEEL_LAST = np.radians(14)  # the steepest that a foot leaves at, going backwards
 MIN_ROLL = np.radians(-13)  # even a step on the spot peels off and lands on the ball
-MAX_DRIVE = 0.35  # the share by which that can steepen a runner's toe-off
+MAX_DRIVE = 0.35  # the most that a push from far behind steepens a runner's toe-off, as a share
 HEEL_SINKS = 0.5  # the share of the stance in which a foot that lands on its ball comes flat
 STAIR = 0.12  # a step this much above or below the slope of the ground is a stair
 MIN_STAIR = 0.02  # a step less than this off the slope of the ground is no stair at all

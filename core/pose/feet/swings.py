@@ -207,11 +207,11 @@ def _round_the_body(plan: Plan, stances: Stances, controls: Floats, running: Flo
     """The controls, with each swing of a runner's pivot kept on its own side of the hips."""
     journey = plan.journey
     times = stances.lift[:, None] + stances.swing_time[:, None] * np.array([0, *_S, 1])
-    heading = np.interp(times, journey.times, journey.heading)
+    heading = journey.at(journey.heading, times)
     share = (smoothstep(np.ptp(heading, axis=1), *PIVOTING) * running)[:, None]
     if not share.any():
         return controls
-    x, y = (np.interp(times, journey.times, each) for each in journey.path[:2])
+    x, y = journey.at(journey.path[:2], times)
     hips, turn, own = x + 1j * y, np.exp(1j * heading), SIDES[stances.side]
     places = controls[:, 0] + 1j * controls[:, 1]
     lifted, landed = ((places[:, [end]] - hips[:, [end]]) / turn[:, [end]] for end in (0, -1))
